@@ -1,0 +1,92 @@
+//! What can be wrong with a definition.
+
+use crate::num::Real;
+use crate::rig::Place;
+use crate::state::Clamp;
+use core::fmt;
+
+/// Why a definition does not compile. Its text names the field and the fix; `place` says whose field it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CompileError {
+    /// The part at fault.
+    pub place: Place,
+    /// The path to the field within that part, such as `mass` or `twist_limit.lower`.
+    pub field: &'static str,
+    /// What is wrong with it.
+    pub problem: Problem,
+}
+
+/// What is wrong with a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// A number, or one component of a vector, is outside its range.
+    OutOfRange {
+        /// The number.
+        value: Real,
+        /// The least that it may be.
+        min: Real,
+        /// The most that it may be.
+        max: Real,
+    },
+    /// An axis or a quaternion is all zeros.
+    Zero,
+    /// An id is not that of a body or joint of this rig.
+    Missing,
+    /// Both ends are the same.
+    SameEnds,
+    /// A dynamic body is to take its inertia from its shapes, and has none.
+    NoShapes,
+    /// A joint closes a loop.
+    ClosesLoop,
+    /// Cues are not in rising order of tick.
+    OutOfOrder,
+    /// The buffer is smaller than [`RigDef::words_needed`](crate::RigDef::words_needed), or the image would pass 4 GB.
+    NoRoom,
+}
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ", self.field)?;
+        match self.problem {
+            Problem::OutOfRange { value, min, max } if min == max => write!(f, "is {value}; here it must be {min}"),
+            Problem::OutOfRange { value, min, max } => write!(f, "is {value}; use a value from {min} to {max}"),
+            Problem::Zero => f.write_str("is all zeros; give it a direction"),
+            Problem::Missing => f.write_str("names a body or joint that the rig lacks; use one from its lists"),
+            Problem::SameEnds => f.write_str("is the same at both ends; connect two different ones"),
+            Problem::NoShapes => {
+                f.write_str("cannot come from shapes, since the body has none; give it a shape or an inertia")
+            }
+            Problem::ClosesLoop => {
+                f.write_str("closes a loop of joints, which cannot be solved yet; remove one joint of the loop")
+            }
+            Problem::OutOfOrder => f.write_str("is earlier than the cue before it; sort the cues by tick"),
+            Problem::NoRoom => f.write_str("does not fit; give a buffer of `words_needed` words, or split the rig"),
+        }
+    }
+}
+
+impl core::error::Error for CompileError {}
+
+impl Place {
+    pub(super) fn error(self, field: &'static str, problem: Problem) -> CompileError {
+        CompileError { place: self, field, problem }
+    }
+
+    /// Runs `build`, and fails if it had to clamp a value.
+    pub(super) fn checked<T>(
+        self,
+        build: impl FnOnce(&mut Clamp) -> Result<T, CompileError>,
+    ) -> Result<T, CompileError> {
+        let mut clamp = Clamp::default();
+        let built = build(&mut clamp);
+        match clamp.0 {
+            Some(excess) => {
+                let [min, max] = excess.range;
+                Err(self.error(excess.field, Problem::OutOfRange { value: excess.value, min, max }))
+            }
+            None => built,
+        }
+    }
+}

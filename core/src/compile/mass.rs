@@ -1,0 +1,162 @@
+//! A body's centre of mass, principal moments and principal axes.
+
+use super::error::{CompileError, Problem};
+use crate::geom::{M3, Quat, Rotation, V3, Vec3};
+use crate::num::{Fx, PI, Q, Real, atan2};
+use crate::rig::Place;
+use crate::rig::def::{BodyDef, Geometry, Inertia, ShapeDef};
+use crate::state::Clamp;
+
+const MASS_RANGE: [Real; 2] = [Real::lit("1e-6"), Real::lit("1e6")];
+const MOMENT_RANGE: [Real; 2] = [Real::lit("1e-15"), Real::lit("1e12")];
+const SIZE_MIN: Fx = Fx::lit("0.00001");
+pub const SIZE_MAX: Fx = Fx::lit("16");
+/// Jacobi's method converges quadratically; a 3×3 matrix is done in four.
+const SWEEPS: usize = 6;
+
+type Tensor = [[Real; 3]; 3];
+
+pub struct MassProperties {
+    pub mass: Real,
+    /// In the body's space.
+    pub center: Vec3,
+    pub axes: Rotation,
+    /// In rising order.
+    pub moments: [Real; 3],
+}
+
+pub fn unit(place: Place, field: &'static str, rotation: Quat) -> Result<Rotation, CompileError> {
+    rotation.words().unit().ok_or(place.error(field, Problem::Zero))
+}
+
+pub fn mass_properties(place: Place, def: &BodyDef, clamp: &mut Clamp) -> Result<MassProperties, CompileError> {
+    let mass = clamp.real("mass", def.mass, MASS_RANGE);
+    for shape in def.shapes {
+        unit(place, "shapes.pose.rotation", shape.pose.rotation)?;
+        check_size(shape, clamp);
+    }
+    let from_shapes = matches!(def.inertia, Inertia::FromShapes) && !def.shapes.is_empty();
+    let center = def.center_of_mass.unwrap_or_else(|| if from_shapes { centroid(def.shapes) } else { Vec3::ZERO });
+    let center = Vec3::from_words(clamp.vector("center_of_mass", center, SIZE_MAX).words(25), 25);
+    let (moments, axes) = match def.inertia {
+        Inertia::Principal { moments, axes } => (moments, unit(place, "inertia.axes", axes)?),
+        Inertia::Tensor([xx, yy, zz, xy, xz, yz]) => diagonalise([[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]]),
+        Inertia::FromShapes if from_shapes => diagonalise(tensor_of_shapes(def.shapes, mass)),
+        Inertia::FromShapes if def.kinematic => ([mass; 3], Rotation::IDENTITY),
+        Inertia::FromShapes => return Err(place.error("inertia", Problem::NoShapes)),
+    };
+    let (moments, axes) = sorted(moments.map(|moment| clamp.real("inertia", moment, MOMENT_RANGE)), axes);
+    Ok(MassProperties { mass, center, axes, moments })
+}
+
+fn check_size(shape: &ShapeDef, clamp: &mut Clamp) {
+    clamp.vector("shapes.pose.position", shape.pose.position, SIZE_MAX);
+    let mut size = |field, value, least| {
+        clamp.fx(field, value, [least, SIZE_MAX]);
+    };
+    match shape.geometry {
+        Geometry::Sphere { radius } => size("shapes.radius", radius, SIZE_MIN),
+        Geometry::Capsule { radius, half_length } => {
+            size("shapes.radius", radius, SIZE_MIN);
+            size("shapes.half_length", half_length, Fx::ZERO);
+        }
+        Geometry::Box { half_extents } => {
+            half_extents.to_array().into_iter().for_each(|x| size("shapes.half_extents", x, SIZE_MIN))
+        }
+    }
+}
+
+fn ratio(numerator: i32, denominator: i32) -> Real {
+    Real::from(numerator) / Real::from(denominator)
+}
+
+/// The volume, and the moments about the shape's own axes per unit of density.
+fn solid(geometry: Geometry) -> (Real, [Real; 3]) {
+    let (r, l) = match geometry {
+        Geometry::Sphere { radius } => (Real::from(radius), Real::ZERO),
+        Geometry::Capsule { radius, half_length } => (radius.into(), half_length.into()),
+        Geometry::Box { half_extents } => {
+            let [x, y, z] = half_extents.to_array().map(Real::from);
+            let volume = (x * y * z).shift(3);
+            return (volume, [y * y + z * z, x * x + z * z, x * x + y * y].map(|sum| volume * sum * ratio(1, 3)));
+        }
+    };
+    // A cylinder of length 2l and two half balls, each with its centroid 3r/8 beyond the cylinder's end.
+    let disc = PI.to_real(32) * r * r;
+    let (cylinder, ball) = (disc * l.shift(1), disc * r * ratio(4, 3));
+    let along = (cylinder * ratio(1, 2) + ball * ratio(2, 5)) * r * r;
+    let across = cylinder * (r * r * ratio(1, 4) + l * l * ratio(1, 3))
+        + ball * (r * r * ratio(2, 5) + l * l + l * r * ratio(3, 4));
+    (cylinder + ball, [along, across, across])
+}
+
+fn volume(shapes: &[ShapeDef]) -> Real {
+    shapes.iter().fold(Real::ZERO, |sum, shape| sum + solid(shape.geometry).0)
+}
+
+fn centroid(shapes: &[ShapeDef]) -> Vec3 {
+    // Measured from the first shape, so that a lone shape gives its own position exactly.
+    let (first, total) = (shapes[0].pose.position, volume(shapes));
+    shapes.iter().fold(first, |sum, shape| {
+        let share = solid(shape.geometry).0 / total;
+        sum + (shape.pose.position - first).to_array().map(|x| (Real::from(x) * share).to_fx()).into()
+    })
+}
+
+/// About the shapes' centroid, whatever the centre of mass is said to be.
+fn tensor_of_shapes(shapes: &[ShapeDef], mass: Real) -> Tensor {
+    let (center, density) = (centroid(shapes), mass / volume(shapes));
+    let mut tensor = Tensor::default();
+    for shape in shapes {
+        let (volume, moments) = solid(shape.geometry);
+        let axes = shape.pose.rotation.words().unit().map_or(M3::IDENTITY, Rotation::axes);
+        let d = (shape.pose.position - center).to_array().map(Real::from);
+        for (i, row) in tensor.iter_mut().enumerate() {
+            for (k, entry) in row.iter_mut().enumerate() {
+                let own =
+                    (0..3).fold(Real::ZERO, |sum, m| sum + moments[m] * (axes.0[m][i] * axes.0[m][k]).to_real(60));
+                let (m, n) = ((i + 1) % 3, (i + 2) % 3);
+                let moved = if i == k { d[m] * d[m] + d[n] * d[n] } else { -(d[i] * d[k]) };
+                *entry += density * (own + volume * moved);
+            }
+        }
+    }
+    tensor
+}
+
+/// Jacobi's method: turn about each axis in turn by the angle that clears the entry between the other two.
+fn diagonalise(mut tensor: Tensor) -> ([Real; 3], Rotation) {
+    let mut axes = Rotation::IDENTITY;
+    for k in (0..3 * SWEEPS).map(|step| step % 3) {
+        let (m, n) = ((k + 1) % 3, (k + 2) % 3);
+        let (mm, nn, mn) = (tensor[m][m], tensor[n][n], tensor[m][n]);
+        if !mn.abs().exceeds(mm.abs().min(nn.abs()).shift(-26)) {
+            continue;
+        }
+        // tan 2θ = 2·I_mn/(I_mm − I_nn), with θ within ±45°.
+        let (rise, run) = if mm >= nn { (mn.shift(1), mm - nn) } else { (-mn.shift(1), nn - mm) };
+        let bits = 30 - rise.magnitude().max(run.magnitude());
+        let turn = Rotation::about(M3::IDENTITY.0[k], atan2(rise.to_word(bits), run.to_word(bits)).widen(2));
+        let [cos, sin] = [m, n].map(|i| turn.axis(m)[i].to_real(30));
+        let (km, kn, shift) = (tensor[k][m], tensor[k][n], mn * sin / cos);
+        (tensor[m][m], tensor[n][n]) = (mm + shift, nn - shift);
+        for (i, j, entry) in [(m, n, Real::ZERO), (k, m, cos * km + sin * kn), (k, n, cos * kn - sin * km)] {
+            (tensor[i][j], tensor[j][i]) = (entry, entry);
+        }
+        axes = (axes * turn).renormalised();
+    }
+    ([0, 1, 2].map(|k| tensor[k][k]), axes)
+}
+
+/// The same inertia with its moments in rising order. A quarter turn about the third axis exchanges two.
+fn sorted(mut moments: [Real; 3], mut axes: Rotation) -> ([Real; 3], Rotation) {
+    const ROOT_OF_HALF: Q = Q(759_250_125);
+    for (m, third) in [(0, 2), (1, 0), (0, 2)] {
+        if moments[m] > moments[m + 1] {
+            moments.swap(m, m + 1);
+            let v = V3::from_fn(|k| if k == third { ROOT_OF_HALF } else { Q::ZERO });
+            axes = (axes * Rotation { v, w: ROOT_OF_HALF }).renormalised();
+        }
+    }
+    (moments, axes)
+}

@@ -1,0 +1,202 @@
+//! From definitions to a rig image, in integers, so that every machine writes the same bytes.
+
+mod body;
+mod error;
+mod joint;
+mod mass;
+mod trees;
+
+pub use error::{CompileError, Problem};
+
+use crate::num::{Fx, Long, Real, Wide};
+use crate::rig::def::{RigDef, SpringLaw};
+use crate::rig::records::{
+    BodyRecord, Clock, Counts, CueRecord, FORMAT_VERSION, Header, JointRecord, NONE, REVISION, Settings,
+};
+use crate::rig::{BodyId, JointId, Place, Rig, swap_to_stored};
+use crate::state::{Layout, State, cut};
+use xxhash_rust::xxh64::xxh64;
+
+/// 4 GB, so that every offset and count fits a word.
+const IMAGE_WORDS_MAX: usize = 1 << 30;
+
+impl RigDef<'_> {
+    /// Checks the definition and compiles it.
+    #[cfg(feature = "alloc")]
+    pub fn compile(&self) -> Result<crate::rig::RigImage, CompileError> {
+        let needed = self.words_needed();
+        let mut buffer = alloc::vec![0; if needed <= IMAGE_WORDS_MAX { needed } else { 0 }];
+        let words = self.compile_into(&mut buffer)?.as_bytes().len() / 4;
+        buffer.truncate(words);
+        Ok(crate::rig::RigImage::from_checked(buffer))
+    }
+
+    /// The size of the buffer that [`compile_into`](Self::compile_into) needs: the image, and a little working memory.
+    pub fn words_needed(&self) -> usize {
+        self.image_words(&self.counts()).saturating_add(trees::work_words(self.bodies.len(), self.joints.len()))
+    }
+
+    /// Checks the definition and compiles it to the start of `buffer`, with no heap.
+    pub fn compile_into<'b>(&self, buffer: &'b mut [u32]) -> Result<Rig<'b>, CompileError> {
+        let (counts, needed) = (self.counts(), self.words_needed());
+        let no_room = Place::Rig.error("the image", Problem::NoRoom);
+        let buffer = buffer.get_mut(..needed).filter(|_| needed <= IMAGE_WORDS_MAX).ok_or(no_room)?;
+        buffer.fill(0);
+        let (image, work) = buffer.split_at_mut(self.image_words(&counts));
+        let (words, text_words) = (image.len(), self.text_words());
+        let (records, text) = image.split_at_mut(words - text_words);
+
+        let rest = &mut &mut *records;
+        cut(rest, 1)[0] = Header {
+            magic: u32::from_le_bytes(Rig::MAGIC),
+            format_version: FORMAT_VERSION,
+            words: words as u32,
+            checksum: Long::default(),
+            duration_ticks: self.duration_ticks.map_or(NONE, |ticks| ticks.min(NONE - 1)),
+            name_bytes: self.name_bytes() as u32,
+            source_bytes: self.source.len() as u32,
+        };
+        self.write_physics(counts, rest, work)?;
+        self.write_text(rest, bytemuck::cast_slice_mut(text));
+        swap_to_stored(records);
+
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(image);
+        let (unsummed, summed) = bytes.split_at_mut(Rig::UNSUMMED_BYTES);
+        unsummed[Rig::UNSUMMED_BYTES - 8..].copy_from_slice(&xxh64(summed, 0).to_le_bytes());
+        Rig::view(image).ok_or(no_room)
+    }
+
+    /// All but the pools of axes and rows, which take no room in the image.
+    fn counts(&self) -> Counts {
+        let joints =
+            |has: fn(&JointRecord) -> bool| self.joints.iter().filter(|def| has(&joint::motions(def))).count() as u32;
+        let counts = Counts {
+            bodies: self.bodies.len() as u32,
+            links: self.bodies.iter().filter(|body| !body.kinematic).count() as u32,
+            joints: self.joints.len() as u32,
+            swings: joints(JointRecord::swings),
+            slides: joints(JointRecord::slides),
+            cues: self.cues.len() as u32,
+            ..Counts::default()
+        };
+        Counts { state_words: Layout::new(&counts).end.min(IMAGE_WORDS_MAX) as u32, ..counts }
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let parts = self.bodies.iter().map(|body| body.name).chain(self.joints.iter().map(|joint| joint.name));
+        core::iter::once(self.name).chain(parts)
+    }
+
+    fn name_bytes(&self) -> usize {
+        self.names().fold(0, |sum, name| sum.saturating_add(name.len()))
+    }
+
+    fn text_words(&self) -> usize {
+        self.name_bytes().div_ceil(4) + self.source.len().div_ceil(4)
+    }
+
+    fn image_words(&self, counts: &Counts) -> usize {
+        let sections = [
+            (1, size_of::<Header>() + size_of::<Settings>()),
+            (self.bodies.len(), size_of::<BodyRecord>()),
+            (self.joints.len(), size_of::<JointRecord>()),
+            (counts.links as usize, 4),
+            (self.cues.len(), size_of::<CueRecord>()),
+            (counts.state_words as usize, 4),
+            (1 + self.bodies.len() + self.joints.len(), 4),
+        ];
+        sections
+            .iter()
+            .fold(self.text_words(), |sum, &(count, size)| sum.saturating_add(count.saturating_mul(size / 4)))
+    }
+
+    fn clock(&self) -> Result<Clock, CompileError> {
+        Place::Rig.checked(|clamp| {
+            let rate = clamp.fx("rate_hz", self.rate_hz, [Fx::ONE, Fx::lit("10000")]);
+            let substeps = Real::from_parts(self.substeps.into(), 0);
+            let range = [(Fx::lit("4") / rate).ceil(), (Fx::lit("100000") / rate).floor().min(Fx::lit("64"))];
+            clamp.real("substeps", substeps, range.map(Real::from));
+            clamp.vector("gravity", self.gravity, Fx::lit("1000"));
+            Ok(Clock::new(rate.into(), self.substeps))
+        })
+    }
+
+    fn write_physics(&self, mut counts: Counts, rest: &mut &mut [u32], work: &mut [u32]) -> Result<(), CompileError> {
+        let clock = self.clock()?;
+        let settings = &mut cut(rest, 1)[0];
+        let (bodies, joints): (&mut [BodyRecord], &mut [JointRecord]) =
+            (cut(rest, counts.bodies), cut(rest, counts.joints));
+        let (order, cues) = (cut(rest, counts.links), cut(rest, counts.cues));
+        let mut state = State::new(&counts, cut(rest, counts.state_words));
+
+        for (index, def) in self.bodies.iter().enumerate() {
+            (bodies[index], state.bodies[index]) =
+                body::compile_body(Place::Body(BodyId(index as u32)), def, self.gravity, &clock)?;
+        }
+        let (mut swings, mut slides) = (0.., 0..);
+        for (index, def) in self.joints.iter().enumerate() {
+            let place = Place::Joint(JointId(index as u32));
+            let mut record = joint::compile_joint(place, def, self.bodies, bodies)?;
+            record.swing = record.swings().then(|| swings.next()).flatten().unwrap_or(NONE);
+            record.slide = record.slides().then(|| slides.next()).flatten().unwrap_or(NONE);
+            (record.first_row, counts.rows) = (counts.rows, counts.rows + record.rows_max());
+            joint::start_joint(place, def, &record, state.bodies, state.joints.parts(index, &record))?;
+            joints[index] = record;
+        }
+        trees::grow(self.joints, bodies, joints, order, &clock, work);
+        for (index, joint) in (0..).zip(joints.iter()) {
+            let moving =
+                || joint.bodies.iter().filter_map(|&body| bodies.get(body as usize)).filter(|body| body.is_dynamic());
+            if moving().count() > 0 && moving().all(|body| body.joint != index) {
+                return Err(Place::Joint(JointId(index)).error("body_b", Problem::ClosesLoop));
+            }
+        }
+        for body in bodies.iter_mut().filter(|body| body.is_dynamic()) {
+            body.first_axis = counts.axes;
+            counts.axes += joints.get(body.joint as usize).map_or(6, JointRecord::axes_max);
+        }
+        self.write_cues(cues)?;
+
+        let flag = |on: bool, flag: u32| if on { flag } else { 0 };
+        let flags = flag(self.spring_law == SpringLaw::Physx, Settings::PHYSX_SPRINGS)
+            | flag(self.joints.iter().any(|joint| joint.projection.is_some()), Settings::HAS_PROJECTION);
+        *settings = Settings {
+            revision: REVISION,
+            flags,
+            rate: Long::new(Wide::from(self.rate_hz)),
+            substeps: self.substeps,
+            counts,
+        };
+        Ok(())
+    }
+
+    fn write_cues(&self, records: &mut [CueRecord]) -> Result<(), CompileError> {
+        let mut earliest = 0;
+        for (index, (cue, record)) in (0..).zip(self.cues.iter().zip(records)) {
+            let exists = match cue.command.subject() {
+                Place::Body(body) => body.index() < self.bodies.len(),
+                Place::Joint(joint) => joint.index() < self.joints.len(),
+                _ => true,
+            };
+            if !exists {
+                return Err(Place::Cue(index).error("command", Problem::Missing));
+            }
+            if cue.tick < earliest {
+                return Err(Place::Cue(index).error("tick", Problem::OutOfOrder));
+            }
+            (record.tick, earliest) = (cue.tick, cue.tick);
+            cue.command.encode(&mut record.command);
+        }
+        Ok(())
+    }
+
+    fn write_text(&self, name_ends: &mut [u32], text: &mut [u8]) {
+        let mut end = 0;
+        for (name, name_end) in self.names().zip(name_ends) {
+            text[end..][..name.len()].copy_from_slice(name.as_bytes());
+            end += name.len();
+            *name_end = end as u32;
+        }
+        text[end.next_multiple_of(4)..][..self.source.len()].copy_from_slice(self.source);
+    }
+}

@@ -1,0 +1,140 @@
+//! Decides which joints form trees, which way each one points, and the order of the bodies.
+//!
+//! Joints with limits or drives are taken first, since a tree solves those exactly, and plain ones are left to close
+//! loops. Trees grow from the world and from kinematic bodies, and then from the first body that is left.
+
+use crate::num::Real;
+use crate::rig::def::JointDef;
+use crate::rig::records::{BodyRecord, Clock, JointRecord, NONE};
+
+/// The words of working memory that [`grow`] needs.
+pub fn work_words(bodies: usize, joints: usize) -> usize {
+    2 * (bodies + 1) + 2 * joints
+}
+
+/// The joints that belong to trees, as a list at each node. Node `bodies.len()` stands for all that cannot be moved.
+struct Forest<'a> {
+    /// Each node's first entry, and each entry's successor. Entry 2j + side is that end of joint j.
+    first: &'a mut [u32],
+    next: &'a mut [u32],
+}
+
+fn node(bodies: &[BodyRecord], body: u32) -> usize {
+    if bodies.get(body as usize).is_some_and(BodyRecord::is_dynamic) { body as usize } else { bodies.len() }
+}
+
+/// Union-find, with path halving.
+fn find(sets: &mut [u32], mut node: usize) -> usize {
+    while sets[node] as usize != node {
+        sets[node] = sets[sets[node] as usize];
+        node = sets[node] as usize;
+    }
+    node
+}
+
+fn priority(def: &JointDef, record: &JointRecord) -> u32 {
+    let drives = &def.drives;
+    let driven =
+        [drives.x, drives.y, drives.z, drives.twist, drives.swing, drives.slerp].iter().any(|drive| drive.is_on());
+    match (driven, record.limited, record.locked) {
+        (true, ..) => 0,
+        (_, 1.., _) => 1,
+        (.., 1..) => 2,
+        _ => 3,
+    }
+}
+
+/// Fills each dynamic body's joint, parent, rank and weight, each joint's direction and weight, and `order`.
+pub fn grow(
+    defs: &[JointDef],
+    bodies: &mut [BodyRecord],
+    joints: &mut [JointRecord],
+    order: &mut [u32],
+    clock: &Clock,
+    work: &mut [u32],
+) {
+    let (sets, rest) = work.split_at_mut(bodies.len() + 1);
+    let (first, next) = rest.split_at_mut(bodies.len() + 1);
+    (0..).zip(sets.iter_mut()).for_each(|(node, set)| *set = node);
+    first.fill(NONE);
+    next.fill(NONE - 1);
+    for wanted in 0..4 {
+        for (index, joint) in
+            joints.iter().enumerate().filter(|(index, joint)| priority(&defs[*index], joint) == wanted)
+        {
+            let [a, b] = joint.bodies.map(|body| find(sets, node(bodies, body)));
+            if a != b {
+                sets[a] = b as u32;
+                next[2 * index] = NONE;
+            }
+        }
+    }
+    // Linked in reverse, each list comes out in the order of the definitions.
+    for (index, joint) in joints.iter().enumerate().rev() {
+        if next[2 * index] == NONE {
+            for (side, body) in joint.bodies.into_iter().enumerate() {
+                next[2 * index + side] = core::mem::replace(&mut first[node(bodies, body)], (2 * index + side) as u32);
+            }
+        }
+    }
+    let (mut forest, mut rank) = (Forest { first, next }, 0);
+    for root in core::iter::once(bodies.len()).chain(0..bodies.len()) {
+        if bodies.get(root).is_none_or(|body| body.is_dynamic() && body.rank == NONE) {
+            forest.walk(root, defs, bodies, joints, &mut |body| {
+                order[rank] = body;
+                rank += 1;
+                rank as u32 - 1
+            });
+        }
+    }
+    for joint in joints {
+        super::joint::weigh(joint, joint.weight.get(), clock.step);
+    }
+}
+
+impl Forest<'_> {
+    /// Depth first from `root`, using up the lists. `place` puts a body in the order and returns its rank.
+    fn walk(
+        &mut self,
+        root: usize,
+        defs: &[JointDef],
+        bodies: &mut [BodyRecord],
+        joints: &mut [JointRecord],
+        place: &mut impl FnMut(u32) -> u32,
+    ) {
+        if let Some(body) = bodies.get_mut(root) {
+            body.rank = place(root as u32);
+        }
+        let mut at = root;
+        loop {
+            let entry = self.first[at] as usize;
+            if self.first[at] == NONE {
+                if at == root {
+                    return;
+                }
+                at = node(bodies, bodies[at].parent);
+                continue;
+            }
+            self.first[at] = self.next[entry];
+            let (index, parent_side) = (entry / 2, entry % 2);
+            if bodies.get(at).is_some_and(|body| body.joint == index as u32) {
+                continue;
+            }
+            let (joint, def) = (&mut joints[index], &defs[index]);
+            joint.flags |= if parent_side == 1 { JointRecord::CHILD_IS_A } else { 0 };
+
+            // Making the child lighter for this joint alone is the same as making its whole subtree lighter.
+            let [parent_scale, child_scale] =
+                joint.parent_first([def.inverse_mass_scale_a, def.inverse_mass_scale_b]).map(Real::from);
+            let weight = bodies.get(at).map_or(Real::ONE, |parent| parent.weight.get()) * parent_scale;
+            joint.weight = crate::num::Packed::new(weight);
+            let (child, parent) = (joint.bodies[1 - parent_side], if at < bodies.len() { at as u32 } else { NONE });
+            let body = &mut bodies[child as usize];
+            (body.joint, body.parent, body.rank) = (index as u32, parent, place(child));
+            if weight != child_scale {
+                super::body::weigh(body, weight / child_scale);
+            }
+            at = child as usize;
+        }
+    }
+}

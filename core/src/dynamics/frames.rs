@@ -1,0 +1,77 @@
+//! Where a joint's two frames are.
+
+use crate::geom::{M3, Rotation, V3, V6, W3};
+use crate::rig::records::JointRecord;
+use crate::state::records::BodyState;
+
+/// One frame of a joint, in the world.
+#[derive(Clone, Copy)]
+pub struct End {
+    /// From the centre of mass to the frame: m, Q25.
+    pub lever: V3,
+    /// m, Q32.
+    pub origin: W3,
+    pub rotation: Rotation,
+}
+
+impl End {
+    /// End 0 (A) or 1 (B) of `joint`, on a body with these principal axes or on the world.
+    #[inline(always)]
+    pub fn new(joint: &JointRecord, side: usize, body: Option<(&BodyState, &M3)>) -> Self {
+        let Some((body, axes)) = body else {
+            return Self { lever: V3::ZERO, origin: joint.origin.get(), rotation: joint.frames[side] };
+        };
+        let lever = axes.combine(joint.anchors[side]);
+        Self {
+            lever: lever.round(30),
+            origin: body.position.get() + lever.drop_bits(23),
+            rotation: body.rotation * joint.frames[side],
+        }
+    }
+}
+
+/// A joint in one pose.
+#[derive(Clone, Copy)]
+pub struct JointPose {
+    pub a: End,
+    pub b: End,
+    /// From A's origin to B's, in world axes: m, Q32.
+    pub span: W3,
+    /// B seen from A, with w ≥ 0.
+    pub rotation: Rotation,
+}
+
+impl JointPose {
+    #[inline(always)]
+    pub fn new(a: End, b: End) -> Self {
+        Self { a, b, span: b.origin - a.origin, rotation: (a.rotation.inverse() * b.rotation).shortest() }
+    }
+
+    /// For use outside a kick, where the bodies' axes are not at hand.
+    pub fn measure<'a>(joint: &JointRecord, body: impl Fn(u32) -> Option<&'a BodyState>) -> Self {
+        let end = |side: usize| match body(joint.bodies[side]) {
+            Some(body) => End::new(joint, side, Some((body, &body.rotation.axes()))),
+            None => End::new(joint, side, None),
+        };
+        Self::new(end(0), end(1))
+    }
+
+    /// B's origin in frame A: m, Q32.
+    pub fn position(&self) -> W3 {
+        self.a.rotation.inverse().rotate_wide(self.span)
+    }
+
+    /// The part of the span that lies along locked axes, in world axes: m, Q32.
+    pub fn gap(&self, joint: &JointRecord) -> W3 {
+        let axes = self.a.rotation.axes();
+        let unlocked = (0..3).filter(|&k| !joint.is_locked(k));
+        unlocked.fold(self.span, |gap, k| gap - W3::of(axes.0[k], self.span.along(axes.0[k])))
+    }
+}
+
+/// B's velocity less A's, at the ends of these levers.
+#[inline(always)]
+pub fn relative([a, b]: [&V6; 2], [lever_a, lever_b]: [V3; 2]) -> V6 {
+    let carried = b.angular.cross(lever_b) - a.angular.cross(lever_a);
+    V6 { angular: b.angular - a.angular, linear: ((b.linear - a.linear).widen(25) + carried).narrow(25) }
+}

@@ -1,0 +1,82 @@
+//! What a joint carries: its load, the geometric stiffness that the load calls for, and breaking.
+//!
+//! A force through a lever turns with the body, which makes it a stiff spring about the other axes. The solve is
+//! explicit in that, so a light link under a heavy load would shake. It is given the inertia that keeps it stable:
+//! h·(|f·lever| + |τ|₁) for an impulse (τ, f).
+
+use super::Dynamics;
+use crate::geom::{Scaled, W3, W6};
+use crate::num::{Packed, Real};
+use crate::rig::records::NONE;
+use crate::state::records::{JointState, Slot};
+
+impl Dynamics<'_> {
+    /// Splits the joint's impulse F = H′·y + g′ into that of its drives and that of its locks and limits.
+    #[inline]
+    pub(super) fn find_load(&mut self, index: usize, ends_tick: bool) {
+        let link = &mut self.scratch.links[index];
+        let Some(record) = self.rig.joints.get(link.joint) else { return };
+        let mut parts = self.state.joints.parts(link.joint as usize, &record);
+        let (emitted, units) = (&link.emitted, link.units);
+        let mut whole = link.residual;
+        if link.parent != NONE {
+            whole = whole + link.inertia.impulse(units.velocity(self.state.bodies[index].parent_change));
+        }
+
+        let (mut load, mut limits, mut cone_pushes) = (whole, W6::ZERO, false);
+        parts.forget_impulses();
+        for row in &self.scratch.rows[emitted.first_row as usize..][..emitted.row_count as usize] {
+            let (impulse, linear) = (W3::of(row.direction, row.link_impulse), row.slot.is_linear());
+            if row.slot.is_drive() {
+                *load.part_mut(linear) -= impulse
+            } else {
+                *limits.part_mut(linear) += impulse
+            }
+            cone_pushes |= row.slot == Slot::SWING_LIMIT && !row.impulse.is_zero();
+            parts.impulse(row.slot).into_iter().for_each(|kept| *kept = row.impulse);
+        }
+        // Along a free axis, whatever the rows do not carry is the impulse of the drive in its pivot.
+        let axes = &self.scratch.axes[emitted.first_axis as usize..][..emitted.axis_count as usize];
+        for axis in axes.iter().filter(|axis| axis.slot != Slot::EMPTY) {
+            let linear = axis.slot.is_linear();
+            let impulse = (load.part(linear) - limits.part(linear)).along(axis.direction);
+            *load.part_mut(linear) -= W3::of(axis.direction, impulse);
+            if ends_tick {
+                let impulse = Packed::new(impulse.to_real(40 - units.impulse(linear)));
+                parts.impulse(axis.slot).into_iter().for_each(|kept| *kept = impulse);
+            }
+        }
+        let in_si = |impulse: W3, linear: bool| Scaled::new(impulse, units.impulse(linear) - 40);
+        link.load = [in_si(load.angular, false), in_si(load.linear, true)];
+
+        let force = if emitted.linear_count == 0 { link.load[1] } else { in_si(whole.linear, true) };
+        let mut torque = link.load[0].norm_1();
+        if cone_pushes && !emitted.narrowness.is_zero() {
+            // A narrow cone turns its torque faster than the body turns.
+            torque = torque * emitted.narrowness.get();
+        }
+        let (parent, lever_parent) = (link.parent as usize, emitted.lever_parent);
+        link.stiffening_needed += force.dot(emitted.lever_child, 25).abs() + torque;
+        if let Some(parent) = self.scratch.links.get_mut(parent) {
+            parent.stiffening_needed += force.dot(lever_parent, 25).abs() + torque;
+        }
+    }
+
+    /// Adds the link's load to its joint's total, and breaks the joint if the load is too great.
+    #[inline]
+    pub(super) fn finish_joint(&mut self, index: usize) {
+        let link = &self.scratch.links[index];
+        let Some(record) = self.rig.joints.get(link.joint) else { return };
+        let mut parts = self.state.joints.parts(link.joint as usize, &record);
+        let [torque, force] = link.load;
+        parts.joint.torque += torque;
+        parts.joint.force += force;
+        let exceeds = |load: Scaled, bound: Packed| {
+            bound.optional().is_some_and(|bound: Real| load.length_squared().exceeds(bound))
+        };
+        if exceeds(force, record.break_force) || exceeds(torque, record.break_torque) {
+            parts.joint.set(JointState::BROKEN | JointState::JUST_BROKE, true);
+            parts.forget_impulses();
+        }
+    }
+}

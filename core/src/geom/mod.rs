@@ -1,0 +1,14 @@
+//! Vectors and rotations: the public ones in `fixed` types, and the kernels' in raw words.
+
+mod pose;
+mod rotation;
+mod scaled;
+mod vector;
+
+#[cfg(test)]
+mod tests;
+
+pub use pose::{Pose, Quat, Vec3};
+pub(crate) use rotation::Rotation;
+pub(crate) use scaled::Scaled;
+pub(crate) use vector::{M3, Position, V3, V6, W3, W6};

@@ -1,0 +1,221 @@
+//! The public vector, quaternion and pose.
+
+use super::rotation::Rotation;
+use super::scaled::Scaled;
+use super::vector::{V3, W3};
+use crate::num::{Fx, Q, Wide};
+use core::ops::{Add, Mul, Neg, Sub};
+use fixed::types::I2F30;
+
+/// A point or a direction. Sums saturate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Vec3 {
+    /// To the right.
+    pub x: Fx,
+    /// Up.
+    pub y: Fx,
+    /// Towards the viewer.
+    pub z: Fx,
+}
+
+impl Vec3 {
+    /// (0, 0, 0).
+    pub const ZERO: Self = Self::new(Fx::ZERO, Fx::ZERO, Fx::ZERO);
+    /// (1, 0, 0).
+    pub const X: Self = Self::new(Fx::ONE, Fx::ZERO, Fx::ZERO);
+    /// (0, 1, 0).
+    pub const Y: Self = Self::new(Fx::ZERO, Fx::ONE, Fx::ZERO);
+    /// (0, 0, 1).
+    pub const Z: Self = Self::new(Fx::ZERO, Fx::ZERO, Fx::ONE);
+
+    /// The vector with these components.
+    pub const fn new(x: Fx, y: Fx, z: Fx) -> Self {
+        Self { x, y, z }
+    }
+
+    /// The vector that three literals spell.
+    ///
+    /// # Panics
+    /// If one is not a number.
+    pub const fn lit(x: &str, y: &str, z: &str) -> Self {
+        Self::new(Fx::lit(x), Fx::lit(y), Fx::lit(z))
+    }
+
+    /// x, y, z.
+    pub const fn to_array(self) -> [Fx; 3] {
+        [self.x, self.y, self.z]
+    }
+
+    /// Q32.
+    pub(crate) fn wide(self) -> W3 {
+        W3(self.to_array().map(Wide::from))
+    }
+
+    /// With `bits` fraction bits, saturating.
+    pub(crate) fn words(self, bits: u32) -> V3 {
+        V3(self.to_array().map(|x| Q::from_fx(x, bits)))
+    }
+
+    pub(crate) fn from_words(v: V3, bits: u32) -> Self {
+        v.0.map(|x| x.to_fx(bits)).into()
+    }
+
+    /// From Q32.
+    pub(crate) fn from_wide(v: W3) -> Self {
+        v.0.map(Fx::from).into()
+    }
+
+    /// The direction in Q30, whatever the length. Zero gives zero.
+    pub(crate) fn direction(self) -> V3 {
+        Scaled::new(self.wide().within(Wide::LIMIT), 0).v.unit()
+    }
+}
+
+impl From<[Fx; 3]> for Vec3 {
+    fn from([x, y, z]: [Fx; 3]) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl Add for Vec3 {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x.saturating_add(other.x), self.y.saturating_add(other.y), self.z.saturating_add(other.z))
+    }
+}
+
+impl Sub for Vec3 {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
+impl Neg for Vec3 {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self.to_array().map(Fx::saturating_neg).into()
+    }
+}
+
+/// A rotation, as a quaternion. Definitions and commands scale it to unit length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Quat {
+    /// The axis's x times the sine of half the angle.
+    pub x: I2F30,
+    /// The same for y.
+    pub y: I2F30,
+    /// The same for z.
+    pub z: I2F30,
+    /// The cosine of half the angle.
+    pub w: I2F30,
+}
+
+impl Quat {
+    /// No rotation.
+    pub const IDENTITY: Self = Self::new(I2F30::ZERO, I2F30::ZERO, I2F30::ZERO, I2F30::ONE);
+
+    /// The quaternion with these components.
+    pub const fn new(x: I2F30, y: I2F30, z: I2F30, w: I2F30) -> Self {
+        Self { x, y, z, w }
+    }
+
+    /// The turn by `angle` rad about `axis`, which may have any length. A zero axis gives no rotation.
+    pub fn from_axis_angle(axis: Vec3, angle: Fx) -> Self {
+        if axis == Vec3::ZERO { Self::IDENTITY } else { Rotation::about(axis.direction(), angle.into()).into() }
+    }
+
+    /// The turn about `vector` by its length in rad.
+    pub fn from_rotation_vector(vector: Vec3) -> Self {
+        Self::from_axis_angle(vector, vector.wide().along(vector.direction()).into())
+    }
+
+    /// x, y, z, w.
+    pub const fn to_array(self) -> [I2F30; 4] {
+        [self.x, self.y, self.z, self.w]
+    }
+
+    /// The opposite rotation.
+    pub fn inverse(self) -> Self {
+        self.words().inverse().into()
+    }
+
+    /// Turns `v`.
+    pub fn rotate(self, v: Vec3) -> Vec3 {
+        Vec3::from_wide(self.words().rotate_wide(v.wide()))
+    }
+
+    pub(crate) fn words(self) -> Rotation {
+        let [x, y, z, w] = self.to_array().map(|x| Q(x.to_bits()));
+        Rotation { v: V3([x, y, z]), w }
+    }
+}
+
+impl Default for Quat {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl From<Rotation> for Quat {
+    fn from(Rotation { v, w }: Rotation) -> Self {
+        let [x, y, z, w] = [v[0], v[1], v[2], w].map(|x| I2F30::from_bits(x.0));
+        Self { x, y, z, w }
+    }
+}
+
+/// `a * b` turns by `b` and then by `a`.
+impl Mul for Quat {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        (self.words() * other.words()).into()
+    }
+}
+
+/// A place and an orientation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pose {
+    /// m.
+    pub position: Vec3,
+    /// From the pose's own axes to those of the space that it is in.
+    pub rotation: Quat,
+}
+
+impl Pose {
+    /// At the origin, unturned.
+    pub const IDENTITY: Self = Self::at(Vec3::ZERO);
+
+    /// The pose with this position and rotation.
+    pub const fn new(position: Vec3, rotation: Quat) -> Self {
+        Self { position, rotation }
+    }
+
+    /// At `position`, unturned.
+    pub const fn at(position: Vec3) -> Self {
+        Self::new(position, Quat::IDENTITY)
+    }
+
+    /// Takes a point from the pose's own space to the one that it is in.
+    pub fn transform(self, point: Vec3) -> Vec3 {
+        self.position + self.rotation.rotate(point)
+    }
+
+    /// The pose that undoes this one.
+    pub fn inverse(self) -> Self {
+        let rotation = self.rotation.inverse();
+        Self::new(rotation.rotate(-self.position), rotation)
+    }
+}
+
+/// `a * b` is `b`, given in the space of `a`.
+impl Mul for Pose {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self::new(self.transform(other.position), self.rotation * other.rotation)
+    }
+}

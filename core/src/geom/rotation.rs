@@ -1,0 +1,153 @@
+//! Unit quaternions in Q30.
+
+use super::vector::{M3, V3, W3};
+use crate::num::{Q, Real, Wide, atan2, rotation_vector_factor, sin_cos};
+use bytemuck::{Pod, Zeroable};
+use core::ops::{Mul, Neg};
+
+/// A unit quaternion: the vector part, then w.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Rotation {
+    pub v: V3,
+    pub w: Q,
+}
+
+impl Rotation {
+    pub const IDENTITY: Self = Self { v: V3::ZERO, w: Q::ONE };
+
+    /// The turn by `angle` (Q32) about a unit axis.
+    pub fn about(axis: V3, angle: Wide) -> Self {
+        let (sin, cos) = sin_cos(angle.half());
+        Self { v: axis.scale(sin), w: cos }
+    }
+
+    /// The rotation that takes X, Y and Z to these axes. It starts from the largest component, which is at least 1/2.
+    pub fn from_axes(axes: &M3) -> Self {
+        let m = |i: usize, k: usize| axes.0[k][i].widen(0);
+        let (one, trace) = (Q::ONE.widen(0), m(0, 0) + m(1, 1) + m(2, 2));
+        let skew = W3([m(2, 1) - m(1, 2), m(0, 2) - m(2, 0), m(1, 0) - m(0, 1)]);
+        let i = (0..3).fold(0, |best, k| if m(k, k) > m(best, best) { k } else { best });
+        let (v, w) = if trace >= m(i, i) {
+            (skew, one + trace)
+        } else {
+            (W3::from_fn(|k| if k == i { one + m(i, i).twice() - trace } else { m(i, k) + m(k, i) }), skew[i])
+        };
+        Self { v: v.round(2), w: w.round(2) }.unit().unwrap_or(Self::IDENTITY)
+    }
+
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        Self { v: -self.v, w: self.w }
+    }
+
+    /// The same rotation with w ≥ 0.
+    #[inline(always)]
+    pub fn shortest(self) -> Self {
+        if self.w.0 < 0 { -self } else { self }
+    }
+
+    /// Scaled to unit length, unless it is zero.
+    pub fn unit(self) -> Option<Self> {
+        let quarter = |x: Q| (x * x).drop_bits(2);
+        let square = (quarter(self.v[0]) + quarter(self.v[1]) + quarter(self.v[2]) + quarter(self.w)).to_real(58);
+        let factor = square.rsqrt();
+        let scaled = Self { v: self.v.times(factor), w: (self.w.to_real(0) * factor).to_word(0) };
+        square.is_positive().then(|| scaled.renormalised())
+    }
+
+    /// One Newton step towards unit length: q·(3 − |q|²)/2.
+    #[inline(always)]
+    pub fn renormalised(self) -> Self {
+        let shortfall = (Q::ONE * Q::ONE - self.v.dot(self.v) - self.w * self.w).round(30);
+        if shortfall.abs().0 <= 2 {
+            return self;
+        }
+        let mend = |x: Q| x + (x * shortfall).round(31);
+        Self { v: self.v.map(mend), w: mend(self.w) }
+    }
+
+    /// Where it takes X, Y and Z.
+    #[inline(always)]
+    pub fn axes(self) -> M3 {
+        let ([x, y, z], w) = (self.v.0, self.w);
+        let (xx, yy, zz, xy, xz, yz, wx, wy, wz) = (x * x, y * y, z * z, x * y, x * z, y * z, w * x, w * y, w * z);
+        let half = Wide(1 << 59);
+        M3([
+            W3([half - yy - zz, xy + wz, xz - wy]).round(29),
+            W3([xy - wz, half - xx - zz, yz + wx]).round(29),
+            W3([xz + wy, yz - wx, half - xx - yy]).round(29),
+        ])
+    }
+
+    /// Where it takes axis `k`.
+    #[inline(always)]
+    pub fn axis(self, k: usize) -> V3 {
+        let (m, n, v) = ((k + 1) % 3, (k + 2) % 3, self.v);
+        let mut axis = W3::ZERO;
+        axis[k] = Wide(1 << 59) - v[m] * v[m] - v[n] * v[n];
+        axis[m] = v[k] * v[m] + self.w * v[n];
+        axis[n] = v[k] * v[n] - self.w * v[m];
+        axis.round(29)
+    }
+
+    /// Turns a vector of any format.
+    pub fn rotate(self, v: V3) -> V3 {
+        self.axes().combine(v).narrow(30)
+    }
+
+    /// Turns a wide vector of any format.
+    pub fn rotate_wide(self, v: W3) -> W3 {
+        let axes = self.axes();
+        W3::from_fn(|k| v.along(axes.column(k)))
+    }
+
+    /// The axis times the angle in Q29, for w ≥ 0.
+    #[inline(always)]
+    pub fn vector(self) -> V3 {
+        self.v.scale(rotation_vector_factor(self.w))
+    }
+
+    /// The angle about X that is left once the swing is taken out, in Q32 within ±2π. Its sign follows the quaternion's.
+    #[inline(always)]
+    pub fn twist_angle(self) -> Wide {
+        atan2(self.v[0], self.w).widen(4)
+    }
+
+    /// The part with no twist, where self = swing·twist. Its w is not negative.
+    pub fn swing(self) -> Self {
+        let ([x, y, z], w) = (self.v.0, self.w);
+        let square = (x * x + w * w).to_real(60);
+        if !square.exceeds(Real::power_of_two(-40)) {
+            return Self { v: V3([Q::ZERO, y, z]), w: Q::ZERO };
+        }
+        let [sin, cos, _] = V3([x, w, Q::ZERO]).times(square.rsqrt()).0;
+        Self { v: W3([Wide::ZERO, y * cos - z * sin, z * cos + y * sin]).round(30), w: (w * cos + x * sin).round(30) }
+    }
+
+    /// For a swing, its angle about axis `k` in Q29: 4·atan2(s_k, 1 + s_w).
+    pub fn swing_angle(self, k: usize) -> Q {
+        atan2(self.v[k].half(), Q::ONE.half() + self.w.half()).twice().twice()
+    }
+}
+
+impl Mul for Rotation {
+    type Output = Self;
+
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    fn mul(self, other: Self) -> Self {
+        Self {
+            v: (other.v * self.w + self.v * other.w + self.v.cross(other.v)).round(30),
+            w: (self.w * other.w - self.v.dot(other.v)).round(30),
+        }
+    }
+}
+
+impl Neg for Rotation {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { v: -self.v, w: -self.w }
+    }
+}

@@ -1,0 +1,326 @@
+//! Three words, three wide sums, and what is made of them.
+
+use crate::num::{Long, Q, Real, Wide};
+use bytemuck::{Pod, Zeroable};
+use core::ops::{Add, AddAssign, Index, IndexMut, Mul, Neg, Sub, SubAssign};
+
+/// A vector of words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct V3(pub [Q; 3]);
+
+/// A vector of wide sums.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct W3(pub [Wide; 3]);
+
+macro_rules! vector {
+    ($name:ident of $element:ident) => {
+        impl $name {
+            pub const ZERO: Self = Self([$element::ZERO; 3]);
+
+            #[inline(always)]
+            pub fn from_fn(mut element: impl FnMut(usize) -> $element) -> Self {
+                Self([element(0), element(1), element(2)])
+            }
+
+            #[inline(always)]
+            pub fn map(self, element: impl Fn($element) -> $element) -> Self {
+                Self([element(self[0]), element(self[1]), element(self[2])])
+            }
+
+            #[inline(always)]
+            pub fn is_zero(&self) -> bool {
+                self[0].0 | self[1].0 | self[2].0 == 0
+            }
+
+            /// The largest magnitude of a component.
+            #[inline(always)]
+            pub fn peak(self) -> $element {
+                self[0].abs().max(self[1].abs()).max(self[2].abs())
+            }
+
+            /// Each component clamped to ±`bound`.
+            #[inline(always)]
+            pub fn within(self, bound: $element) -> Self {
+                self.map(|x| x.within(bound))
+            }
+
+            /// The product with a Q30 factor.
+            #[inline(always)]
+            pub fn scale(self, factor: Q) -> Self {
+                Self([self[0].scale(factor), self[1].scale(factor), self[2].scale(factor)])
+            }
+        }
+        impl Index<usize> for $name {
+            type Output = $element;
+            #[inline(always)]
+            fn index(&self, k: usize) -> &$element {
+                &self.0[k]
+            }
+        }
+        impl IndexMut<usize> for $name {
+            #[inline(always)]
+            fn index_mut(&mut self, k: usize) -> &mut $element {
+                &mut self.0[k]
+            }
+        }
+        impl Add for $name {
+            type Output = Self;
+            #[inline(always)]
+            fn add(self, other: Self) -> Self {
+                Self([self[0] + other[0], self[1] + other[1], self[2] + other[2]])
+            }
+        }
+        impl Sub for $name {
+            type Output = Self;
+            #[inline(always)]
+            fn sub(self, other: Self) -> Self {
+                Self([self[0] - other[0], self[1] - other[1], self[2] - other[2]])
+            }
+        }
+        impl Neg for $name {
+            type Output = Self;
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self([-self[0], -self[1], -self[2]])
+            }
+        }
+        impl AddAssign for $name {
+            #[inline(always)]
+            fn add_assign(&mut self, other: Self) {
+                *self = *self + other;
+            }
+        }
+        impl SubAssign for $name {
+            #[inline(always)]
+            fn sub_assign(&mut self, other: Self) {
+                *self = *self - other;
+            }
+        }
+    };
+}
+vector!(V3 of Q);
+vector!(W3 of Wide);
+
+impl Mul<Q> for V3 {
+    type Output = W3;
+
+    #[inline(always)]
+    fn mul(self, factor: Q) -> W3 {
+        W3([self[0] * factor, self[1] * factor, self[2] * factor])
+    }
+}
+
+impl V3 {
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Wide {
+        self[0] * other[0] + self[1] * other[1] + self[2] * other[2]
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> W3 {
+        let (a, b) = (self, other);
+        W3([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
+    }
+
+    #[inline(always)]
+    pub fn widen(self, bits: u32) -> W3 {
+        W3([self[0].widen(bits), self[1].widen(bits), self[2].widen(bits)])
+    }
+
+    #[inline(always)]
+    pub fn saturating_add(self, other: Self) -> Self {
+        Self::from_fn(|k| self[k].saturating_add(other[k]))
+    }
+
+    /// The product with any number, saturating.
+    #[inline(always)]
+    pub fn times(self, factor: Real) -> Self {
+        let (mantissa, exponent) = factor.parts();
+        (self * Q(mantissa)).shift(exponent).saturate()
+    }
+
+    /// The length of a vector with `bits` fraction bits.
+    pub fn length(self, bits: i32) -> Real {
+        self.dot(self).to_real(2 * bits).sqrt()
+    }
+
+    /// The direction in Q30. Zero gives zero.
+    pub fn unit(self) -> Self {
+        self.times(self.dot(self).to_real(60).rsqrt())
+    }
+
+    /// Two unit vectors that make a right-handed basis after this unit vector. Q30.
+    pub fn tangents(self) -> [Self; 2] {
+        let least = (0..3).fold(0, |least, k| if self[k].abs() < self[least].abs() { k } else { least });
+        let first = self.cross(M3::IDENTITY.0[least]).round(30).unit();
+        [first, self.cross(first).round(30)]
+    }
+}
+
+impl W3 {
+    #[inline(always)]
+    pub fn drop_bits(self, bits: u32) -> Self {
+        self.map(|x| x.drop_bits(bits))
+    }
+
+    #[inline(always)]
+    pub fn round(self, bits: u32) -> V3 {
+        V3([self[0].round(bits), self[1].round(bits), self[2].round(bits)])
+    }
+
+    #[inline(always)]
+    pub fn narrow(self, bits: u32) -> V3 {
+        self.drop_bits(bits).saturate()
+    }
+
+    #[inline(always)]
+    pub fn saturate(self) -> V3 {
+        V3([self[0].saturate(), self[1].saturate(), self[2].saturate()])
+    }
+
+    /// Multiplied by 2^`exponent`, as [`Wide::shift`].
+    #[inline(always)]
+    pub fn shift(self, exponent: i32) -> Self {
+        Self([self[0].shift(exponent), self[1].shift(exponent), self[2].shift(exponent)])
+    }
+
+    /// The component along a Q30 vector, in this vector's format.
+    #[inline(always)]
+    pub fn along(self, axis: V3) -> Wide {
+        self[0].scale(axis[0]) + self[1].scale(axis[1]) + self[2].scale(axis[2])
+    }
+
+    /// `lever` × self for a Q30 lever, in this vector's format.
+    #[inline(always)]
+    pub fn moment(self, lever: V3) -> Self {
+        let term = |i: usize, k: usize| self[k].scale(lever[i]) - self[i].scale(lever[k]);
+        Self([term(1, 2), term(2, 0), term(0, 1)])
+    }
+
+    /// A Q30 vector times a wide value, in that value's format.
+    #[inline(always)]
+    pub fn of(axis: V3, size: Wide) -> Self {
+        Self([size.scale(axis[0]), size.scale(axis[1]), size.scale(axis[2])])
+    }
+}
+
+/// A stored point of the world: m, Q32.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Position([Long; 3]);
+
+impl Position {
+    /// How far from the origin a body can be, on each axis: 2^20 m, a little over 1,000 km.
+    pub const RANGE: Wide = Wide(1 << 52);
+
+    #[inline(always)]
+    pub fn new(point: W3) -> Self {
+        Self([Long::new(point[0]), Long::new(point[1]), Long::new(point[2])])
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> W3 {
+        W3([self.0[0].get(), self.0[1].get(), self.0[2].get()])
+    }
+}
+
+/// Three Q30 vectors: the axes of a frame, or the rows of a matrix.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct M3(pub [V3; 3]);
+
+impl M3 {
+    pub const IDENTITY: Self = {
+        let (o, i) = (Q::ZERO, Q::ONE);
+        Self([V3([i, o, o]), V3([o, i, o]), V3([o, o, i])])
+    };
+
+    /// The dot product of `v` with each vector. For a frame, this takes `v` into it.
+    #[inline(always)]
+    pub fn project(&self, v: V3) -> W3 {
+        W3([self.0[0].dot(v), self.0[1].dot(v), self.0[2].dot(v)])
+    }
+
+    /// The sum of the vectors, weighted by `v`. For a frame, this takes `v` out of it.
+    #[inline(always)]
+    pub fn combine(&self, v: V3) -> W3 {
+        self.0[0] * v[0] + self.0[1] * v[1] + self.0[2] * v[2]
+    }
+
+    #[inline(always)]
+    pub fn column(&self, k: usize) -> V3 {
+        V3([self.0[0][k], self.0[1][k], self.0[2][k]])
+    }
+}
+
+macro_rules! six {
+    ($(#[$doc:meta])* $name:ident of $vector:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+        #[repr(C)]
+        pub struct $name {
+            pub angular: $vector,
+            pub linear: $vector,
+        }
+
+        impl $name {
+            pub const ZERO: Self = Self { angular: $vector::ZERO, linear: $vector::ZERO };
+
+            /// The linear or the angular half.
+            #[inline(always)]
+            pub fn part(&self, linear: bool) -> $vector {
+                if linear { self.linear } else { self.angular }
+            }
+
+            #[inline(always)]
+            pub fn part_mut(&mut self, linear: bool) -> &mut $vector {
+                if linear { &mut self.linear } else { &mut self.angular }
+            }
+        }
+        impl Add for $name {
+            type Output = Self;
+            #[inline(always)]
+            fn add(self, other: Self) -> Self {
+                Self { angular: self.angular + other.angular, linear: self.linear + other.linear }
+            }
+        }
+        impl Sub for $name {
+            type Output = Self;
+            #[inline(always)]
+            fn sub(self, other: Self) -> Self {
+                Self { angular: self.angular - other.angular, linear: self.linear - other.linear }
+            }
+        }
+    };
+}
+six! {
+    /// An angular and a linear vector of words. As a velocity it is in rad/s and m/s, Q22.
+    V6 of V3
+}
+six! {
+    /// An angular and a linear vector of wide sums, such as an impulse.
+    W6 of W3
+}
+
+impl V6 {
+    /// The velocity of the point at `lever` (Q25) on a body that moves at this velocity.
+    #[inline(always)]
+    pub fn at(self, lever: V3) -> Self {
+        Self { angular: self.angular, linear: (self.linear.widen(25) + self.angular.cross(lever)).narrow(25) }
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Wide {
+        self.angular.dot(other.angular) + self.linear.dot(other.linear)
+    }
+}
+
+impl W6 {
+    /// A Q30 vector times a wide value, in that value's format.
+    #[inline(always)]
+    pub fn of(vector: &V6, size: Wide) -> Self {
+        Self { angular: W3::of(vector.angular, size), linear: W3::of(vector.linear, size) }
+    }
+}

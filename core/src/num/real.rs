@@ -1,0 +1,300 @@
+//! Numbers too wide in range for any one fixed format: masses, inertias, gains and loads.
+
+use super::{Fx, Q, Wide};
+use bytemuck::{Pod, Zeroable};
+use core::cmp::Ordering;
+use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+
+/// An integer mantissa of 31 bits times a power of two. Write one as `Real::lit("1e-7")`.
+///
+/// It has no infinity and no NaN: dividing by zero gives a huge number. Products are good to 2^-30 of the result,
+/// quotients to 2^-27, and sums to 2^-28 of the larger term. A rig or a state stores 23 bits of it.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Real {
+    /// 0, or shifted until its two top bits differ.
+    mantissa: i32,
+    exponent: i32,
+}
+
+/// Below the exponent of any other number, so that zero needs no special case in a sum.
+const EXPONENT_OF_ZERO: i32 = -(1 << 20);
+
+impl Real {
+    /// 0.
+    pub const ZERO: Self = Self { mantissa: 0, exponent: EXPONENT_OF_ZERO };
+    /// 1.
+    pub const ONE: Self = Self::power_of_two(0);
+
+    /// `mantissa`·2^`exponent`, rounded down to 31 bits. The exponent is clamped to ±4,000.
+    pub const fn from_parts(mantissa: i64, exponent: i32) -> Self {
+        let exponent = if exponent > 4000 { 4000 } else { exponent };
+        Self::from_wide(mantissa, if exponent < -4000 { -4000 } else { exponent })
+    }
+
+    /// The mantissa and the exponent.
+    #[inline(always)]
+    pub const fn parts(self) -> (i32, i32) {
+        (self.mantissa, self.exponent)
+    }
+
+    /// Whether it is 0.
+    #[inline(always)]
+    pub const fn is_zero(self) -> bool {
+        self.mantissa == 0
+    }
+
+    /// The nearest [`Fx`], saturating at ±2^28.
+    pub fn to_fx(self) -> Fx {
+        self.to_wide(32).into()
+    }
+
+    /// The magnitude.
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        if self.is_negative() { -self } else { self }
+    }
+
+    /// The square root, or 0 for a negative number.
+    pub fn sqrt(self) -> Self {
+        if self.is_positive() { self * self.rsqrt() } else { Self::ZERO }
+    }
+
+    pub(crate) const fn power_of_two(exponent: i32) -> Self {
+        Self { mantissa: 1 << 30, exponent: exponent.wrapping_sub(30) }
+    }
+
+    /// For a mantissa that is already in 2^30..2^31.
+    #[inline(always)]
+    pub(super) const fn from_normal(mantissa: i32, exponent: i32) -> Self {
+        Self { mantissa, exponent }
+    }
+
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    pub(crate) const fn from_word(value: i32, exponent: i32) -> Self {
+        if value == 0 {
+            return Self::ZERO;
+        }
+        let spare = (value ^ (value << 1)).leading_zeros();
+        Self { mantissa: value << spare, exponent: exponent.wrapping_sub(spare as i32) }
+    }
+
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    pub(crate) const fn from_wide(value: i64, exponent: i32) -> Self {
+        if value == 0 {
+            return Self::ZERO;
+        }
+        let spare = (value ^ (value << 1)).leading_zeros();
+        Self { mantissa: ((value << spare) >> 32) as i32, exponent: exponent.wrapping_add(32 - spare as i32) }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_positive(self) -> bool {
+        self.mantissa > 0
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_negative(self) -> bool {
+        self.mantissa < 0
+    }
+
+    /// The least e with |self| ≤ 2^e, or one more at a power of two.
+    #[inline(always)]
+    pub(crate) const fn magnitude(self) -> i32 {
+        self.exponent.wrapping_add(31)
+    }
+
+    /// Multiplied by 2^`exponent`.
+    #[inline(always)]
+    pub(crate) const fn shift(self, exponent: i32) -> Self {
+        if self.is_zero() { self } else { Self { exponent: self.exponent.wrapping_add(exponent), ..self } }
+    }
+
+    /// With `bits` fraction bits, saturating.
+    #[inline(always)]
+    pub(crate) fn to_wide(self, bits: i32) -> Wide {
+        Wide(i64::from(self.mantissa)).shift(self.exponent.wrapping_add(bits))
+    }
+
+    /// With `bits` fraction bits, saturating.
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    pub(crate) fn to_word(self, bits: i32) -> Q {
+        match self.exponent.wrapping_add(bits) {
+            0 => Q(self.mantissa),
+            1.. => Q(self.mantissa.signum() * i32::MAX),
+            exponent => {
+                let halves = self.mantissa >> (!exponent).min(31);
+                Q((halves >> 1) + (halves & 1))
+            }
+        }
+    }
+
+    /// The product with a Q30 factor.
+    #[inline(always)]
+    pub(crate) fn scale(self, factor: Q) -> Self {
+        Self::from_wide((Q(self.mantissa) * factor).0, self.exponent.wrapping_sub(30))
+    }
+
+    /// The larger of two numbers that are not negative.
+    #[inline(always)]
+    pub(crate) fn larger(self, other: Self) -> Self {
+        if self.exceeds(other) { self } else { other }
+    }
+
+    /// `self > other`, for numbers that are not negative.
+    #[inline(always)]
+    pub(crate) fn exceeds(self, other: Self) -> bool {
+        let key = |x: Self| i64::from(x.exponent) << 32 | i64::from(x.mantissa as u32);
+        key(self) > key(other)
+    }
+}
+
+impl Default for Real {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl Mul for Real {
+    type Output = Self;
+
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    fn mul(self, other: Self) -> Self {
+        Self::from_wide((Q(self.mantissa) * Q(other.mantissa)).0, self.exponent.wrapping_add(other.exponent))
+    }
+}
+
+impl Div for Real {
+    type Output = Self;
+
+    #[inline]
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "a quotient is the product with a reciprocal")]
+    fn div(self, other: Self) -> Self {
+        self * other.recip()
+    }
+}
+
+impl Add for Real {
+    type Output = Self;
+
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    fn add(self, other: Self) -> Self {
+        let (large, small) = if self.exponent >= other.exponent { (self, other) } else { (other, self) };
+        let gap = large.exponent.wrapping_sub(small.exponent) as u32;
+        if gap > 30 {
+            return large;
+        }
+        Self::from_word((large.mantissa >> 1) + (small.mantissa >> (gap + 1)), large.exponent.wrapping_add(1))
+    }
+}
+
+impl Neg for Real {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        // Only a power of two changes its exponent: 2^30 and −2^31 are normal, and their negatives are not.
+        match self.mantissa {
+            i32::MIN => Self { mantissa: 1 << 30, exponent: self.exponent.wrapping_add(1) },
+            0x4000_0000 => Self { mantissa: i32::MIN, exponent: self.exponent.wrapping_sub(1) },
+            mantissa => Self { mantissa: -mantissa, ..self },
+        }
+    }
+}
+
+impl Sub for Real {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
+impl AddAssign for Real {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Real {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl Ord for Real {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |x: &Self| (x.mantissa.signum(), if x.is_negative() { !x.exponent } else { x.exponent }, x.mantissa);
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Real {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl From<Fx> for Real {
+    fn from(value: Fx) -> Self {
+        Self::from_wide(value.to_bits(), -32)
+    }
+}
+
+impl From<i32> for Real {
+    fn from(value: i32) -> Self {
+        Self::from_word(value, 0)
+    }
+}
+
+/// A [`Real`] in one word: the top 24 bits of its mantissa, then its exponent plus 158. It spans 2^-128 to 2^128, and
+/// the zero word is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Packed(i32);
+
+impl Packed {
+    pub const ZERO: Self = Self(0);
+    /// The largest value. As a cap or a threshold it means that there is none.
+    pub const NONE: Self = Self(i32::MAX);
+    const BIAS: i32 = 158;
+
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
+    pub fn new(value: Real) -> Self {
+        // Rounding can carry into the sign bit, so it is done at half scale.
+        let rounded = Real::from_word(((value.mantissa >> 1) + 0x40) & !0x7f, value.exponent.wrapping_add(1));
+        match rounded.exponent.wrapping_add(Self::BIAS) {
+            ..0 => Self::ZERO,
+            exponent @ 0..=255 => Self(rounded.mantissa | exponent),
+            _ => Self(if value.is_negative() { i32::MIN | 0xff } else { i32::MAX }),
+        }
+    }
+
+    pub fn or_none(value: Option<Real>) -> Self {
+        value.map_or(Self::NONE, Self::new)
+    }
+
+    #[inline(always)]
+    pub fn get(self) -> Real {
+        if self.is_zero() {
+            Real::ZERO
+        } else {
+            Real { mantissa: self.0 & !0xff, exponent: (self.0 & 0xff) - Self::BIAS }
+        }
+    }
+
+    #[inline(always)]
+    pub fn optional(self) -> Option<Real> {
+        (self != Self::NONE).then(|| self.get())
+    }
+
+    #[inline(always)]
+    pub fn is_zero(self) -> bool {
+        self.0 == 0
+    }
+}

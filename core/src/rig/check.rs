@@ -1,0 +1,135 @@
+//! What can be wrong with an image, and the checks that let the solver trust its indices.
+
+use super::image::Rig;
+use super::records::{Counts, FORMAT_VERSION, JointRecord, NONE, REVISION};
+use core::fmt;
+
+/// Why bytes are not a usable rig.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum ImageError {
+    /// They do not start with [`Rig::MAGIC`].
+    NotARig,
+    /// They are of a format version that this build does not know.
+    Version(u32),
+    /// They are of a simulation revision, or use a feature, that this build does not know.
+    Revision(u32),
+    /// There are fewer or more of them than the header says.
+    Length {
+        /// Bytes.
+        needed: usize,
+        /// Bytes.
+        found: usize,
+    },
+    /// They have changed since they were compiled.
+    Checksum,
+    /// They do not start at a multiple of 4 in memory.
+    Misaligned,
+    /// The checksum is right, but no compiler would have written them.
+    Inconsistent(&'static str),
+}
+
+impl fmt::Display for ImageError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const AGAIN: &str = "copy it again, or compile it again from its source";
+        match *self {
+            Self::NotARig => {
+                write!(f, "this is not a compiled rig, which starts with \"SNWR\"; make one with `sinew convert`")
+            }
+            Self::Version(version) => {
+                write!(
+                    f,
+                    "the rig has format version {version}, and this build reads {FORMAT_VERSION}; update Sinew, or {AGAIN}"
+                )
+            }
+            Self::Revision(revision) => {
+                write!(
+                    f,
+                    "the rig needs a newer Sinew (its revision is {revision}, and this build's is {REVISION}); update"
+                )
+            }
+            Self::Length { needed, found } if found < needed => {
+                write!(f, "the rig is cut short at byte {found} of {needed}; {AGAIN}")
+            }
+            Self::Length { needed, found } => {
+                write!(f, "the rig ends at byte {needed}, but there are {found}; {AGAIN}")
+            }
+            Self::Checksum => write!(f, "the rig is damaged: its checksum does not match its bytes; {AGAIN}"),
+            Self::Misaligned => write!(f, "the rig does not start at a multiple of 4 in memory; align its buffer"),
+            Self::Inconsistent(what) => write!(f, "the rig is damaged: {what}; {AGAIN}"),
+        }
+    }
+}
+
+impl core::error::Error for ImageError {}
+
+fn require(holds: bool, otherwise: &'static str) -> Result<(), &'static str> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+/// Every index must be in range, and every pool must be handed out in order and in full. Numbers need no check: any
+/// value only wraps or saturates.
+pub fn check_links(rig: &Rig) -> Result<(), &'static str> {
+    let counts = rig.settings.counts;
+    require((1..=64).contains(&rig.settings.substeps), "its substeps are out of range")?;
+    require((1 << 32..=10_000 << 32).contains(&rig.settings.rate.get().0), "its rate is out of range")?;
+    let mut used = Counts { axes: 0, rows: 0, swings: 0, slides: 0, links: 0, ..counts };
+    for joint in rig.joints.iter() {
+        check_joint(&joint, &mut used)?;
+    }
+    for (index, body) in (0..).zip(rig.bodies.iter()).filter(|(_, body)| body.is_dynamic()) {
+        let mut axes = 6;
+        if body.joint != NONE {
+            let joint = rig.joints.get(body.joint).ok_or("a body names a joint that it lacks")?;
+            let [parent, child] = joint.parent_first(joint.bodies);
+            let moves = rig.bodies.get(parent).is_some_and(|parent| parent.is_dynamic());
+            require(
+                child == index && body.parent == if moves { parent } else { NONE },
+                "a body and its joint disagree",
+            )?;
+            axes = joint.axes_max();
+        }
+        require(body.joint != NONE || body.parent == NONE, "a body has a parent but no joint")?;
+        require(take(&mut used.axes, axes) == body.first_axis, "its axes are out of order")?;
+        used.links += 1;
+    }
+    require(used == counts, "its counts are wrong")?;
+    check_order(rig)?;
+    let ticks = rig.cues.iter().map(|cue| cue.tick);
+    require(ticks.is_sorted(), "its cues are out of order")?;
+    require(counts.state_words as usize == rig.state_words(), "its first state has the wrong size")
+}
+
+fn take(pool: &mut u32, count: u32) -> u32 {
+    core::mem::replace(pool, pool.saturating_add(count))
+}
+
+fn check_joint(joint: &JointRecord, used: &mut Counts) -> Result<(), &'static str> {
+    require(joint.bodies.iter().all(|&body| body == NONE || body < used.bodies), "a joint names a body that it lacks")?;
+    require(joint.bodies[0] != joint.bodies[1], "a joint has one body at both ends")?;
+    require(joint.locked | joint.limited < 64 && joint.locked & joint.limited == 0, "a joint has impossible motions")?;
+    require(
+        joint.swing == if joint.swings() { take(&mut used.swings, 1) } else { NONE },
+        "its swings are out of order",
+    )?;
+    require(
+        joint.slide == if joint.slides() { take(&mut used.slides, 1) } else { NONE },
+        "its slides are out of order",
+    )?;
+    require(joint.first_row == take(&mut used.rows, joint.rows_max()), "its rows are out of order")
+}
+
+/// The order lists each dynamic body once, after its parent and in the same tree.
+fn check_order(rig: &Rig) -> Result<(), &'static str> {
+    let mut root = 0;
+    for (rank, index) in (0..).zip(rig.order.iter()) {
+        let body = rig.bodies.get(*index).ok_or("its order names a body that it lacks")?;
+        require(body.is_dynamic() && body.rank == rank, "a body and its order disagree")?;
+        match rig.bodies.get(body.parent) {
+            Some(parent) => require((root..rank).contains(&parent.rank), "a body comes before its parent")?,
+            None => root = rank,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! Commands: the only way in which the outside changes a simulation.
+
+use super::def::{DriveAxis, DriveDef, LinearLimit, SwingLimit, TwistLimit};
+use super::id::{BodyId, JointId, Place};
+use crate::geom::{Pose, Quat, Vec3};
+use crate::num::{Fx, Real};
+
+/// Acts at the start of a tick. Units and ranges are those of the definitions. A value past its range is clamped and
+/// raises [`Flags::COMMAND_CLAMPED`](crate::Flags::COMMAND_CLAMPED); a command for a body or joint that the rig lacks
+/// raises [`Flags::COMMAND_IGNORED`](crate::Flags::COMMAND_IGNORED). A setting for a locked axis has no effect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Command {
+    /// Aims the linear drives at this position of B in frame A.
+    TargetPosition(JointId, Vec3),
+    /// Aims the angular drives at this rotation of B in frame A.
+    TargetRotation(JointId, Quat),
+    /// Aims the angular drives at this angle about X. A hinge counts whole turns.
+    TargetAngle(JointId, Fx),
+    /// Aims the angular drives so that the joint's child body takes this rotation in its parent body's space, whichever
+    /// of them is A and however the frames lie. The parent is the body nearer to the world or to the root.
+    TargetLocalRotation(JointId, Quat),
+    /// Sets the velocity that the linear dampers aim for.
+    TargetLinearVelocity(JointId, Vec3),
+    /// Sets the velocity that the angular dampers aim for.
+    TargetAngularVelocity(JointId, Vec3),
+    /// Replaces a drive. Turning a slerp drive on ends the twist and swing drives, and the reverse.
+    Drive(JointId, DriveAxis, DriveDef),
+    /// Replaces the linear limit.
+    LinearLimit(JointId, LinearLimit),
+    /// Replaces the twist limit.
+    TwistLimit(JointId, TwistLimit),
+    /// Replaces the swing limit.
+    SwingLimit(JointId, SwingLimit),
+    /// Strikes a dynamic body at its centre of mass: N·s, then N·m·s, in world axes.
+    Impulse(BodyId, [Real; 3], [Real; 3]),
+    /// Strikes a dynamic body with this impulse, in N·s, at this point of the world.
+    ImpulseAt(BodyId, [Real; 3], Vec3),
+    /// Pushes a dynamic body at its centre of mass throughout this tick: N, then N·m, in world axes.
+    Force(BodyId, [Real; 3], [Real; 3]),
+    /// Sets a body's linear, then angular, velocity in world axes.
+    Velocity(BodyId, Vec3, Vec3),
+    /// Puts a body at this pose at once. Its velocity stays, and no other body moves.
+    Teleport(BodyId, Pose),
+    /// Gives a body the velocity that takes it to this pose by the end of the tick. It is meant for kinematic bodies,
+    /// which keep that velocity until told otherwise.
+    MoveTo(BodyId, Pose),
+}
+
+impl Command {
+    /// The body or joint that it acts on.
+    pub const fn subject(&self) -> Place {
+        match *self {
+            Self::TargetPosition(joint, _)
+            | Self::TargetRotation(joint, _)
+            | Self::TargetAngle(joint, _)
+            | Self::TargetLocalRotation(joint, _)
+            | Self::TargetLinearVelocity(joint, _)
+            | Self::TargetAngularVelocity(joint, _)
+            | Self::Drive(joint, ..)
+            | Self::LinearLimit(joint, _)
+            | Self::TwistLimit(joint, _)
+            | Self::SwingLimit(joint, _) => Place::Joint(joint),
+            Self::Impulse(body, ..)
+            | Self::ImpulseAt(body, ..)
+            | Self::Force(body, ..)
+            | Self::Velocity(body, ..)
+            | Self::Teleport(body, _)
+            | Self::MoveTo(body, _) => Place::Body(body),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The three limits of a joint. Each acts on the axes whose motion is `Limited`.
+
+use crate::num::{Fx, Real};
+
+/// What a limit does once it is reached. It is soft if `spring` or `damper` is above 0, and hard otherwise.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LimitResponse {
+    /// Rebound speed over impact speed of a hard limit, 0 to 1. Default 0.
+    pub bounciness: Fx,
+    /// m/s or rad/s, 0 to 250: slower impacts do not bounce. Default 0.
+    pub bounce_threshold: Fx,
+    /// m or rad, 0 to 16: within this distance the solver always watches the limit. It also looks as far ahead as the
+    /// joint can move in a substep, so this never shifts the stop. Default 0.
+    pub contact_distance: Fx,
+    /// N/m or N·m/rad, 0 to 1e15. Default 0.
+    pub spring: Real,
+    /// N·s/m or N·m·s/rad, 0 to 1e15. Default 0.
+    pub damper: Real,
+}
+
+impl LimitResponse {
+    /// A dead stop.
+    pub const HARD: Self = Self::soft(Real::ZERO, Real::ZERO);
+
+    /// A spring and damper that only push.
+    pub const fn soft(spring: Real, damper: Real) -> Self {
+        Self { bounciness: Fx::ZERO, bounce_threshold: Fx::ZERO, contact_distance: Fx::ZERO, spring, damper }
+    }
+}
+
+/// Bounds B's position in frame A. One limited axis stays between the bounds. Two or three stay in the disc or ball
+/// whose radius is `upper`; `lower` must then be its negative.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LinearLimit {
+    /// m, within ±60.
+    pub lower: Fx,
+    /// m, within ±60.
+    pub upper: Fx,
+    /// Default: hard.
+    pub response: LimitResponse,
+}
+
+impl LinearLimit {
+    /// A hard limit at `radius` m from A's origin.
+    pub const fn radius(radius: Fx) -> Self {
+        Self::between(radius.saturating_neg(), radius)
+    }
+
+    /// A hard limit on one axis.
+    pub const fn between(lower: Fx, upper: Fx) -> Self {
+        Self { lower, upper, response: LimitResponse::HARD }
+    }
+}
+
+/// Bounds the turn about X. A hinge counts turns, so its bounds may lie anywhere within ±120 rad. With a swing unlocked
+/// they must lie within ±2π and at most 2π apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TwistLimit {
+    /// rad.
+    pub lower: Fx,
+    /// rad.
+    pub upper: Fx,
+    /// Default: hard.
+    pub response: LimitResponse,
+}
+
+impl TwistLimit {
+    /// A hard limit.
+    pub const fn between(lower: Fx, upper: Fx) -> Self {
+        Self { lower, upper, response: LimitResponse::HARD }
+    }
+}
+
+/// Bounds the swing of the X axis. With both swings limited it stays inside the ellipse that touches all four bounds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SwingLimit {
+    /// Lower and upper bound of the swing about Y, in rad within ±π.
+    pub y: [Fx; 2],
+    /// Lower and upper bound of the swing about Z, in rad within ±π.
+    pub z: [Fx; 2],
+    /// Default: hard.
+    pub response: LimitResponse,
+}
+
+impl SwingLimit {
+    /// A hard cone about X with these half-angles.
+    pub const fn cone(y: Fx, z: Fx) -> Self {
+        Self::between([y.saturating_neg(), y], [z.saturating_neg(), z])
+    }
+
+    /// A hard cone that need not be centred on X.
+    pub const fn between(y: [Fx; 2], z: [Fx; 2]) -> Self {
+        Self { y, z, response: LimitResponse::HARD }
+    }
+}

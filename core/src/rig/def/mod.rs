@@ -1,0 +1,139 @@
+//! Definitions: what a rig is made of, before it is compiled.
+//!
+//! Start from a constructor, then assign fields. Compiling checks every range given here.
+
+mod body;
+mod joint;
+mod limit;
+
+pub use body::{BodyDef, Geometry, Inertia, Material, ShapeDef};
+pub use joint::{Anchor, DriveAxis, DriveDef, Drives, Frames, JointDef, Motion, Motions, Projection, Side, Target};
+pub use limit::{LimitResponse, LinearLimit, SwingLimit, TwistLimit};
+
+use super::command::Command;
+use super::id::{BodyId, JointId};
+use crate::geom::Vec3;
+use crate::num::Fx;
+
+/// A whole rig. The world is right-handed, in metres, kilograms, seconds and radians.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RigDef<'a> {
+    /// Default: empty.
+    pub name: &'a str,
+    /// Ticks per second, 1 to 10,000. Default 60.
+    pub rate_hz: Fx,
+    /// Solver steps per tick, 1 to 64, with 4 to 100,000 of them per second. Default 4.
+    pub substeps: u32,
+    /// m/s², each component within ±1,000. Default (0, −9.81, 0).
+    pub gravity: Vec3,
+    /// Default: linear in the angle.
+    pub spring_law: SpringLaw,
+    /// How long a run of this rig lasts unless told otherwise. Stepping ignores it. Default `None`.
+    pub duration_ticks: Option<u32>,
+    /// A body's [`BodyId`] is its place in this list.
+    pub bodies: &'a [BodyDef<'a>],
+    /// A joint's [`JointId`] is its place in this list.
+    pub joints: &'a [JointDef<'a>],
+    /// Default: none.
+    pub rods: &'a [RodDef],
+    /// Default: none.
+    pub gears: &'a [GearDef],
+    /// Height in m of a fixed plane that faces +Y. Default `None`: no ground.
+    pub ground_height: Option<Fx>,
+    /// The surface of the ground, and of every shape that has none of its own.
+    pub material: Material,
+    /// Commands that the rig gives itself, in rising order of tick. Default: none.
+    pub cues: &'a [Cue],
+    /// Bytes that travel with the image and affect nothing, such as its editable text. Default: none.
+    pub source: &'a [u8],
+}
+
+impl<'a> RigDef<'a> {
+    /// A rig of these bodies and joints, with every setting at its default.
+    pub const fn new(bodies: &'a [BodyDef<'a>], joints: &'a [JointDef<'a>]) -> Self {
+        Self {
+            name: "",
+            rate_hz: Fx::lit("60"),
+            substeps: 4,
+            gravity: Vec3::lit("0", "-9.81", "0"),
+            spring_law: SpringLaw::Linear,
+            duration_ticks: None,
+            bodies,
+            joints,
+            rods: &[],
+            gears: &[],
+            ground_height: None,
+            material: Material::DEFAULT,
+            cues: &[],
+            source: &[],
+        }
+    }
+}
+
+/// How the torque of an angular drive grows with its error θ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SpringLaw {
+    /// k·θ in every drive mode.
+    #[default]
+    Linear,
+    /// As in PhysX and Unity: 2k·sin(θ/2) for twist, k·sin θ for swing and (k/4)·sin θ for slerp. Cone limits also
+    /// push in the direction that PhysX's do.
+    Physx,
+}
+
+/// A command that acts at the start of one tick, before that tick's input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cue {
+    /// The first step is tick 0.
+    pub tick: u32,
+    /// What happens.
+    pub command: Command,
+}
+
+impl Cue {
+    /// `command`, given at `tick`.
+    pub const fn new(tick: u32, command: Command) -> Self {
+        Self { tick, command }
+    }
+}
+
+/// A massless rod with a ball joint at each end. It keeps two points at their starting distance.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RodDef {
+    /// `None` is the world.
+    pub bodies: [Option<BodyId>; 2],
+    /// m, each in the space of its body.
+    pub anchors: [Vec3; 2],
+}
+
+impl RodDef {
+    /// A rod between `anchors` on `bodies`.
+    pub const fn new(bodies: [Option<BodyId>; 2], anchors: [Vec3; 2]) -> Self {
+        Self { bodies, anchors }
+    }
+}
+
+/// Couples two joints, each a hinge or a slider along X: follower = ratio·leader + offset.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct GearDef {
+    /// The joint that is followed. Force passes both ways.
+    pub leader: JointId,
+    /// The joint that follows.
+    pub follower: JointId,
+    /// Within ±1,000.
+    pub ratio: Fx,
+    /// rad or m of the follower. Default 0.
+    pub offset: Fx,
+}
+
+impl GearDef {
+    /// A gear with no offset.
+    pub const fn new(leader: JointId, follower: JointId, ratio: Fx) -> Self {
+        Self { leader, follower, ratio, offset: Fx::ZERO }
+    }
+}

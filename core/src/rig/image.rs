@@ -1,0 +1,232 @@
+//! The compiled rig, read in place.
+
+use super::check::{ImageError, check_links};
+use super::def::{Motions, SpringLaw};
+use super::id::{BodyId, JointId};
+use super::records::{BodyRecord, Clock, CueRecord, FORMAT_VERSION, Header, JointRecord, NONE, REVISION, Settings};
+use super::table::Table;
+use crate::num::{Fx, Real};
+use core::fmt;
+use xxhash_rust::xxh64::xxh64;
+
+/// A compiled rig: a checked view of bytes that may lie in flash. It never changes, and any number of simulations can
+/// share it.
+#[derive(Clone, Copy)]
+pub struct Rig<'a> {
+    bytes: &'a [u8],
+    /// The part of `bytes` that results depend on.
+    physics: &'a [u8],
+    duration_ticks: u32,
+    pub(crate) settings: Settings,
+    pub(crate) clock: Clock,
+    pub(crate) bodies: Table<'a, BodyRecord>,
+    pub(crate) joints: Table<'a, JointRecord>,
+    /// The dynamic bodies, tree by tree, parents first.
+    pub(crate) order: Table<'a, u32>,
+    pub(crate) cues: Table<'a, CueRecord>,
+    pub(crate) first_state: Table<'a, u32>,
+    /// Where the name of the rig, of each body and of each joint ends in `names`.
+    name_ends: Table<'a, u32>,
+    names: &'a [u8],
+    source: &'a [u8],
+}
+
+/// What never changes about a body.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct BodyInfo {
+    /// kg.
+    pub mass: Real,
+    /// Whether it moves only as it is told to.
+    pub kinematic: bool,
+}
+
+/// What never changes about a joint.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct JointInfo {
+    /// `None` is the world.
+    pub body_a: Option<BodyId>,
+    /// `None` is the world.
+    pub body_b: Option<BodyId>,
+    /// The freedom of each axis.
+    pub motion: Motions,
+}
+
+impl<'a> Rig<'a> {
+    /// The first bytes of every image.
+    pub const MAGIC: [u8; 4] = *b"SNWR";
+    /// The bytes before those that the checksum covers.
+    pub(crate) const UNSUMMED_BYTES: usize = 20;
+
+    /// Checks an image. `bytes` must be all of it, and start at a multiple of 4.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, ImageError> {
+        let header = Self::header(bytes)?;
+        let (needed, found) = ((header.words as usize).saturating_mul(4), bytes.len());
+        if needed != found {
+            return Err(ImageError::Length { needed, found });
+        }
+        if xxh64(&bytes[Self::UNSUMMED_BYTES..], 0) != header.checksum.get().0 as u64 {
+            return Err(ImageError::Checksum);
+        }
+        let words = bytemuck::try_cast_slice(bytes).map_err(|_| ImageError::Misaligned)?;
+        let rig = Self::view(words).ok_or(ImageError::Inconsistent("its sections do not fill it"))?;
+        if rig.settings.revision != REVISION || rig.settings.flags & !Settings::KNOWN_FLAGS != 0 {
+            return Err(ImageError::Revision(rig.settings.revision));
+        }
+        check_links(&rig).map_err(ImageError::Inconsistent)?;
+        Ok(rig)
+    }
+
+    fn header(bytes: &[u8]) -> Result<Header, ImageError> {
+        if !bytes.starts_with(&Self::MAGIC) {
+            return Err(ImageError::NotARig);
+        }
+        let needed = size_of::<Header>();
+        let stored = bytes.get(..needed).ok_or(ImageError::Length { needed, found: bytes.len() })?;
+        let header: Header = *super::table::read(&bytemuck::pod_read_unaligned(stored));
+        if header.format_version == FORMAT_VERSION {
+            Ok(header)
+        } else {
+            Err(ImageError::Version(header.format_version))
+        }
+    }
+
+    /// Finds the sections, and checks nothing else.
+    pub(crate) fn view(words: &'a [u32]) -> Option<Self> {
+        let mut rest = words;
+        let header = *Table::<Header>::take(&mut rest, 1)?.at(0);
+        let physics = rest;
+        let settings = *Table::<Settings>::take(&mut rest, 1)?.at(0);
+        let counts = settings.counts;
+        let text = |rest: &mut &'a [u32], bytes: u32| {
+            Table::<u32>::take(rest, bytes.div_ceil(4))?.bytes().get(..bytes as usize)
+        };
+        let rig = Self {
+            bytes: bytemuck::cast_slice(words),
+            duration_ticks: header.duration_ticks,
+            settings,
+            clock: Clock::new(settings.rate.get(), settings.substeps),
+            bodies: Table::take(&mut rest, counts.bodies)?,
+            joints: Table::take(&mut rest, counts.joints)?,
+            order: Table::take(&mut rest, counts.links)?,
+            cues: Table::take(&mut rest, counts.cues)?,
+            first_state: Table::take(&mut rest, counts.state_words)?,
+            physics: bytemuck::cast_slice(&physics[..physics.len() - rest.len()]),
+            name_ends: Table::take(&mut rest, counts.bodies.checked_add(counts.joints)?.checked_add(1)?)?,
+            names: text(&mut rest, header.name_bytes)?,
+            source: text(&mut rest, header.source_bytes)?,
+        };
+        rest.is_empty().then_some(rig)
+    }
+
+    /// The image, as it is stored.
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// A hash of all that results depend on. Names, the duration and the source are left out.
+    pub fn hash(&self) -> u64 {
+        xxh64(self.physics, 0)
+    }
+
+    /// The simulation revision. One rig, one revision and one input give the same bits everywhere.
+    pub fn revision(&self) -> u32 {
+        self.settings.revision
+    }
+
+    /// Ticks per second.
+    pub fn rate_hz(&self) -> Fx {
+        self.settings.rate.get().into()
+    }
+
+    /// Solver steps per tick.
+    pub fn substeps(&self) -> u32 {
+        self.settings.substeps
+    }
+
+    /// How angular drives act.
+    pub fn spring_law(&self) -> SpringLaw {
+        if self.settings.flags & Settings::PHYSX_SPRINGS != 0 { SpringLaw::Physx } else { SpringLaw::Linear }
+    }
+
+    /// How long a run lasts unless told otherwise.
+    pub fn duration_ticks(&self) -> Option<u32> {
+        (self.duration_ticks != NONE).then_some(self.duration_ticks)
+    }
+
+    /// The bytes that the definition carried as its source.
+    pub fn source(&self) -> &'a [u8] {
+        self.source
+    }
+
+    /// How many bodies it has.
+    pub fn body_count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    /// How many joints it has.
+    pub fn joint_count(&self) -> usize {
+        self.joints.len()
+    }
+
+    /// Its bodies, in the definition's order.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyId> + Clone + use<> {
+        (0..self.settings.counts.bodies).map(BodyId)
+    }
+
+    /// Its joints, in the definition's order.
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = JointId> + Clone + use<> {
+        (0..self.settings.counts.joints).map(JointId)
+    }
+
+    /// `None` if the rig has no such body.
+    pub fn body(&self, id: BodyId) -> Option<BodyInfo> {
+        let body = self.bodies.get(id.0)?;
+        Some(BodyInfo { mass: body.mass.get() / body.weight.get(), kinematic: !body.is_dynamic() })
+    }
+
+    /// `None` if the rig has no such joint.
+    pub fn joint(&self, id: JointId) -> Option<JointInfo> {
+        let joint = self.joints.get(id.0)?;
+        let [body_a, body_b] = joint.bodies.map(|body| (body != NONE).then_some(BodyId(body)));
+        Some(JointInfo { body_a, body_b, motion: joint.motion() })
+    }
+
+    /// The rig's name.
+    pub fn name(&self) -> &'a str {
+        self.name_at(0)
+    }
+
+    /// Empty if the rig has no such body.
+    pub fn body_name(&self, id: BodyId) -> &'a str {
+        if id.index() < self.body_count() { self.name_at(1 + id.index()) } else { "" }
+    }
+
+    /// Empty if the rig has no such joint.
+    pub fn joint_name(&self, id: JointId) -> &'a str {
+        if id.index() < self.joint_count() { self.name_at(1 + self.body_count() + id.index()) } else { "" }
+    }
+
+    /// The first body of this name. It looks at each in turn, so keep the result.
+    pub fn find_body(&self, name: &str) -> Option<BodyId> {
+        self.bodies().find(|&id| self.body_name(id) == name)
+    }
+
+    /// The first joint of this name. It looks at each in turn, so keep the result.
+    pub fn find_joint(&self, name: &str) -> Option<JointId> {
+        self.joints().find(|&id| self.joint_name(id) == name)
+    }
+
+    fn name_at(&self, index: usize) -> &'a str {
+        let start = index.checked_sub(1).map_or(0, |before| *self.name_ends.at(before));
+        let bytes = self.names.get(start as usize..*self.name_ends.at(index) as usize);
+        bytes.and_then(|bytes| core::str::from_utf8(bytes).ok()).unwrap_or("")
+    }
+}
+
+impl fmt::Debug for Rig<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rig({:?}, {} bodies, {} joints)", self.name(), self.body_count(), self.joint_count())
+    }
+}

@@ -1,0 +1,250 @@
+//! The records of a rig image. `docs/rig-format.md` gives their order.
+
+use super::command::Command;
+use super::def::{Motion, Motions};
+use crate::geom::{Position, Rotation, V3};
+use crate::num::{Long, Packed, Q, Real, Wide};
+use bytemuck::{Pod, Zeroable};
+
+/// In place of an index: the world, or nothing.
+pub const NONE: u32 = u32::MAX;
+pub const FORMAT_VERSION: u32 = 1;
+/// Names the solver's exact arithmetic. Equal revisions give equal bits.
+pub const REVISION: u32 = 1;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Header {
+    pub magic: u32,
+    pub format_version: u32,
+    /// Of the whole image.
+    pub words: u32,
+    /// XXH64 of all that follows it.
+    pub checksum: Long,
+    pub duration_ticks: u32,
+    pub name_bytes: u32,
+    pub source_bytes: u32,
+}
+
+/// The first of the records that results depend on.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Settings {
+    pub revision: u32,
+    pub flags: u32,
+    /// Hz, Q32.
+    pub rate: Long,
+    pub substeps: u32,
+    pub counts: Counts,
+}
+
+impl Settings {
+    pub const PHYSX_SPRINGS: u32 = 1;
+    pub const HAS_PROJECTION: u32 = 2;
+    pub const KNOWN_FLAGS: u32 = 3;
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Counts {
+    pub bodies: u32,
+    /// Dynamic bodies.
+    pub links: u32,
+    pub joints: u32,
+    /// Joints with a swing unlocked, and with a linear axis unlocked.
+    pub swings: u32,
+    pub slides: u32,
+    pub cues: u32,
+    /// The solver's pools of free axes and of rows.
+    pub axes: u32,
+    pub rows: u32,
+    pub state_words: u32,
+}
+
+/// The solver moves each body's principal frame: at its centre of mass, with its moments in rising order.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct BodyRecord {
+    pub flags: u32,
+    /// The joint that ties it towards its tree's root, and the dynamic body at that joint's other end.
+    pub joint: u32,
+    pub parent: u32,
+    /// Its place in the order of dynamic bodies.
+    pub rank: u32,
+    /// Where its share of the pool of free axes starts.
+    pub first_axis: u32,
+    /// kg and kg·m², each multiplied by `weight`.
+    pub mass: Packed,
+    pub root_of_mass: Packed,
+    pub moments: [Packed; 3],
+    /// The factor that makes unequal mass scales symmetric.
+    pub weight: Packed,
+    /// The principal frame in the body's own space: m in Q25.
+    pub center: V3,
+    pub principal: Rotation,
+    /// What gravity adds in a substep: m/s, Q22.
+    pub fall: V3,
+    /// The share of each velocity that outlives a substep's damping: Q30.
+    pub linear_decay: Q,
+    pub angular_decay: Q,
+    /// Q22, or [`UNCAPPED`](Self::UNCAPPED).
+    pub linear_speed_max: Q,
+    pub angular_speed_max: Q,
+    /// About the axes of the smallest and of the largest moment.
+    pub precession: [Precession; 2],
+}
+
+impl BodyRecord {
+    pub const DYNAMIC: u32 = 1;
+    pub const UNCAPPED: Q = Q(i32::MAX);
+
+    #[inline(always)]
+    pub fn is_dynamic(&self) -> bool {
+        self.flags & Self::DYNAMIC != 0
+    }
+}
+
+/// The gyroscopic turn about principal axis k, with (k, m, n) cyclic.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Precession {
+    /// (h/4)·(I_mid − I_k)/I_m and the same over I_n: s, Q31. Both are 0 if there is no such turn.
+    pub rates: [Q; 2],
+    /// rad/s, Q22: the spin at which the larger rate makes half a radian.
+    pub spin_max: Q,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct JointRecord {
+    pub flags: u32,
+    /// One bit per axis: X, Y, Z, twist, swing Y, swing Z.
+    pub locked: u32,
+    pub limited: u32,
+    /// A, then B.
+    pub bodies: [u32; 2],
+    /// In the bodies' principal frames: m in Q25. The anchor of an end on the world is zero.
+    pub anchors: [V3; 2],
+    pub frames: [Rotation; 2],
+    /// Where an end on the world is.
+    pub origin: Position,
+    /// Its records in the state.
+    pub swing: u32,
+    pub slide: u32,
+    pub first_row: u32,
+    /// Multiplies gains and caps, and divides loads, to match the bodies' weights.
+    pub weight: Packed,
+    /// Impulses per substep, weighted and squared.
+    pub break_force: Packed,
+    pub break_torque: Packed,
+    /// m in Q25, and the sine of half the angle in Q30.
+    pub projection_distance: Q,
+    pub projection_sine: Q,
+}
+
+impl JointRecord {
+    pub const CHILD_IS_A: u32 = 1;
+    pub const COLLIDES: u32 = 2;
+    pub const PROJECTS: u32 = 4;
+    pub const LINEAR: u32 = 0b000_111;
+    pub const TWIST: u32 = 0b001_000;
+    pub const SWINGS: u32 = 0b110_000;
+
+    #[inline(always)]
+    pub fn child_is_a(&self) -> bool {
+        self.flags & Self::CHILD_IS_A != 0
+    }
+
+    /// Values of A and B as those of the parent and the child, or the reverse.
+    #[inline(always)]
+    pub fn parent_first<T>(&self, [a, b]: [T; 2]) -> [T; 2] {
+        if self.child_is_a() { [b, a] } else { [a, b] }
+    }
+
+    /// Axes 0 to 2 are linear and 3 to 5 angular.
+    #[inline(always)]
+    pub fn is_locked(&self, axis: usize) -> bool {
+        self.locked >> axis & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn is_limited(&self, axis: usize) -> bool {
+        self.limited >> axis & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn slides(&self) -> bool {
+        self.locked & Self::LINEAR != Self::LINEAR
+    }
+
+    #[inline(always)]
+    pub fn swings(&self) -> bool {
+        self.locked & Self::SWINGS != Self::SWINGS
+    }
+
+    /// Whether twist is the only way in which it turns.
+    #[inline(always)]
+    pub fn is_hinge(&self) -> bool {
+        self.locked & (Self::TWIST | Self::SWINGS) == Self::SWINGS
+    }
+
+    #[inline(always)]
+    pub fn can_break(&self) -> bool {
+        self.break_force != Packed::NONE || self.break_torque != Packed::NONE
+    }
+
+    /// The free axes that it needs room for. A broken joint leaves all six.
+    pub fn axes_max(&self) -> u32 {
+        if self.can_break() { 6 } else { 6 - (self.locked & 63).count_ones() }
+    }
+
+    /// The rows that it needs room for: one per limit, and one per drive.
+    pub fn rows_max(&self) -> u32 {
+        let limits = [Self::LINEAR, Self::TWIST, Self::SWINGS].iter().filter(|&&axes| self.limited & axes != 0).count();
+        let angular = if self.swings() { 3 } else { u32::from(self.is_hinge()) };
+        limits as u32 + angular + (!self.locked & Self::LINEAR).count_ones()
+    }
+
+    pub fn motion(&self) -> Motions {
+        let motion = |axis| match (self.is_locked(axis), self.is_limited(axis)) {
+            (true, _) => Motion::Locked,
+            (false, true) => Motion::Limited,
+            (false, false) => Motion::Free,
+        };
+        Motions::new([0, 1, 2].map(motion), [3, 4, 5].map(motion))
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct CueRecord {
+    pub tick: u32,
+    pub command: [u32; Command::WORDS_MAX],
+}
+
+/// The length of a substep, in the forms that the solver needs.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    /// h: s.
+    pub step: Real,
+    /// h: s, Q32.
+    pub step_q32: Q,
+    /// 1/h: Hz.
+    pub frequency: Real,
+    /// 1/h: Hz, Q12.
+    pub frequency_q12: Q,
+}
+
+impl Clock {
+    pub fn new(rate: Wide, substeps: u32) -> Self {
+        let frequency = rate.0.saturating_mul(substeps.into()).max(1 << 34);
+        // 2^94/f, where f has 32 fraction bits, is h with 62.
+        let step = Wide(((1u128 << 94) / frequency as u128) as i64);
+        Self {
+            step: step.to_real(62),
+            step_q32: step.round(30),
+            frequency: Wide(frequency).to_real(32),
+            frequency_q12: Wide(frequency).narrow(20),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Names each word of a state, so that a report can say where two states differ.
+
+use super::Layout;
+use super::records::{BodyState, JointState, Progress, SlideState, SwingState};
+use crate::num::{Packed, Real};
+use crate::rig::{BodyId, JointId, Place, Rig};
+use Format::{Count, Long, Scaled, Word};
+
+/// How a field's components are stored. A number is the count of fraction bits.
+#[derive(Clone, Copy, Debug)]
+enum Format {
+    Count,
+    Word(i32),
+    Long,
+    Real,
+    /// Three words and the exponent that they share.
+    Scaled,
+}
+
+/// A name, a format and a length in words.
+type Field = (&'static str, Format, usize);
+
+const PROGRESS: &[Field] = &[("tick", Count, 1), ("flags", Count, 1)];
+const BODY: &[Field] = &[
+    ("position", Long, 6),
+    ("rotation", Word(30), 4),
+    ("angular_velocity", Word(22), 3),
+    ("linear_velocity", Word(22), 3),
+    ("geometric_stiffness", Format::Real, 2),
+    ("parent_change", Word(22), 6),
+];
+const JOINT: &[Field] = &[
+    ("flags", Count, 1),
+    ("linear_impulse", Scaled, 4),
+    ("angular_impulse", Scaled, 4),
+    ("twist", Long, 2),
+    ("target_angle", Long, 2),
+    ("target_angular_velocity", Word(22), 3),
+    ("twist_or_slerp_drive", Format::Real, 3),
+    ("twist_drive_impulse", Format::Real, 1),
+    ("twist_limit", Word(24), 2),
+    ("twist_bounciness", Word(30), 1),
+    ("twist_bounce_threshold", Word(22), 1),
+    ("twist_contact_distance", Word(25), 1),
+    ("twist_limit_spring", Format::Real, 2),
+    ("twist_limit_impulse", Format::Real, 1),
+];
+const SWING: &[Field] = &[
+    ("target_rotation", Word(30), 4),
+    ("swing_drive", Format::Real, 3),
+    ("swing_drive_impulse", Format::Real, 2),
+    ("twist_limit_planes", Word(30), 4),
+    ("swing_limit", Word(29), 4),
+    ("swing_clearance", Word(30), 1),
+    ("swing_bounciness", Word(30), 1),
+    ("swing_bounce_threshold", Word(22), 1),
+    ("swing_contact_distance", Word(25), 1),
+    ("swing_limit_spring", Format::Real, 2),
+    ("swing_limit_impulse", Format::Real, 1),
+];
+const SLIDE: &[Field] = &[
+    ("target_position", Word(25), 3),
+    ("target_linear_velocity", Word(22), 3),
+    ("linear_drives", Format::Real, 9),
+    ("linear_drive_impulse", Format::Real, 3),
+    ("linear_limit", Word(25), 2),
+    ("linear_bounciness", Word(30), 1),
+    ("linear_bounce_threshold", Word(22), 1),
+    ("linear_contact_distance", Word(25), 1),
+    ("linear_limit_spring", Format::Real, 2),
+    ("linear_limit_impulse", Format::Real, 1),
+];
+
+const fn words(mut fields: &[Field]) -> usize {
+    let mut total = 0;
+    while let [field, rest @ ..] = fields {
+        (total, fields) = (total + field.2, rest);
+    }
+    total
+}
+
+const _: () = assert!(
+    4 * words(PROGRESS) == size_of::<Progress>()
+        && 4 * words(BODY) == size_of::<BodyState>()
+        && 4 * words(JOINT) == size_of::<JointState>()
+        && 4 * words(SWING) == size_of::<SwingState>()
+        && 4 * words(SLIDE) == size_of::<SlideState>()
+);
+
+/// One number in a state. A body's pose is that of its centre of mass and principal axes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct StateField {
+    /// Whose it is.
+    pub place: Place,
+    /// Such as `position` or `target_rotation`. Names are for people, and may change.
+    pub name: &'static str,
+    /// Its place within a vector or quaternion.
+    pub component: usize,
+    format: Format,
+    /// The field's first word.
+    start: usize,
+}
+
+impl StateField {
+    /// Its value in `state`, in SI units.
+    pub fn value(&self, state: &[u32]) -> Real {
+        let word = |offset: usize| state.get(self.start + offset).copied().unwrap_or(0);
+        let signed = |offset: usize| i64::from(word(offset) as i32);
+        match self.format {
+            Count => Real::from_parts(word(self.component).into(), 0),
+            Word(bits) => Real::from_parts(signed(self.component), -bits),
+            Long => Real::from_parts(signed(2 * self.component + 1) << 32 | i64::from(word(2 * self.component)), -32),
+            Format::Real => bytemuck::cast::<u32, Packed>(word(self.component)).get(),
+            Scaled => Real::from_parts(signed(self.component), word(3) as i32),
+        }
+    }
+}
+
+impl Rig<'_> {
+    /// What word `index` of a state belongs to.
+    pub fn state_field(&self, index: usize) -> Option<StateField> {
+        let layout = Layout::new(&self.settings.counts);
+        let joint = |found: Option<usize>| found.map(|joint| Place::Joint(JointId(joint as u32)));
+        let sections: [(usize, &[Field], &dyn Fn(u32) -> Option<Place>); 5] = [
+            (layout.slides, SLIDE, &|n| joint(self.joints.iter().position(|joint| joint.slide == n))),
+            (layout.swings, SWING, &|n| joint(self.joints.iter().position(|joint| joint.swing == n))),
+            (layout.joints, JOINT, &|n| Some(Place::Joint(JointId(n)))),
+            (layout.bodies, BODY, &|n| Some(Place::Body(BodyId(n)))),
+            (0, PROGRESS, &|_| Some(Place::Rig)),
+        ];
+        let (first, fields, owner) = sections.into_iter().find(|section| (section.0..layout.end).contains(&index))?;
+        let place = owner(((index - first) / words(fields)) as u32)?;
+        let mut offset = (index - first) % words(fields);
+        for &(name, format, length) in fields {
+            if offset < length {
+                let component = match format {
+                    Long => offset / 2,
+                    Scaled => offset % 3,
+                    _ => offset,
+                };
+                return Some(StateField { place, name, component, format, start: index - offset });
+            }
+            offset -= length;
+        }
+        None
+    }
+}

@@ -1,0 +1,88 @@
+//! What a step reports: flags, which stay raised, and events, which belong to one tick.
+
+use crate::rig::JointId;
+use bytemuck::{Pod, Zeroable};
+use core::fmt;
+use core::ops::{BitOr, BitOrAssign};
+
+/// Things that have gone out of range. The simulation carries on, with the same bits everywhere, but its motion may no
+/// longer be physical. Flags are part of the state, and stay raised until it is reset or restored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(transparent)]
+pub struct Flags(u32);
+
+impl Flags {
+    /// A body passed 250 m/s or 120 rad/s on some axis.
+    pub const SPEED_SATURATED: Self = Self(1);
+    /// A body went further than 1,048 km from the origin on some axis.
+    pub const POSITION_SATURATED: Self = Self(2);
+    /// A joint's two frames, or a joint and its body's centre of mass, were more than 64 m apart.
+    pub const REACH_SATURATED: Self = Self(4);
+    /// A command held a value outside its range.
+    pub const COMMAND_CLAMPED: Self = Self(8);
+    /// A command named a body or joint that the rig lacks, or gave a rotation of all zeros.
+    pub const COMMAND_IGNORED: Self = Self(16);
+
+    const EXPLANATIONS: [(Self, &str); 5] = [
+        (
+            Self::SPEED_SATURATED,
+            "a speed saturated at 250 m/s or 120 rad/s (add damping or substeps, or soften the drives)",
+        ),
+        (Self::POSITION_SATURATED, "a position saturated at 1,048 km from the origin"),
+        (Self::REACH_SATURATED, "a joint stretched past 64 m (limit its linear axes)"),
+        (Self::COMMAND_CLAMPED, "a command's value was out of range and was clamped"),
+        (Self::COMMAND_IGNORED, "a command named a missing body or joint, or a zero rotation, and was ignored"),
+    ];
+
+    /// Whether none is raised.
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether all of `other` are raised.
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// One bit for each flag.
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Flags {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl fmt::Display for Flags {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut raised = Self::EXPLANATIONS.iter().filter(|(flag, _)| self.contains(*flag)).map(|(_, text)| *text);
+        f.write_str(raised.next().unwrap_or("none"))?;
+        raised.try_for_each(|text| write!(f, "; {text}"))
+    }
+}
+
+/// Something that happened in a step. After a rollback it may be reported again, with the same tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Event {
+    /// A joint's load passed its break force or torque.
+    JointBroke {
+        /// The step in which it broke. The first step is tick 0.
+        tick: u32,
+        /// The joint.
+        joint: JointId,
+    },
+}

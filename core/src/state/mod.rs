@@ -1,0 +1,112 @@
+//! All that changes: the state, which is saved and hashed, and the scratch, which holds nothing between ticks.
+
+mod fields;
+mod flags;
+pub(crate) mod records;
+pub(crate) mod scratch;
+mod settings;
+
+pub use fields::StateField;
+pub use flags::{Event, Flags};
+pub(crate) use settings::{Clamp, JointParts};
+
+use crate::rig::Rig;
+use crate::rig::records::{Counts, JointRecord};
+use bytemuck::Pod;
+use records::{BodyState, JointState, Progress, SlideState, SwingState};
+use xxhash_rust::xxh64::{Xxh64, xxh64};
+
+/// The words of a state, section by section.
+pub(crate) struct State<'a> {
+    pub progress: &'a mut Progress,
+    pub bodies: &'a mut [BodyState],
+    pub joints: Joints<'a>,
+}
+
+pub(crate) struct Joints<'a> {
+    pub all: &'a mut [JointState],
+    pub swings: &'a mut [SwingState],
+    pub slides: &'a mut [SlideState],
+}
+
+/// Where each section of a state starts, in words.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout {
+    pub bodies: usize,
+    pub joints: usize,
+    pub swings: usize,
+    pub slides: usize,
+    pub end: usize,
+}
+
+impl Layout {
+    pub fn new(counts: &Counts) -> Self {
+        fn after<T>(start: usize, count: u32) -> usize {
+            start.saturating_add((count as usize).saturating_mul(size_of::<T>() / 4))
+        }
+        let bodies = after::<Progress>(0, 1);
+        let joints = after::<BodyState>(bodies, counts.bodies);
+        let swings = after::<JointState>(joints, counts.joints);
+        let slides = after::<SwingState>(swings, counts.swings);
+        Self { bodies, joints, swings, slides, end: after::<SlideState>(slides, counts.slides) }
+    }
+}
+
+/// Cuts `count` records off the front of `words`, which the caller has sized for them.
+pub(crate) fn cut<'a, W: Pod, T: Pod>(words: &mut &'a mut [W], count: u32) -> &'a mut [T] {
+    let bytes = count as usize * size_of::<T>();
+    let (section, rest) = core::mem::take(words).split_at_mut(bytes.div_ceil(size_of::<W>()));
+    *words = rest;
+    bytemuck::cast_slice_mut(&mut bytemuck::cast_slice_mut::<W, u8>(section)[..bytes])
+}
+
+/// Record `index` of the section that starts at word `start`.
+pub(crate) fn record<T: Pod>(words: &[u32], start: usize, index: u32) -> Option<&T> {
+    let size = size_of::<T>() / 4;
+    let from = (index as usize).checked_mul(size)?.checked_add(start)?;
+    bytemuck::cast_slice(words.get(from..from.checked_add(size)?)?).first()
+}
+
+impl<'a> State<'a> {
+    pub fn new(counts: &Counts, mut words: &'a mut [u32]) -> Self {
+        let words = &mut words;
+        Self {
+            progress: &mut cut(words, 1)[0],
+            bodies: cut(words, counts.bodies),
+            joints: Joints {
+                all: cut(words, counts.joints),
+                swings: cut(words, counts.swings),
+                slides: cut(words, counts.slides),
+            },
+        }
+    }
+}
+
+impl Joints<'_> {
+    /// The records of joint `index`.
+    #[inline(always)]
+    pub fn parts(&mut self, index: usize, record: &JointRecord) -> JointParts<'_> {
+        JointParts {
+            joint: &mut self.all[index],
+            swing: self.swings.get_mut(record.swing as usize),
+            slide: self.slides.get_mut(record.slide as usize),
+        }
+    }
+}
+
+impl Rig<'_> {
+    /// The size of a simulation's state, in 32-bit words.
+    pub fn state_words(&self) -> usize {
+        Layout::new(&self.settings.counts).end
+    }
+}
+
+/// The hash of a state: XXH64, with seed 0, of its words as little-endian bytes.
+pub fn hash_state(words: &[u32]) -> u64 {
+    if cfg!(target_endian = "little") {
+        return xxh64(bytemuck::cast_slice(words), 0);
+    }
+    let mut hasher = Xxh64::new(0);
+    words.iter().for_each(|word| hasher.update(&word.to_le_bytes()));
+    hasher.digest()
+}

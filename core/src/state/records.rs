@@ -1,0 +1,176 @@
+//! The records of the state. Every field is made of 32-bit words.
+
+use super::flags::Flags;
+use crate::geom::{Position, Rotation, Scaled, V3, V6};
+use crate::num::{Long, Packed, Q};
+use bytemuck::{Pod, Zeroable};
+
+/// m/s and rad/s on each axis, Q22. Twice these still fit a word.
+pub const LINEAR_SPEED_MAX: Q = Q(250 << 22);
+pub const ANGULAR_SPEED_MAX: Q = Q(120 << 22);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Progress {
+    /// Steps taken.
+    pub tick: u32,
+    pub flags: Flags,
+}
+
+/// A body's principal frame.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct BodyState {
+    pub position: Position,
+    pub rotation: Rotation,
+    pub velocity: V6,
+    /// Geometric stiffness, a floor under the principal moments, for the next substep and in the last: kg·m².
+    pub stiffening: Packed,
+    pub stiffening_before: Packed,
+    /// What the last solve added to the parent's velocity at the joint. It predicts which limits and caps will act.
+    pub parent_change: V6,
+}
+
+/// What every joint has. Impulses are those of the last substep, and predict the next.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct JointState {
+    pub flags: u32,
+    /// Weighted impulses of the locks and limits on B, summed over the tick.
+    pub force: Scaled,
+    pub torque: Scaled,
+    /// Of a hinge, counting turns: rad, Q32.
+    pub twist: Long,
+    pub target_twist: Long,
+    /// rad/s, Q22.
+    pub target_spin: V3,
+    /// The twist drive, or the slerp drive.
+    pub drive: DriveState,
+    pub drive_impulse: Packed,
+    /// rad, Q24.
+    pub twist_bounds: [Q; 2],
+    pub twist_response: ResponseState,
+    pub twist_impulse: Packed,
+}
+
+impl JointState {
+    pub const BROKEN: u32 = 1;
+    pub const JUST_BROKE: u32 = 2;
+    pub const SLERP: u32 = 4;
+    /// The target was given as an angle.
+    pub const TARGET_COUNTS_TURNS: u32 = 8;
+    /// Shifted by a drive's number: X, Y, Z, twist or slerp, swing.
+    pub const ACCELERATION: u32 = 16;
+
+    #[inline(always)]
+    pub fn has(&self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
+
+    pub fn set(&mut self, flag: u32, on: bool) {
+        self.flags = if on { self.flags | flag } else { self.flags & !flag };
+    }
+}
+
+/// What a joint with a swing unlocked has as well.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SwingState {
+    pub target: Rotation,
+    pub drive: DriveState,
+    pub drive_impulses: [Packed; 2],
+    /// Sine and cosine of half of each twist bound: Q30.
+    pub twist_planes: [[Q; 2]; 2],
+    /// Lower and upper, about Y and about Z: rad, Q29.
+    pub bounds: [[Q; 2]; 2],
+    /// The sine of half of a swing that is inside the limit in every direction: Q30.
+    pub clear_sine: Q,
+    pub response: ResponseState,
+    pub impulse: Packed,
+}
+
+/// What a joint with a linear axis unlocked has as well.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SlideState {
+    /// m, Q25.
+    pub target: V3,
+    /// m/s, Q22.
+    pub target_velocity: V3,
+    pub drives: [DriveState; 3],
+    pub drive_impulses: [Packed; 3],
+    /// m, Q25.
+    pub bounds: [Q; 2],
+    pub response: ResponseState,
+    pub impulse: Packed,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct DriveState {
+    pub spring: Packed,
+    pub damper: Packed,
+    pub force_max: Packed,
+}
+
+impl DriveState {
+    pub const OFF: Self = Self { spring: Packed::ZERO, damper: Packed::ZERO, force_max: Packed::NONE };
+
+    #[inline(always)]
+    pub fn acts(&self) -> bool {
+        !(self.spring.is_zero() && self.damper.is_zero() || self.force_max.is_zero())
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct ResponseState {
+    /// Q30.
+    pub bounciness: Q,
+    /// Q22.
+    pub bounce_threshold: Q,
+    /// Q25.
+    pub contact_distance: Q,
+    pub spring: Packed,
+    pub damper: Packed,
+}
+
+impl ResponseState {
+    #[inline(always)]
+    pub fn is_soft(&self) -> bool {
+        !(self.spring.is_zero() && self.damper.is_zero())
+    }
+}
+
+/// Names a joint's limit or drive from one substep to the next.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Slot(u32);
+
+impl Slot {
+    pub const LINEAR_LIMIT: Self = Self(6);
+    pub const TWIST_LIMIT: Self = Self(7);
+    pub const SWING_LIMIT: Self = Self(8);
+    pub const EMPTY: Self = Self(9);
+
+    /// The drive on axis 0 to 5.
+    #[inline(always)]
+    pub const fn drive(axis: usize) -> Self {
+        Self(axis as u32)
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline(always)]
+    pub const fn is_drive(self) -> bool {
+        self.0 < 6
+    }
+
+    #[inline(always)]
+    pub const fn is_linear(self) -> bool {
+        self.0 < 3 || self.0 == 6
+    }
+}

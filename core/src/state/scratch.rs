@@ -1,0 +1,175 @@
+//! The solver's working memory. A step writes each field before it reads it.
+
+use super::cut;
+use super::records::Slot;
+use crate::geom::{M3, Scaled, V3, V6, W6};
+use crate::num::{Packed, Q, Real, Wide};
+use crate::rig::Rig;
+use crate::rig::records::Counts;
+use bytemuck::{Pod, Zeroable};
+
+pub struct Scratch<'a> {
+    /// One for each body.
+    pub links: &'a mut [Link],
+    pub axes: &'a mut [Axis],
+    pub rows: &'a mut [Row],
+}
+
+impl<'a> Scratch<'a> {
+    pub fn new(counts: &Counts, mut words: &'a mut [u64]) -> Self {
+        let words = &mut words;
+        Self { links: cut(words, counts.bodies), axes: cut(words, counts.axes), rows: cut(words, counts.rows) }
+    }
+}
+
+impl Rig<'_> {
+    /// The size of a simulation's scratch, in 64-bit words.
+    pub fn scratch_words(&self) -> usize {
+        let counts = &self.settings.counts;
+        let sections =
+            [(counts.bodies, size_of::<Link>()), (counts.axes, size_of::<Axis>()), (counts.rows, size_of::<Row>())];
+        sections
+            .iter()
+            .fold(0, |sum, &(count, size)| sum.saturating_add((count as usize).saturating_mul(size).div_ceil(8)))
+    }
+}
+
+/// A body and the joint to its parent. Its vectors are in world axes, at the joint point.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Link {
+    /// g′ and H′: the joint's impulse on the link is H′·y + g′ if the parent's velocity changes by y. Link units.
+    pub residual: W6,
+    pub inertia: Inertia,
+    /// The dynamic body that it hangs from at this moment, and the list of those that hang from it.
+    pub parent: u32,
+    pub first_child: u32,
+    pub next_sibling: u32,
+    /// The joint that holds it at this moment.
+    pub joint: u32,
+    /// Whether a row has changed R from the identity.
+    pub restricted: u32,
+    pub units: Units,
+    /// kg, of the whole subtree.
+    pub mass: Real,
+    pub emitted: Emitted,
+    /// The body's principal axes.
+    pub axes: M3,
+    /// From the parent's joint point to this one: m, Q25.
+    pub offset: V3,
+    /// The body's velocity before the kick.
+    pub before: V6,
+    /// δ, what the solve adds to the velocity.
+    pub change: V6,
+    /// From outside, about the centre of mass: the impulse of the next kick, and that of each later one in this tick.
+    pub push: [Scaled; 2],
+    pub steady_push: [Scaled; 2],
+    /// The impulse of the joint's locks and limits: angular, then linear.
+    pub load: [Scaled; 2],
+    /// The geometric stiffness that the loads call for, over h.
+    pub stiffening_needed: Real,
+}
+
+/// A link's mass unit is 4^`mass` kg, and its length unit 2^`length` m. In link units a spin counts as the speed at that
+/// radius, so every velocity is in m/s (Q22), every impulse is too (Q40), and every entry of H is below 1 (Q30).
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Units {
+    pub mass: i32,
+    pub length: i32,
+}
+
+/// A symmetric 6×6 matrix, in three blocks.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Inertia {
+    pub angular: M3,
+    /// Its rows are angular and its columns linear.
+    pub mixed: M3,
+    pub linear: M3,
+}
+
+/// What a joint hands to the solver, besides its axes and rows. It describes the child relative to the parent.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Emitted {
+    /// rad, Q32: the joint can turn this far before it meets a limit that was left out.
+    pub clearance: Wide,
+    /// kg: stands in for the curvature of a disc or ball limit.
+    pub curvature_mass: Real,
+    /// From the centres of mass to the joint point, which is B's origin: m, Q25.
+    pub lever_parent: V3,
+    pub lever_child: V3,
+    /// e, the change of relative velocity that the locks demand.
+    pub correction: V6,
+    /// Its free axes in the pool, the linear ones first.
+    pub first_axis: u32,
+    pub axis_count: u32,
+    pub linear_count: u32,
+    /// Its rows in the pool: hard limits, soft limits, drives.
+    pub first_row: u32,
+    pub row_count: u32,
+    /// Multiplies the torque in the geometric stiffness while the cone pushes.
+    pub narrowness: Packed,
+}
+
+/// A spring and damper along one direction j, for one substep.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Spring {
+    /// κ·x/h: the speed at which the spring alone would close its error x. Q40.
+    pub chase: Wide,
+    /// D₀ = h²k + hc: kg or kg·m².
+    pub gain: Real,
+    /// κ = h²k/D₀: Q30.
+    pub share: Q,
+    /// Along j, Q22: the speed before the kick, the speed with gravity and the locks' demands added, and the damper's aim.
+    pub before: Q,
+    pub speed: Q,
+    pub target: Q,
+}
+
+/// A free axis of a joint: a column of S, with its part of the factorisation.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Axis {
+    /// γ: Q40.
+    pub gamma: Wide,
+    /// An uncapped drive along the axis itself, if `slot` names one. Otherwise only `speed` is set.
+    pub spring: Spring,
+    pub slot: Slot,
+    /// Q30.
+    pub direction: V3,
+    /// Its row of L, before the diagonal; the reciprocal of the diagonal; its row of V; its column of R.
+    pub lower: [Q; 6],
+    pub inverse_pivot: Real,
+    pub released: V6,
+    pub mobility: [Q; 6],
+}
+
+/// A limit, or a drive that is capped or lies across the free axes.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Row {
+    /// For a hard limit the gain is 0, `target` is the speed that it holds, and `chase` is its slack: it is on if the
+    /// joint would otherwise be slower than that speed by more than the slack.
+    pub spring: Spring,
+    /// b, and the shortfall above which a limit is on or the cap of a drive: Q40, scaled so that |a| = 1.
+    pub offset: Wide,
+    pub threshold: Wide,
+    /// Its impulse in link units: Q40.
+    pub link_impulse: Wide,
+    /// 1/|a| before scaling, and the gain in use and when it is on and within its cap.
+    pub inverse_length: Real,
+    pub gain: Real,
+    pub gain_full: Real,
+    /// a = L⁻¹·Sᵀ·j, scaled to unit length, and k = R·Rᵀ·a: Q30.
+    pub a: [Q; 6],
+    pub k: [Q; 6],
+    /// j: Q30. For a limit it points inward.
+    pub direction: V3,
+    pub slot: Slot,
+    /// The largest impulse of a drive, and the impulse of the last solve.
+    pub bound: Packed,
+    pub impulse: Packed,
+}

@@ -1,0 +1,267 @@
+//! Writes a joint's targets, gains and limits into the state. Compiling and commands both come through here, so they
+//! share one set of ranges.
+
+use super::records::{
+    ANGULAR_SPEED_MAX, DriveState, JointState, LINEAR_SPEED_MAX, ResponseState, SlideState, Slot, SwingState,
+};
+use crate::geom::{M3, Rotation, V3, Vec3};
+use crate::num::{Fx, Long, PI, Packed, Q, Real, TAU, Wide, sin_cos, wrap_angle};
+use crate::rig::def::{DriveAxis, DriveDef, LimitResponse, LinearLimit, SwingLimit, TwistLimit};
+use crate::rig::records::JointRecord;
+
+const TRAVEL_MAX: Fx = Fx::lit("60");
+const HINGE_BOUND_MAX: Fx = Fx::lit("120");
+const HINGE_TARGET_MAX: Fx = Fx::lit("1000000");
+const GAIN_MAX: Real = Real::lit("1e15");
+/// π and 2π, with room for the way that people round them.
+const HALF_TURN: Fx = Fx::from_bits(PI.0 + (1 << 23));
+const WHOLE_TURN: Fx = Fx::from_bits(TAU.0 + (1 << 24));
+
+/// The first value that was out of its range.
+#[derive(Clone, Copy)]
+pub struct Excess {
+    pub field: &'static str,
+    pub value: Real,
+    pub range: [Real; 2],
+}
+
+/// Brings values into their ranges, and remembers the first that was not.
+#[derive(Default)]
+pub struct Clamp(pub Option<Excess>);
+
+impl Clamp {
+    pub fn real(&mut self, field: &'static str, value: Real, range: [Real; 2]) -> Real {
+        let clamped = value.max(range[0]).min(range[1]);
+        // A bound that came through another parser may differ in its last bits.
+        if (clamped - value).abs() > clamped.abs().shift(-24) {
+            self.0.get_or_insert(Excess { field, value, range });
+        }
+        clamped
+    }
+
+    pub fn fx(&mut self, field: &'static str, value: Fx, [low, high]: [Fx; 2]) -> Fx {
+        if value < low.saturating_sub(Fx::DELTA) || value > high.saturating_add(Fx::DELTA) {
+            self.0.get_or_insert(Excess { field, value: value.into(), range: [low.into(), high.into()] });
+        }
+        value.max(low).min(high)
+    }
+
+    pub fn word(&mut self, field: &'static str, value: Fx, range: [Fx; 2], bits: u32) -> Q {
+        Q::from_fx(self.fx(field, value, range), bits)
+    }
+
+    pub fn vector(&mut self, field: &'static str, value: Vec3, bound: Fx) -> Vec3 {
+        value.to_array().map(|x| self.fx(field, x, [-bound, bound])).into()
+    }
+
+    pub fn linear_velocity(&mut self, field: &'static str, value: Vec3) -> V3 {
+        self.vector(field, value, LINEAR_SPEED_MAX.to_fx(22)).words(22)
+    }
+
+    pub fn angular_velocity(&mut self, field: &'static str, value: Vec3) -> V3 {
+        self.vector(field, value, ANGULAR_SPEED_MAX.to_fx(22)).words(22)
+    }
+
+    fn gain(&mut self, field: &'static str, value: Real) -> Packed {
+        Packed::new(self.real(field, value, [Real::ZERO, GAIN_MAX]))
+    }
+
+    /// A force or torque that may be as large as one likes.
+    pub fn threshold(&mut self, field: &'static str, value: Option<Real>) -> Option<Real> {
+        let huge = Packed::NONE.get();
+        value.filter(|&value| value < huge).map(|value| self.real(field, value, [Real::ZERO, huge]))
+    }
+
+    /// Bounds within ±`size`, the upper one not below the lower.
+    fn bounds(&mut self, fields: [&'static str; 2], [lower, upper]: [Fx; 2], size: Fx) -> [Fx; 2] {
+        let lower = self.fx(fields[0], lower, [-size, size]);
+        [lower, self.fx(fields[1], upper, [lower, size])]
+    }
+
+    fn response(&mut self, fields: [&'static str; 5], response: &LimitResponse) -> ResponseState {
+        ResponseState {
+            bounciness: self.word(fields[0], response.bounciness, [Fx::ZERO, Fx::ONE], 30),
+            bounce_threshold: self.word(
+                fields[1],
+                response.bounce_threshold,
+                [Fx::ZERO, LINEAR_SPEED_MAX.to_fx(22)],
+                22,
+            ),
+            contact_distance: self.word(fields[2], response.contact_distance, [Fx::ZERO, Fx::const_from_int(16)], 25),
+            spring: self.gain(fields[3], response.spring),
+            damper: self.gain(fields[4], response.damper),
+        }
+    }
+}
+
+macro_rules! fields {
+    (response of $limit:literal) => {
+        fields!($limit: "response.bounciness", "response.bounce_threshold", "response.contact_distance", "response.spring", "response.damper")
+    };
+    (gains of $drive:literal) => {
+        fields!($drive: "spring", "damper", "force_max")
+    };
+    ($owner:literal: $($field:literal),*) => {
+        [$(concat!($owner, ".", $field)),*]
+    };
+}
+
+/// One joint's records in the state.
+pub struct JointParts<'a> {
+    pub joint: &'a mut JointState,
+    pub swing: Option<&'a mut SwingState>,
+    pub slide: Option<&'a mut SlideState>,
+}
+
+impl JointParts<'_> {
+    /// Where the last impulse of a limit or drive is kept.
+    #[inline(always)]
+    pub fn impulse(&mut self, slot: Slot) -> Option<&mut Packed> {
+        match slot.index() {
+            axis @ 0..3 => self.slide.as_mut().map(|slide| &mut slide.drive_impulses[axis]),
+            3 => Some(&mut self.joint.drive_impulse),
+            axis @ 4..6 => self.swing.as_mut().map(|swing| &mut swing.drive_impulses[axis - 4]),
+            6 => self.slide.as_mut().map(|slide| &mut slide.impulse),
+            7 => Some(&mut self.joint.twist_impulse),
+            _ => self.swing.as_mut().map(|swing| &mut swing.impulse),
+        }
+    }
+
+    #[inline(always)]
+    pub fn forget_impulses(&mut self) {
+        (self.joint.drive_impulse, self.joint.twist_impulse) = (Packed::ZERO, Packed::ZERO);
+        if let Some(swing) = &mut self.swing {
+            (swing.drive_impulses, swing.impulse) = ([Packed::ZERO; 2], Packed::ZERO);
+        }
+        if let Some(slide) = &mut self.slide {
+            (slide.drive_impulses, slide.impulse) = ([Packed::ZERO; 3], Packed::ZERO);
+        }
+    }
+
+    pub fn set_target_position(&mut self, position: Vec3, clamp: &mut Clamp) {
+        let position = clamp.vector("target.position", position, TRAVEL_MAX).words(25);
+        self.slide.iter_mut().for_each(|slide| slide.target = position);
+    }
+
+    pub fn set_target_linear_velocity(&mut self, velocity: Vec3, clamp: &mut Clamp) {
+        let velocity = clamp.linear_velocity("target.linear_velocity", velocity);
+        self.slide.iter_mut().for_each(|slide| slide.target_velocity = velocity);
+    }
+
+    pub fn set_target_angular_velocity(&mut self, velocity: Vec3, clamp: &mut Clamp) {
+        self.joint.target_spin = clamp.angular_velocity("target.angular_velocity", velocity);
+    }
+
+    /// For a unit quaternion.
+    pub fn set_target_rotation(&mut self, rotation: Rotation) {
+        self.joint.set(JointState::TARGET_COUNTS_TURNS, false);
+        match &mut self.swing {
+            Some(swing) => swing.target = rotation,
+            None => self.joint.target_twist = Long::new(rotation.shortest().twist_angle()),
+        }
+    }
+
+    pub fn set_target_angle(&mut self, angle: Fx, clamp: &mut Clamp) {
+        let angle = clamp.fx("target.angle", angle, [-HINGE_TARGET_MAX, HINGE_TARGET_MAX]).into();
+        self.joint.set(JointState::TARGET_COUNTS_TURNS, self.swing.is_none());
+        match &mut self.swing {
+            Some(swing) => swing.target = Rotation::about(M3::IDENTITY.0[0], angle),
+            None => self.joint.target_twist = Long::new(angle),
+        }
+    }
+
+    pub fn set_drive(&mut self, axis: DriveAxis, def: &DriveDef, clamp: &mut Clamp) {
+        let (number, fields) = match axis {
+            DriveAxis::X => (0, fields!(gains of "drives.x")),
+            DriveAxis::Y => (1, fields!(gains of "drives.y")),
+            DriveAxis::Z => (2, fields!(gains of "drives.z")),
+            DriveAxis::Twist => (3, fields!(gains of "drives.twist")),
+            DriveAxis::Swing => (4, fields!(gains of "drives.swing")),
+            DriveAxis::Slerp => (3, fields!(gains of "drives.slerp")),
+        };
+        let drive = DriveState {
+            spring: clamp.gain(fields[0], def.spring),
+            damper: clamp.gain(fields[1], def.damper),
+            force_max: Packed::or_none(clamp.threshold(fields[2], def.force_max)),
+        };
+        let slerp = axis == DriveAxis::Slerp;
+        if number >= 3 && slerp != self.joint.has(JointState::SLERP) {
+            // The other mode's drives are off already.
+            if !def.is_on() {
+                return;
+            }
+            self.joint.set(JointState::SLERP, slerp);
+            self.joint.drive = DriveState::OFF;
+            self.swing.iter_mut().for_each(|swing| swing.drive = DriveState::OFF);
+        }
+        self.joint.set(JointState::ACCELERATION << number, def.acceleration);
+        match number {
+            3 => self.joint.drive = drive,
+            4 => self.swing.iter_mut().for_each(|swing| swing.drive = drive),
+            axis => self.slide.iter_mut().for_each(|slide| slide.drives[axis] = drive),
+        }
+    }
+
+    pub fn set_linear_limit(&mut self, record: &JointRecord, limit: &LinearLimit, clamp: &mut Clamp) {
+        let mut bounds =
+            clamp.bounds(fields!("linear_limit": "lower", "upper"), [limit.lower, limit.upper], TRAVEL_MAX);
+        if (record.limited & JointRecord::LINEAR).count_ones() > 1 {
+            let radius = clamp.fx("linear_limit.upper", bounds[1], [Fx::ZERO, TRAVEL_MAX]);
+            bounds = [clamp.fx("linear_limit.lower", bounds[0], [-radius, -radius]), radius];
+        }
+        let response = clamp.response(fields!(response of "linear_limit"), &limit.response);
+        if let Some(slide) = &mut self.slide {
+            (slide.bounds, slide.response) = (bounds.map(|bound| Q::from_fx(bound, 25)), response);
+        }
+    }
+
+    pub fn set_twist_limit(&mut self, limit: &TwistLimit, clamp: &mut Clamp) {
+        let size = if self.swing.is_some() { WHOLE_TURN } else { HINGE_BOUND_MAX };
+        let mut bounds = clamp.bounds(fields!("twist_limit": "lower", "upper"), [limit.lower, limit.upper], size);
+        if let Some(swing) = &mut self.swing {
+            bounds[1] = clamp.fx("twist_limit.upper", bounds[1], [bounds[0], bounds[0] + WHOLE_TURN]);
+            swing.twist_planes = bounds.map(|bound| sin_cos(Wide::from(bound).half()).into());
+        }
+        self.joint.twist_bounds = bounds.map(|bound| Q::from_fx(bound, 24));
+        self.joint.twist_response = clamp.response(fields!(response of "twist_limit"), &limit.response);
+    }
+
+    pub fn set_swing_limit(&mut self, record: &JointRecord, limit: &SwingLimit, clamp: &mut Clamp) {
+        let bounds = [("swing_limit.y", limit.y), ("swing_limit.z", limit.z)]
+            .map(|(field, bounds)| clamp.bounds([field; 2], bounds, HALF_TURN).map(|bound| Q::from_fx(bound, 29)));
+        let response = clamp.response(fields!(response of "swing_limit"), &limit.response);
+        if let Some(swing) = &mut self.swing {
+            (swing.bounds, swing.response) = (bounds, response);
+            swing.clear_sine = clear_sine(record, bounds);
+        }
+    }
+}
+
+/// The sine of half of a swing that is inside the limit in every direction. It is negative if the rest pose is outside.
+//   An ellipse holds the circle about the origin of radius ρ = min(Y, Z)·(1 − |(c_y/Y, c_z/Z)|).
+//   A swing of φ has |θ| ≤ 4·tan(φ/4), so with t = ρ/4 the sine is 2t/(1 + t²).
+fn clear_sine(record: &JointRecord, bounds: [[Q; 2]; 2]) -> Q {
+    let (mut narrowest, mut off_centre) = (Real::from(4), Real::ZERO);
+    for [lower, upper] in (0..2).filter(|&k| record.is_limited(4 + k)).map(|k| bounds[k].map(|bound| bound.to_real(30)))
+    {
+        let share = (upper + lower) / (upper - lower).larger(Real::power_of_two(-20));
+        (narrowest, off_centre) = (narrowest.min(upper - lower), off_centre + share * share);
+    }
+    let t = (narrowest * (Real::ONE - off_centre.sqrt())).shift(-2);
+    (t.shift(1) / (Real::ONE + t * t)).to_word(30)
+}
+
+impl JointState {
+    /// The middle of a hinge's range, or 0: rad, Q32.
+    #[inline(always)]
+    pub fn twist_middle(&self, record: &JointRecord) -> Wide {
+        if record.is_limited(3) { self.twist_bounds[0].widen(7) + self.twist_bounds[1].widen(7) } else { Wide::ZERO }
+    }
+
+    /// The twist of a hinge at `rotation`, with as many whole turns as keep it nearest to the last: rad, Q32.
+    #[inline(always)]
+    pub fn twist_at(&self, rotation: Rotation) -> Wide {
+        let last = self.twist.get();
+        last + wrap_angle(rotation.twist_angle() - last)
+    }
+}

@@ -1,0 +1,128 @@
+//! A rig in motion.
+
+mod commands;
+mod memory;
+mod readings;
+
+pub use memory::{MemoryError, RestoreError};
+pub use readings::{BodyReading, JointReading, JointSettings};
+
+use crate::dynamics::Dynamics;
+use crate::rig::{Command, Rig};
+use crate::state::records::{JointState, Progress};
+use crate::state::scratch::Scratch;
+use crate::state::{Event, Flags, Layout, State, hash_state, record};
+use core::fmt;
+use memory::Buffer;
+
+/// One instance of a rig: its state, and the scratch that a step works in.
+pub struct Simulation<'a> {
+    rig: Rig<'a>,
+    state: Buffer<'a, u32>,
+    scratch: Buffer<'a, u64>,
+}
+
+impl<'a> Simulation<'a> {
+    /// The rig in its starting pose, with memory from the heap.
+    #[cfg(feature = "alloc")]
+    pub fn new(rig: Rig<'a>) -> Self {
+        let (state, scratch) = (alloc::vec![0; rig.state_words()], alloc::vec![0; rig.scratch_words()]);
+        let mut simulation = Self { rig, state: Buffer::Owned(state), scratch: Buffer::Owned(scratch) };
+        simulation.reset();
+        simulation
+    }
+
+    /// The rig in its starting pose, in the caller's memory: at least [`Rig::state_words`] and [`Rig::scratch_words`].
+    /// Neither what the buffers hold nor their size affects a result.
+    pub fn with_memory(rig: Rig<'a>, state: &'a mut [u32], scratch: &'a mut [u64]) -> Result<Self, MemoryError> {
+        let error = MemoryError { state_words: rig.state_words(), scratch_words: rig.scratch_words() };
+        let state = Buffer::Borrowed(state.get_mut(..error.state_words).ok_or(error)?);
+        let scratch = Buffer::Borrowed(scratch.get_mut(..error.scratch_words).ok_or(error)?);
+        let mut simulation = Self { rig, state, scratch };
+        simulation.reset();
+        Ok(simulation)
+    }
+
+    /// The rig that it simulates.
+    pub fn rig(&self) -> Rig<'a> {
+        self.rig
+    }
+
+    /// Goes back to the starting pose at tick 0.
+    pub fn reset(&mut self) {
+        self.state.iter_mut().zip(self.rig.first_state.iter()).for_each(|(word, first)| *word = *first);
+    }
+
+    /// Advances by one tick. The rig's own cues act first, and then `commands`, in order.
+    pub fn step(&mut self, commands: &[Command]) {
+        self.tick_with(&mut commands.iter().copied());
+    }
+
+    /// [`step`](Self::step), for commands that are not in a slice.
+    pub fn step_with(&mut self, commands: impl IntoIterator<Item = Command>) {
+        self.tick_with(&mut commands.into_iter());
+    }
+
+    fn tick_with(&mut self, input: &mut dyn Iterator<Item = Command>) {
+        let counts = &self.rig.settings.counts;
+        let (state, scratch) = (State::new(counts, &mut self.state), Scratch::new(counts, &mut self.scratch));
+        let mut dynamics = Dynamics { rig: &self.rig, state, scratch };
+        dynamics.begin_tick();
+        commands::give_cues(&mut dynamics);
+        input.for_each(|command| commands::give(&mut dynamics, &command));
+        dynamics.advance();
+        dynamics.state.progress.tick = dynamics.state.progress.tick.wrapping_add(1);
+    }
+
+    fn progress(&self) -> Progress {
+        record(&self.state, 0, 0).copied().unwrap_or(Progress { tick: 0, flags: Flags::default() })
+    }
+
+    fn layout(&self) -> Layout {
+        Layout::new(&self.rig.settings.counts)
+    }
+
+    /// How many steps it has taken.
+    pub fn tick(&self) -> u32 {
+        self.progress().tick
+    }
+
+    /// What has gone out of range so far.
+    pub fn flags(&self) -> Flags {
+        self.progress().flags
+    }
+
+    /// What happened in the last step. Events are read from the state, so restoring a state restores its events.
+    pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
+        let (tick, start) = (self.tick().wrapping_sub(1), self.layout().joints);
+        let just_broke = move |joint: u32| {
+            record(&self.state, start, joint).is_some_and(|state: &JointState| state.has(JointState::JUST_BROKE))
+        };
+        self.rig.joints().filter(move |joint| just_broke(joint.0)).map(move |joint| Event::JointBroke { tick, joint })
+    }
+
+    /// The hash of the whole state. Equal hashes on two machines mean equal bits.
+    pub fn hash(&self) -> u64 {
+        hash_state(&self.state)
+    }
+
+    /// All that can change. To save it, copy it; to send it, write each word little-endian.
+    pub fn state(&self) -> &[u32] {
+        &self.state
+    }
+
+    /// Goes to a state that a simulation of the same rig had.
+    pub fn restore(&mut self, state: &[u32]) -> Result<(), RestoreError> {
+        if state.len() != self.state.len() {
+            return Err(RestoreError { needed: self.state.len(), found: state.len() });
+        }
+        self.state.copy_from_slice(state);
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Simulation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Simulation({:?}, tick {})", self.rig, self.tick())
+    }
+}

@@ -1,0 +1,184 @@
+//! Reads bodies and joints out of the state. Reading changes nothing.
+
+use super::Simulation;
+use crate::dynamics::JointPose;
+use crate::geom::{Pose, Quat, Scaled, V3, Vec3};
+use crate::num::{Fx, Packed, Q, Real};
+use crate::rig::def::{DriveDef, Drives, LimitResponse, LinearLimit, SwingLimit, Target, TwistLimit};
+use crate::rig::records::JointRecord;
+use crate::rig::{BodyId, JointId, Record};
+use crate::state::record;
+use crate::state::records::{BodyState, DriveState, JointState, ResponseState, SlideState, SwingState};
+
+/// Where a body is and how it moves, in world axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BodyReading {
+    /// Of the body's own space.
+    pub pose: Pose,
+    /// m.
+    pub center_of_mass: Vec3,
+    /// m/s, of the centre of mass.
+    pub linear_velocity: Vec3,
+    /// rad/s.
+    pub angular_velocity: Vec3,
+}
+
+/// How a joint stands, as B seen from A, and what it carries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct JointReading {
+    /// m.
+    pub position: Vec3,
+    /// With w ≥ 0.
+    pub rotation: Quat,
+    /// rad. A hinge counts whole turns; any other joint gives an angle within π of the middle of its range.
+    pub twist: Fx,
+    /// rad, within ±π.
+    pub swing_y: Fx,
+    /// rad, within ±π.
+    pub swing_z: Fx,
+    /// m: how far the locked linear axes have opened.
+    pub gap: Fx,
+    /// N, in world axes: the mean over the last tick of what the locks and limits did to B.
+    pub force: [Real; 3],
+    /// N·m about B's origin, likewise.
+    pub torque: [Real; 3],
+    /// N: what the X, Y and Z drives did to B in the last substep.
+    pub drive_force: [Real; 3],
+    /// N·m: what the angular drives did to B about its X, Y and Z in the last substep. With PhysX's slerp law these are
+    /// its three rows.
+    pub drive_torque: [Real; 3],
+    /// Whether it has broken.
+    pub broken: bool,
+}
+
+/// The settings of a joint that commands can change. Those of locked axes may read as their defaults.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct JointSettings {
+    /// Gains and caps.
+    pub drives: Drives,
+    /// For a hinge, `angle` is always given.
+    pub target: Target,
+    /// The linear limit.
+    pub linear_limit: LinearLimit,
+    /// The twist limit.
+    pub twist_limit: TwistLimit,
+    /// The swing limit.
+    pub swing_limit: SwingLimit,
+}
+
+struct JointView<'a> {
+    record: Record<'a, JointRecord>,
+    joint: &'a JointState,
+    swing: Option<&'a SwingState>,
+    slide: Option<&'a SlideState>,
+}
+
+impl Simulation<'_> {
+    fn body_state(&self, index: u32) -> Option<&BodyState> {
+        self.rig.bodies.get(index).and(record(&self.state, self.layout().bodies, index))
+    }
+
+    fn joint_view(&self, id: JointId) -> Option<JointView<'_>> {
+        let (joint, layout) = (self.rig.joints.get(id.0)?, self.layout());
+        Some(JointView {
+            joint: record(&self.state, layout.joints, id.0)?,
+            swing: record(&self.state, layout.swings, joint.swing).filter(|_| joint.swings()),
+            slide: record(&self.state, layout.slides, joint.slide).filter(|_| joint.slides()),
+            record: joint,
+        })
+    }
+
+    /// `None` if the rig has no such body.
+    pub fn body(&self, id: BodyId) -> Option<BodyReading> {
+        let (record, body) = (self.rig.bodies.get(id.0)?, self.body_state(id.0)?);
+        let rotation = Quat::from(body.rotation * record.principal.inverse());
+        let center_of_mass = Vec3::from_wide(body.position.get());
+        Some(BodyReading {
+            pose: Pose::new(center_of_mass - rotation.rotate(Vec3::from_words(record.center, 25)), rotation),
+            center_of_mass,
+            linear_velocity: Vec3::from_words(body.velocity.linear, 22),
+            angular_velocity: Vec3::from_words(body.velocity.angular, 22),
+        })
+    }
+
+    /// `None` if the rig has no such joint.
+    pub fn joint(&self, id: JointId) -> Option<JointReading> {
+        let JointView { record, joint, swing, slide } = self.joint_view(id)?;
+        let pose = JointPose::measure(&record, |body| self.body_state(body));
+        let middle = joint.twist_middle(&record);
+        let twist = if record.is_hinge() {
+            joint.twist_at(pose.rotation)
+        } else {
+            middle + crate::num::wrap_angle(pose.rotation.twist_angle() - middle)
+        };
+        let per_tick = Real::from(self.rig.rate_hz()) / record.weight.get();
+        let on_b = |impulse: Scaled| impulse.times(if record.child_is_a() { -per_tick } else { per_tick }).to_reals();
+        let effort = |impulse: Packed| impulse.get() * self.rig.clock.frequency / record.weight.get();
+        let [about_y, about_z] = swing.map_or([Packed::ZERO; 2], |swing| swing.drive_impulses);
+        Some(JointReading {
+            position: Vec3::from_wide(pose.position()),
+            rotation: pose.rotation.into(),
+            twist: twist.into(),
+            swing_y: pose.rotation.swing().swing_angle(1).to_fx(29),
+            swing_z: pose.rotation.swing().swing_angle(2).to_fx(29),
+            gap: Scaled::new(pose.gap(&record), -32).length_squared().sqrt().to_fx(),
+            force: on_b(joint.force),
+            torque: on_b(joint.torque),
+            drive_force: slide.map_or([Packed::ZERO; 3], |slide| slide.drive_impulses).map(effort),
+            drive_torque: [joint.drive_impulse, about_y, about_z].map(effort),
+            broken: joint.has(JointState::BROKEN),
+        })
+    }
+
+    /// `None` if the rig has no such joint.
+    pub fn joint_settings(&self, id: JointId) -> Option<JointSettings> {
+        let JointView { record, joint, swing, slide } = self.joint_view(id)?;
+        let drive = |state: &DriveState, number: usize| DriveDef {
+            spring: state.spring.get(),
+            damper: state.damper.get(),
+            force_max: state.force_max.optional(),
+            acceleration: joint.has(JointState::ACCELERATION << number),
+        };
+        let [lower, upper] = joint.twist_bounds.map(|bound| bound.to_fx(24));
+        let mut settings = JointSettings {
+            drives: Drives::OFF,
+            target: Target { angular_velocity: Vec3::from_words(joint.target_spin, 22), ..Target::REST },
+            linear_limit: LinearLimit::radius(Fx::ZERO),
+            twist_limit: TwistLimit { lower, upper, response: response(&joint.twist_response) },
+            swing_limit: SwingLimit::cone(Fx::ZERO, Fx::ZERO),
+        };
+        let drives = &mut settings.drives;
+        *if joint.has(JointState::SLERP) { &mut drives.slerp } else { &mut drives.twist } = drive(&joint.drive, 3);
+        if record.is_hinge() {
+            let angle = joint.target_twist.get().into();
+            (settings.target.angle, settings.target.rotation) = (Some(angle), Quat::from_axis_angle(Vec3::X, angle));
+        }
+        if let Some(swing) = swing {
+            let [y, z] = swing.bounds.map(|bounds| bounds.map(|bound: Q| bound.to_fx(29)));
+            settings.swing_limit = SwingLimit { y, z, response: response(&swing.response) };
+            (drives.swing, settings.target.rotation) = (drive(&swing.drive, 4), swing.target.into());
+        }
+        if let Some(slide) = slide {
+            let [lower, upper] = slide.bounds.map(|bound| bound.to_fx(25));
+            settings.linear_limit = LinearLimit { lower, upper, response: response(&slide.response) };
+            [drives.x, drives.y, drives.z] = [0, 1, 2].map(|k| drive(&slide.drives[k], k));
+            let vector = |v: V3, bits| Vec3::from_words(v, bits);
+            (settings.target.position, settings.target.linear_velocity) =
+                (vector(slide.target, 25), vector(slide.target_velocity, 22));
+        }
+        Some(settings)
+    }
+}
+
+fn response(state: &ResponseState) -> LimitResponse {
+    LimitResponse {
+        bounciness: state.bounciness.to_fx(30),
+        bounce_threshold: state.bounce_threshold.to_fx(22),
+        contact_distance: state.contact_distance.to_fx(25),
+        spring: state.spring.get(),
+        damper: state.damper.get(),
+    }
+}
