@@ -59,8 +59,9 @@ impl Real {
         let odd = self.magnitude() & 1;
         let d = mantissa >> odd;
         let r = u32::from(RECIPROCAL_ROOTS[((d >> 22) as usize - 128).min(383)]);
-        let error = (1i32 << 30).wrapping_sub(((((d >> 14) as u32 * r) >> 16) * r) as i32 >> 1);
-        let r = Q((r << 14) as i32 + ((r as i32 * (error >> 8)) >> 9));
+        let short = |x: u32| (x + (1 << 14)) >> 15;
+        let error = (1u32 << 31).wrapping_sub(short(short(d as u32) * r) * r) as i32;
+        let r = Q((r << 14) as i32 + ((r as i32 * (error >> 9)) >> 9));
         let error = (Q::ONE.widen(29) - (Q(d) * r).round(30) * r).round(27);
         Self::from_q29(r + (r * error).round(33), (self.magnitude().wrapping_add(odd) >> 1).wrapping_neg())
     }

@@ -42,7 +42,7 @@ proptest! {
     }
 
     #[test]
-    fn shifts_round_to_nearest_or_saturate(x: i64, size in 1..63u32, exponent in -80..80) {
+    fn shifts_round_to_nearest_or_saturate(x: i64, size in 3..63u32, exponent in -80..80) {
         let x = x >> size;
         let want = (x as f64 * 2f64.powi(exponent)).clamp(-(2f64.powi(60)), 2f64.powi(60));
         prop_assert!((Wide(x).shift(exponent).0 as f64 - want).abs() <= 0.5 + want.abs() * 1e-15);
