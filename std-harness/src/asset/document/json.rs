@@ -1,0 +1,42 @@
+//! JSON text to a document. Comments and trailing commas are allowed.
+
+use std::collections::HashSet;
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
+
+use super::{Entry, Fault, Node, Value};
+
+pub(super) fn parse(text: &str) -> Result<Node, Fault> {
+    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
+        let message = format!("this is not valid JSON: {}; correct the text here", error.kind());
+        Fault::new(Some(error.range().start), message)
+    })?;
+    parsed.value.map_or(Ok(Node { at: 0, value: Value::Table(Vec::new()) }), node)
+}
+
+fn node(value: ast::Value<'_>) -> Result<Node, Fault> {
+    let at = value.start();
+    let value = match value {
+        ast::Value::NullKeyword(_) => Value::Null,
+        ast::Value::BooleanLit(flag) => Value::Bool(flag.value),
+        ast::Value::NumberLit(number) => {
+            number.value.parse().map_or_else(|_| Value::Text(number.value.to_owned()), Value::Number)
+        }
+        ast::Value::StringLit(text) => Value::Text(text.value.into_owned()),
+        ast::Value::Array(list) => Value::List(list.elements.into_iter().map(node).collect::<Result<_, _>>()?),
+        ast::Value::Object(object) => {
+            let mut keys = HashSet::new();
+            let entries = object.properties.into_iter().map(|property| {
+                let (at, key) = (property.start(), property.name.into_string());
+                if !keys.insert(key.clone()) {
+                    return Err(Fault::new(Some(at), format!("`{key}` is given twice; remove one")));
+                }
+                Ok(Entry { key, at, node: node(property.value)? })
+            });
+            Value::Table(entries.collect::<Result<_, _>>()?)
+        }
+    };
+    Ok(Node { at, value })
+}

@@ -1,0 +1,46 @@
+//! TOML text to a document.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Entry, Fault, Node, Value};
+
+pub(super) fn parse(text: &str) -> Result<Node, Fault> {
+    let table = DeTable::parse(text).map_err(|error| {
+        let message = format!("this is not valid TOML: {}; correct the text here", error.message().trim_end());
+        Fault::new(error.span().map(|span| span.start), message)
+    })?;
+    Ok(Node { at: 0, value: table_value(table.into_inner()) })
+}
+
+/// One value, as it would follow the `=` of a key.
+pub(in crate::asset) fn parse_value(text: &str) -> Option<Node> {
+    DeValue::parse(text).ok().map(node)
+}
+
+fn table_value(table: DeTable<'_>) -> Value {
+    let entries = table.into_iter().map(|(key, value)| Entry {
+        at: key.span().start,
+        key: key.into_inner().into_owned(),
+        node: node(value),
+    });
+    Value::Table(entries.collect())
+}
+
+fn node(value: Spanned<DeValue<'_>>) -> Node {
+    let at = value.span().start;
+    let number = |digits: &str| digits.parse().map_or_else(|_| Value::Text(digits.to_owned()), Value::Number);
+    let value = match value.into_inner() {
+        DeValue::String(text) => Value::Text(text.into_owned()),
+        DeValue::Integer(integer) => match i64::from_str_radix(integer.as_str(), integer.radix()) {
+            Ok(integer) => Value::Number(integer as f64),
+            Err(_) => number(&integer.to_string()),
+        },
+        DeValue::Float(float) => number(float.as_str()),
+        DeValue::Boolean(flag) => Value::Bool(flag),
+        DeValue::Datetime(date) => Value::Text(date.to_string()),
+        DeValue::Array(items) => Value::List(items.into_iter().map(node).collect()),
+        DeValue::Table(table) => table_value(table),
+    };
+    Node { at, value }
+}

@@ -1,0 +1,46 @@
+//! Warnings about values that are valid but were probably not meant.
+
+use super::{Action, Asset, Rotation, Target, label};
+
+impl Asset {
+    /// One warning for each part with an angle that looks like degrees written without their unit.
+    pub(crate) fn doubts(&self) -> Vec<String> {
+        let bodies = self.bodies.iter().enumerate().filter_map(|(index, body)| {
+            let shapes = body.shapes.iter().map(|shape| shape.placement.rotation);
+            let angle = shapes.chain([body.placement.rotation]).find_map(in_rotation)?;
+            Some((label("bodies", index, Some(&body.name)), angle))
+        });
+        let joints = self.joints.iter().enumerate().filter_map(|(index, joint)| {
+            let angle = like_degrees(joint.twist_limit.range.into_iter().flatten()).or(in_target(&joint.target))?;
+            Some((label("joints", index, Some(&joint.name)), angle))
+        });
+        let events = self.events.iter().enumerate().filter_map(|(index, event)| {
+            let angle = match &event.action {
+                Action::SetTarget(target) => in_target(target),
+                Action::SetLocalRotation(rotation) => in_rotation(*rotation),
+                Action::Teleport { rotation, .. } | Action::MoveTo { rotation, .. } => rotation.and_then(in_rotation),
+                _ => None,
+            }?;
+            Some((label("events", index, None), angle))
+        });
+        let warning = |(part, angle)| {
+            format!("{part}: an angle of {angle} is in radians, and is over a turn; for degrees write \"{angle} deg\"")
+        };
+        bodies.chain(joints).chain(events).map(warning).collect()
+    }
+}
+
+fn like_degrees(angles: impl IntoIterator<Item = f64>) -> Option<f64> {
+    angles.into_iter().find(|angle| angle.abs() >= 10.0 && angle.fract() == 0.0)
+}
+
+fn in_rotation(rotation: Rotation) -> Option<f64> {
+    match rotation {
+        Rotation::Euler(angles) => like_degrees(angles),
+        Rotation::Xyzw(_) => None,
+    }
+}
+
+fn in_target(target: &Target) -> Option<f64> {
+    like_degrees(target.angle).or(target.rotation.and_then(in_rotation))
+}

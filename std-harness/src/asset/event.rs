@@ -1,0 +1,81 @@
+//! Things that a rig does to itself at set times.
+
+use super::body::Rotation;
+use super::joint::{Drive, Limit, SwingLimit, Target};
+use super::math::Vector;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Event {
+    /// Seconds. The event acts at the start of the nearest tick.
+    pub time: f64,
+    /// The name of the joint or body that the action is for.
+    pub subject: String,
+    pub action: Action,
+}
+
+/// Vectors are in world axes.
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    SetTarget(Target),
+    /// Aims the drives so that the joint's child takes this rotation in its parent's space.
+    SetLocalRotation(Rotation),
+    /// Replaces each drive that is given, in the order of `Joint::DRIVES`.
+    SetDrives(Box<[Option<Drive>; 6]>),
+    /// Replaces each limit that is given.
+    SetLimits {
+        linear: Option<Limit>,
+        twist: Option<Limit>,
+        swing: Option<SwingLimit>,
+    },
+    /// With no `point`, it acts at the centre of mass.
+    Impulse {
+        linear: Vector,
+        angular: Vector,
+        point: Option<Vector>,
+    },
+    /// With no `duration`, it lasts one tick.
+    Force {
+        linear: Vector,
+        angular: Vector,
+        duration: Option<f64>,
+    },
+    SetVelocity {
+        linear: Vector,
+        angular: Vector,
+    },
+    /// What is `None` is as the body started.
+    Teleport {
+        position: Option<Vector>,
+        rotation: Option<Rotation>,
+    },
+    /// Carries the body there within one tick, and stops it.
+    MoveTo {
+        position: Option<Vector>,
+        rotation: Option<Rotation>,
+    },
+}
+
+impl Action {
+    /// Its key in a rig file.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::SetTarget(_) => "set_target",
+            Self::SetLocalRotation(_) => "set_local_rotation",
+            Self::SetDrives(_) => "set_drives",
+            Self::SetLimits { .. } => "set_limits",
+            Self::Impulse { .. } => "impulse",
+            Self::Force { .. } => "force",
+            Self::SetVelocity { .. } => "set_velocity",
+            Self::Teleport { .. } => "teleport",
+            Self::MoveTo { .. } => "move_to",
+        }
+    }
+
+    /// The key that names its subject.
+    pub fn subject_key(&self) -> &'static str {
+        match self {
+            Self::SetTarget(_) | Self::SetLocalRotation(_) | Self::SetDrives(_) | Self::SetLimits { .. } => "joint",
+            _ => "body",
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Vectors, rotations and poses in floats. Only exactly rounded operations and `libm` are used, so every host agrees.
+
+use std::array::from_fn;
+use std::ops::Mul;
+
+pub(crate) type Vector = [f64; 3];
+
+pub(crate) const ZERO: Vector = [0.0; 3];
+pub(crate) const X: Vector = [1.0, 0.0, 0.0];
+pub(crate) const Y: Vector = [0.0, 1.0, 0.0];
+pub(crate) const Z: Vector = [0.0, 0.0, 1.0];
+
+pub(crate) fn add(a: Vector, b: Vector) -> Vector {
+    from_fn(|k| a[k] + b[k])
+}
+
+pub(crate) fn sub(a: Vector, b: Vector) -> Vector {
+    from_fn(|k| a[k] - b[k])
+}
+
+pub(crate) fn scale(a: Vector, factor: f64) -> Vector {
+    a.map(|component| component * factor)
+}
+
+pub(crate) fn dot(a: Vector, b: Vector) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+fn cross(a: Vector, b: Vector) -> Vector {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}
+
+pub(crate) fn length(a: Vector) -> f64 {
+    dot(a, a).sqrt()
+}
+
+/// `a` at length 1, or `None` if it is zero.
+pub(crate) fn unit<const N: usize>(a: [f64; N]) -> Option<[f64; N]> {
+    let largest = a.iter().fold(0.0, |largest, component| component.abs().max(largest));
+    let a = a.map(|component| component / largest);
+    let length = a.iter().map(|component| component * component).sum::<f64>().sqrt();
+    length.is_finite().then(|| a.map(|component| component / length))
+}
+
+/// A unit quaternion: x, y, z, w.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Quaternion(pub [f64; 4]);
+
+impl Quaternion {
+    pub const IDENTITY: Self = Self([0.0, 0.0, 0.0, 1.0]);
+
+    /// A turn about the unit vector `axis`.
+    pub fn about(axis: Vector, angle: f64) -> Self {
+        let (sine, cosine) = libm::sincos(angle / 2.0);
+        let [x, y, z] = scale(axis, sine);
+        Self([x, y, z, cosine])
+    }
+
+    /// Turns about the fixed X, then Y, then Z axis.
+    pub fn from_euler([x, y, z]: Vector) -> Self {
+        Self::about(Z, z) * Self::about(Y, y) * Self::about(X, x)
+    }
+
+    /// The shortest turn that takes X to the unit vector `direction`.
+    pub fn from_x_to(direction: Vector) -> Self {
+        let [x, y, z] = cross(X, direction);
+        unit([x, y, z, 1.0 + direction[0]]).map_or(Self([0.0, 0.0, 1.0, 0.0]), Self)
+    }
+
+    pub fn rotate(self, v: Vector) -> Vector {
+        let [x, y, z, w] = self.0;
+        let twice = scale(cross([x, y, z], v), 2.0);
+        add(add(v, scale(twice, w)), cross([x, y, z], twice))
+    }
+}
+
+impl Mul for Quaternion {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        let ([ax, ay, az, aw], [bx, by, bz, bw]) = (self.0, other.0);
+        let (a, b) = ([ax, ay, az], [bx, by, bz]);
+        let [x, y, z] = add(add(scale(b, aw), scale(a, bw)), cross(a, b));
+        Self([x, y, z, aw * bw - dot(a, b)])
+    }
+}
+
+/// One space within another. `outer * inner` applies `inner` first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Transform {
+    pub position: Vector,
+    pub rotation: Quaternion,
+}
+
+impl Transform {
+    pub const IDENTITY: Self = Self::turn(Quaternion::IDENTITY);
+
+    pub const fn turn(rotation: Quaternion) -> Self {
+        Self { position: ZERO, rotation }
+    }
+
+    pub fn apply(self, point: Vector) -> Vector {
+        add(self.position, self.rotation.rotate(point))
+    }
+}
+
+impl Mul for Transform {
+    type Output = Self;
+
+    fn mul(self, inner: Self) -> Self {
+        Self { position: self.apply(inner.position), rotation: self.rotation * inner.rotation }
+    }
+}

@@ -1,0 +1,136 @@
+//! The editable asset: a rig as people write it, in floats and SI units, with its parts joined by name.
+//!
+//! ```text
+//! TOML, JSON -> document -> read -> Asset -> write -> canonical TOML
+//!                      importers ->       -> lower -> definitions -> rig image
+//! ```
+//!
+//! An asset keeps values as they were given. Nothing is normalised or derived before `lower`, which is why its
+//! canonical text reads back as the same asset.
+
+mod body;
+mod document;
+mod doubts;
+mod event;
+mod joint;
+mod lower;
+pub(crate) mod math;
+mod origin;
+mod read;
+mod setting;
+mod units;
+mod write;
+
+pub(crate) use body::{Body, Geometry, Inertia, Material, Placement, Rotation, Shape};
+pub(crate) use document::Syntax;
+pub(crate) use event::{Action, Event};
+pub(crate) use joint::{Anchor, Drive, Frames, Joint, Limit, Preset, Projection, Response, SwingLimit, Target};
+pub(crate) use origin::{Origin, parse};
+
+use math::Vector;
+use sinew_core::SpringLaw;
+
+/// The name that stands for no body.
+pub(crate) const WORLD: &str = "world";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Asset {
+    pub name: String,
+    pub description: String,
+    /// Ticks per second.
+    pub rate: f64,
+    pub substeps: u32,
+    pub gravity: Vector,
+    pub spring_law: SpringLaw,
+    pub duration: Option<f64>,
+    pub ground_height: Option<f64>,
+    pub material: Material,
+    pub bodies: Vec<Body>,
+    pub joints: Vec<Joint>,
+    pub rods: Vec<Rod>,
+    pub gears: Vec<Gear>,
+    pub events: Vec<Event>,
+}
+
+impl Default for Asset {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            description: String::new(),
+            rate: 60.0,
+            substeps: 4,
+            gravity: [0.0, -9.81, 0.0],
+            spring_law: SpringLaw::Linear,
+            duration: None,
+            ground_height: None,
+            material: Material::default(),
+            bodies: Vec::new(),
+            joints: Vec::new(),
+            rods: Vec::new(),
+            gears: Vec::new(),
+            events: Vec::new(),
+        }
+    }
+}
+
+/// Keeps two points at their starting distance. A body of `None` is the world.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rod {
+    pub body_a: Option<String>,
+    pub anchor_a: Vector,
+    pub body_b: Option<String>,
+    pub anchor_b: Vector,
+}
+
+/// Couples two joints: follower = ratio·leader + offset.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Gear {
+    pub leader: String,
+    pub follower: String,
+    pub ratio: f64,
+    pub offset: f64,
+}
+
+/// The asset's settings, or an entry of one of its lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    Rig,
+    Body(usize),
+    Joint(usize),
+    Rod(usize),
+    Gear(usize),
+    Event(usize),
+}
+
+impl Part {
+    /// The key of its list in a rig file, and its place there.
+    fn entry(self) -> Option<(&'static str, usize)> {
+        match self {
+            Self::Rig => None,
+            Self::Body(index) => Some(("bodies", index)),
+            Self::Joint(index) => Some(("joints", index)),
+            Self::Rod(index) => Some(("rods", index)),
+            Self::Gear(index) => Some(("gears", index)),
+            Self::Event(index) => Some(("events", index)),
+        }
+    }
+}
+
+impl Asset {
+    fn name_of(&self, part: Part) -> Option<&str> {
+        match part {
+            Part::Body(index) => self.bodies.get(index).map(|body| body.name.as_str()),
+            Part::Joint(index) => self.joints.get(index).map(|joint| joint.name.as_str()),
+            _ => None,
+        }
+    }
+}
+
+/// How messages refer to an entry of the list under the key `list`.
+fn label(list: &str, index: usize, name: Option<&str>) -> String {
+    match (list, name) {
+        ("bodies", Some(name)) => format!("body {name:?}"),
+        ("joints", Some(name)) => format!("joint {name:?}"),
+        _ => format!("{list}.{index}"),
+    }
+}

@@ -1,0 +1,121 @@
+//! Reading events.
+
+use super::limit::{self, ANGULAR, LINEAR};
+use super::list::Listed;
+use super::value::{ROTATION_KEYS, Read};
+use crate::asset::document::Node;
+use crate::asset::math::ZERO;
+use crate::asset::units::Kind;
+use crate::asset::{Action, Event, Joint, Rotation, Target};
+
+/// Every action, with nothing in it yet.
+fn blank_actions() -> [Action; 9] {
+    [
+        Action::SetTarget(Target::default()),
+        Action::SetLocalRotation(Rotation::default()),
+        Action::SetDrives(Box::default()),
+        Action::SetLimits { linear: None, twist: None, swing: None },
+        Action::Impulse { linear: ZERO, angular: ZERO, point: None },
+        Action::Force { linear: ZERO, angular: ZERO, duration: None },
+        Action::SetVelocity { linear: ZERO, angular: ZERO },
+        Action::Teleport { position: None, rotation: None },
+        Action::MoveTo { position: None, rotation: None },
+    ]
+}
+
+fn action_keys() -> [&'static str; 9] {
+    blank_actions().map(|action| action.key())
+}
+
+impl Listed for Event {
+    const LIST: &'static str = "events";
+
+    fn create(node: &Node) -> Read<Self> {
+        node.at_most_one(&action_keys())?;
+        let Some(action) = blank_actions().into_iter().find(|action| node.has(action.key())) else {
+            node.each(&[&["time"], &action_keys()[..]].concat(), |_, _| Ok(()))?;
+            return Err(node.fault(format!("the event does nothing; add one of: {}", action_keys().join(", "))));
+        };
+        let mut event = Self { time: 0.0, subject: String::new(), action };
+        event.update(node)?;
+        node.require(&["time"])?;
+        let key = event.action.key();
+        node.get(key).unwrap_or(node).require(&[event.action.subject_key()]).map_err(|fault| fault.under(key))?;
+        Ok(event)
+    }
+
+    fn update(&mut self, node: &Node) -> Read {
+        node.each(&[&["time"], &action_keys()[..]].concat(), |key, node| {
+            if key == "time" {
+                self.time = node.number(Kind::Time)?;
+                return Ok(());
+            }
+            if key != self.action.key() {
+                return Err(node
+                    .fault(format!("this event has another action; use `{}`", self.action.key()))
+                    .unsuited());
+            }
+            let subject_key = self.action.subject_key();
+            node.at_most_one(ROTATION_KEYS)?;
+            node.each(&[&[subject_key], self.action.keys()].concat(), |key, node| {
+                if key == subject_key {
+                    self.subject = node.text()?;
+                    return Ok(());
+                }
+                self.action.read_key(key, node)
+            })
+        })
+    }
+}
+
+impl Action {
+    fn keys(&self) -> &'static [&'static str] {
+        match self {
+            Self::SetTarget(_) => &["target"],
+            Self::SetLocalRotation(_) => ROTATION_KEYS,
+            Self::SetDrives(_) => &["x", "y", "z", "twist", "swing", "slerp"],
+            Self::SetLimits { .. } => &["linear_limit", "twist_limit", "swing_limit"],
+            Self::Impulse { .. } => &["linear", "angular", "point"],
+            Self::Force { .. } => &["linear", "angular", "duration"],
+            Self::SetVelocity { .. } => &["linear", "angular"],
+            Self::Teleport { .. } | Self::MoveTo { .. } => &["position", "rotation", "rotation_xyzw"],
+        }
+    }
+
+    fn read_key(&mut self, key: &str, node: &Node) -> Read {
+        match self {
+            Self::SetTarget(target) => *target = limit::target(node, *target)?,
+            Self::SetLocalRotation(rotation) => *rotation = node.rotation(key, *rotation)?,
+            Self::SetDrives(drives) => {
+                for ((_, axis), drive) in Joint::DRIVES.into_iter().zip(&mut **drives).filter(|named| named.0.0 == key)
+                {
+                    *drive = Some(limit::drive(node, axis, drive.unwrap_or_default())?);
+                }
+            }
+            Self::SetLimits { linear, twist, swing } => match key {
+                "linear_limit" => *linear = Some(limit::limit(node, LINEAR, linear.unwrap_or_default())?),
+                "twist_limit" => *twist = Some(limit::limit(node, ANGULAR, twist.unwrap_or_default())?),
+                _ => *swing = Some(limit::swing_limit(node, swing.unwrap_or_default())?),
+            },
+            Self::Impulse { linear, angular, point } => match key {
+                "linear" => *linear = node.vector(Kind::Impulse, *linear)?,
+                "angular" => *angular = node.vector(Kind::AngularImpulse, *angular)?,
+                _ => *point = node.optional_vector(Kind::Length, *point)?,
+            },
+            Self::Force { linear, angular, duration } => match key {
+                "linear" => *linear = node.vector(Kind::Force, *linear)?,
+                "angular" => *angular = node.vector(Kind::Torque, *angular)?,
+                _ => *duration = node.optional(|node| node.number(Kind::Time))?,
+            },
+            Self::SetVelocity { linear, angular } => match key {
+                "linear" => *linear = node.vector(Kind::Speed, *linear)?,
+                _ => *angular = node.vector(Kind::AngularSpeed, *angular)?,
+            },
+            Self::Teleport { position, rotation } | Self::MoveTo { position, rotation } => match key {
+                "position" => *position = node.optional_vector(Kind::Length, *position)?,
+                _ => *rotation = Some(node.rotation(key, rotation.unwrap_or_default())?),
+            },
+        }
+        Ok(())
+    }
+}

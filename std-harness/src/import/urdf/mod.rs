@@ -1,0 +1,234 @@
+//! URDF robots to assets. `docs/urdf.md` gives the rules.
+
+mod drive;
+mod mass;
+mod notes;
+mod robot;
+mod travel;
+mod tree;
+mod xml;
+
+use std::collections::{HashMap, HashSet};
+
+use sinew_core::{DriveAxis, Motion, Side};
+
+use crate::Error;
+use crate::asset::math::{Quaternion, Transform, Vector, Z, ZERO, scale};
+use crate::asset::{
+    Anchor, Asset, Body, Frames, Gear, Geometry, Inertia, Joint, Material, Origin, Part, Placement, Preset, Rotation,
+    Shape, WORLD,
+};
+use drive::Demand;
+use notes::Notes;
+use robot::{Kind, Robot, Solid};
+use travel::Travel;
+use tree::{Group, Mount};
+
+pub(crate) const XACRO: &str =
+    "this is xacro, a macro language, and not yet URDF; expand it first, as in `xacro robot.urdf.xacro > robot.urdf`";
+
+/// A robot's shapes are on layer 1 and meet only layer 0, which holds the ground and every default shape.
+const LAYERS: u32 = 1 << 1;
+const COLLIDES_WITH: u32 = 1;
+
+pub(crate) fn import<'a>(
+    file: &'a str,
+    text: &'a str,
+    floating: bool,
+    warnings: &mut Vec<String>,
+) -> Result<(Asset, Origin<'a>), Error> {
+    let robot = robot::read(file, text, &xml::parse(file, &xml::mend(file, text)?)?)?;
+    let mut notes = Notes::default();
+    let travels = travel::travels(&robot, &mut notes);
+    let mut groups = tree::groups(&robot, &travels, floating, &mut notes).map_err(|tangle| {
+        let joint = &robot.joints[tangle.joint];
+        Error::new(file, format!("joint {:?}: {}", joint.name, tangle.message)).at(text, Some(joint.at))
+    })?;
+    tree::weigh(&mut groups, &robot, &mut notes);
+
+    let material = Material { friction: 0.6, restitution: 0.0 };
+    let mut asset = Asset { name: robot.name.clone(), material, ..Asset::default() };
+    let mut offsets = HashMap::new();
+    let body_names = unique(robot.links.iter().map(|link| link.name.as_str()), &[WORLD]);
+    for group in &groups {
+        let (link, name) = (&robot.links[group.link], &body_names[group.link]);
+        if *name != link.name {
+            notes.link(&link.name, format!("the name is reserved, so the body is {name:?}"));
+        }
+        offsets.insert(Part::Body(asset.bodies.len()), link.at);
+        asset.bodies.push(body(name, group, &robot, &mut notes));
+    }
+
+    let joint_names = unique(robot.joints.iter().map(|joint| joint.name.as_str()), &[]);
+    let demands = demands(&robot, &groups, &travels);
+    let robot_kg = robot_kg(&groups);
+    for (index, group) in groups.iter().enumerate() {
+        let Some(mount) = group.mount else { continue };
+        let (source, travel, name) = (&robot.joints[mount.joint], &travels[mount.joint], &joint_names[mount.joint]);
+        if *name != source.name {
+            notes.joint(
+                &source.name,
+                &robot.links[source.child].name,
+                format!("the name is repeated, so this one is {name:?}"),
+            );
+        }
+        let mut joint = joint(source.kind, mount, travel);
+        joint.name.clone_from(name);
+        joint.body_a = mount.parent.map(|parent| asset.bodies[parent].name.clone());
+        joint.body_b = Some(asset.bodies[index].name.clone());
+        if let Some(coupling) = travel.follows {
+            offsets.insert(Part::Gear(asset.gears.len()), source.at);
+            let leader = joint_names[coupling.leader].clone();
+            asset.gears.push(Gear { leader, follower: name.clone(), ratio: coupling.ratio, offset: coupling.offset });
+        } else {
+            let axis = joint.preset.main_drive().unwrap_or(DriveAxis::Twist);
+            *joint.drive_mut(axis) = demands[&mount.joint].drive(travel.effort);
+            if source.kind == Kind::Planar {
+                let drive = group.load.demand(true, robot_kg).drive(travel.effort);
+                *joint.drive_mut(DriveAxis::Y) = drive;
+                *joint.drive_mut(DriveAxis::Z) = drive;
+            }
+        }
+        offsets.insert(Part::Joint(asset.joints.len()), source.at);
+        asset.joints.push(joint);
+    }
+    warnings.extend(notes.into_warnings());
+    Ok((asset, Origin::imported(file, text, offsets)))
+}
+
+/// The names with `_2`, `_3` and so on after each that is reserved or came earlier.
+fn unique<'a>(names: impl Iterator<Item = &'a str> + Clone, reserved: &[&'a str]) -> Vec<String> {
+    let in_file: HashSet<&str> = names.clone().collect();
+    let mut counts: HashMap<&str, usize> = reserved.iter().map(|&name| (name, 1)).collect();
+    let rename = |name| {
+        let count = counts.entry(name).or_default();
+        loop {
+            *count += 1;
+            let candidate = if *count == 1 { name.to_owned() } else { format!("{name}_{count}") };
+            if *count == 1 || !in_file.contains(candidate.as_str()) {
+                return candidate;
+            }
+        }
+    };
+    names.map(rename).collect()
+}
+
+fn robot_kg(groups: &[Group]) -> f64 {
+    groups.iter().filter(|group| !group.kinematic).map(|group| group.mass.kg).sum()
+}
+
+/// What each moving joint carries, its followers' loads included.
+fn demands(robot: &Robot, groups: &[Group], travels: &[Travel]) -> HashMap<usize, Demand> {
+    let robot_kg = robot_kg(groups);
+    let mounted = || groups.iter().filter_map(|group| Some((group.mount?.joint, group.load)));
+    let own = mounted().map(|(index, load)| {
+        let joint = &robot.joints[index];
+        let mut demand = load.demand(joint.kind == Kind::Prismatic, robot_kg);
+        demand.damping = joint.damping.max(0.0);
+        (index, demand)
+    });
+    let mut demands: HashMap<usize, Demand> = own.collect();
+    for (index, coupling) in mounted().filter_map(|(index, _)| Some((index, travels[index].follows?))) {
+        let follower = demands[&index];
+        demands.entry(coupling.leader).and_modify(|leader| leader.add_follower(follower, coupling.ratio));
+    }
+    demands
+}
+
+fn body(name: &str, group: &Group, robot: &Robot, notes: &mut Notes) -> Body {
+    let mut body =
+        Body { name: name.to_owned(), placement: placement(group.pose), kinematic: group.kinematic, ..Body::default() };
+    for &(link, place, solid) in &group.solids {
+        match shape(place, solid) {
+            Some(shape) => body.shapes.push(shape),
+            None => notes.link(
+                &robot.links[link].name,
+                "a collision shape is under 0.02 mm or over 32 m across, and was left out",
+            ),
+        }
+    }
+    let link = &robot.links[group.link].name;
+    let mut mass = group.mass;
+    body.mass = digits(if group.kinematic { mass.kg_fixed() } else { mass.kg }, 10);
+    body.center_of_mass = Some(tidy(mass.center)).filter(|center| *center != ZERO);
+    if mass.lacks_inertia() && (group.kinematic || !body.shapes.is_empty()) {
+        if !group.kinematic {
+            notes.link(link, "the inertia is missing or negligible, so it was taken from the collision shapes");
+        }
+        return body;
+    }
+    if mass.raise_inertia() && !group.kinematic {
+        notes
+            .link(link, "the inertia is missing or negligible, so it was raised to that of a small ball or a thin rod");
+    }
+    let noise = mass.largest_moment() * 1e-12;
+    body.inertia =
+        Inertia::Tensor(mass.entries().map(|entry| if entry.abs() < noise { 0.0 } else { digits(entry, 10) }));
+    body
+}
+
+/// `None` if the engine cannot hold a shape of this size.
+fn shape(mut place: Transform, solid: Solid) -> Option<Shape> {
+    let fits = |size: f64| (1e-5..=16.0).contains(&size);
+    let geometry = match solid {
+        Solid::Sphere { radius } if fits(radius) => Geometry::Sphere { radius },
+        Solid::Capsule { radius, length } if fits(radius) && fits(length / 2.0) => {
+            place = place * Transform::turn(Quaternion::from_x_to(Z));
+            let [half_length] = tidy([length / 2.0 - radius]);
+            if fits(half_length) { Geometry::Capsule { radius, half_length } } else { Geometry::Sphere { radius } }
+        }
+        Solid::Box { size } if scale(size, 0.5).into_iter().all(fits) => {
+            Geometry::Box { half_extents: scale(size, 0.5) }
+        }
+        _ => return None,
+    };
+    Some(Shape { placement: placement(place), layers: LAYERS, collides_with: COLLIDES_WITH, ..Shape::new(geometry) })
+}
+
+/// A joint with its frames, motion and range.
+fn joint(kind: Kind, mount: Mount, travel: &Travel) -> Joint {
+    let axis: Vector = tidy(travel.axis);
+    // An anchor lines the frames up in the starting pose. Away from zero they are given outright, so that the
+    // joint's position reads as it does in URDF.
+    let frames = if travel.start == 0.0 {
+        Frames::Anchored(Anchor { axis, ..Anchor::on(Side::B) })
+    } else {
+        let frame = Transform::turn(Quaternion::from_x_to(travel.axis));
+        Frames::Explicit { a: placement(mount.origin * frame), b: placement(frame) }
+    };
+    let start = Some(travel.start).filter(|start| *start != 0.0 && travel.follows.is_none());
+    let mut joint = Joint::new(Preset::Hinge, frames);
+    match kind {
+        Kind::Prismatic => {
+            joint.preset = Preset::Slider;
+            joint.linear_limit.range = travel.range;
+            joint.target.position = start.map(|start| [start, 0.0, 0.0]);
+        }
+        Kind::Spherical => joint.preset = Preset::Ball,
+        Kind::Planar => {
+            joint.preset = Preset::Fixed;
+            joint.motion[1..4].fill(Some(Motion::Free));
+        }
+        _ => {
+            joint.twist_limit.range = travel.range;
+            joint.target.angle = start;
+        }
+    }
+    joint
+}
+
+fn placement(transform: Transform) -> Placement {
+    let sign = if transform.rotation.0[3] < 0.0 { -1.0 } else { 1.0 };
+    let rotation = Rotation::Xyzw(tidy(transform.rotation.0.map(|component| component * sign)));
+    Placement { position: tidy(transform.position), rotation }
+}
+
+/// Rounds to ten decimals, finer than the engine stores, so that the converted text is free of arithmetic noise.
+fn tidy<const N: usize>(values: [f64; N]) -> [f64; N] {
+    values.map(|value| libm::round(value * 1e10) / 1e10 + 0.0)
+}
+
+/// Rounds to `count` significant digits.
+fn digits(value: f64, count: usize) -> f64 {
+    format!("{value:.*e}", count - 1).parse().unwrap_or(value)
+}

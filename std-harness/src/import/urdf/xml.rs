@@ -1,0 +1,86 @@
+//! XML as robots' authors write it. ROS's own parser forgives several faults, so published files have them.
+
+use roxmltree::{Document, Error as XmlError, ParsingOptions};
+
+use super::XACRO;
+use crate::Error;
+
+/// More undeclared prefixes than this is not a slip.
+const PREFIXES_MAX: usize = 16;
+/// Far deeper than any robot's description, and well within the parser's stack.
+const DEPTH_MAX: usize = 64;
+
+/// The text with comments and the XML declaration blanked, and undeclared prefixes joined to their names. Every byte
+/// keeps its offset.
+pub(super) fn mend(file: &str, text: &str) -> Result<String, Error> {
+    let mut mended = blank(&blank(text, "<!--", "-->"), "<?", "?>");
+    if let Some(offset) = mended.find("<xacro:") {
+        return Err(Error::new(file, XACRO).at(text, Some(offset)));
+    }
+    if let Some(offset) = too_deep(&mended) {
+        let message = format!("elements are nested more than {DEPTH_MAX} deep; close those that were left open");
+        return Err(Error::new(file, message).at(text, Some(offset)));
+    }
+    for _ in 0..PREFIXES_MAX {
+        let Err(XmlError::UnknownNamespace(prefix, _)) = document(&mended) else { break };
+        for before in ["<", "</", " ", "\t", "\n"] {
+            mended = mended.replace(&format!("{before}{prefix}:"), &format!("{before}{prefix}_"));
+        }
+    }
+    Ok(mended)
+}
+
+pub(super) fn parse<'a>(file: &str, mended: &'a str) -> Result<Document<'a>, Error> {
+    document(mended).map_err(|error| {
+        let place = error.pos();
+        let problem = error.to_string().replace(&format!(" at {place}"), "");
+        match error {
+            XmlError::NoRootNode => Error::new(file, "there is no <robot> element; give a URDF file"),
+            XmlError::UnclosedRootNode | XmlError::UnexpectedEndOfStream => {
+                Error::new(file, "the file ends before </robot>; it may be cut short, so copy it again")
+                    .at(mended, Some(mended.trim_end().len()))
+            }
+            _ => Error::new(file, format!("this is not valid XML: {problem}; correct the text here"))
+                .at_line(place.row as usize, place.col as usize),
+        }
+    })
+}
+
+fn document(text: &str) -> Result<Document<'_>, XmlError> {
+    Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() })
+}
+
+/// `text` with spaces in place of everything from each `open` to its `close`, line ends excepted.
+fn blank(text: &str, open: &str, close: &str) -> String {
+    let mut blanked = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find(open) {
+        let Some(length) = rest[start + open.len()..].find(close) else { break };
+        let end = start + open.len() + length + close.len();
+        blanked.push_str(&rest[..start]);
+        blanked.extend(rest[start..end].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+        rest = &rest[end..];
+    }
+    blanked + rest
+}
+
+/// The offset of the first tag that is nested too deeply.
+fn too_deep(text: &str) -> Option<usize> {
+    let mut depth = 0_usize;
+    text.match_indices('<').map(|(offset, _)| offset).find(|&offset| {
+        let tag = text[offset + 1..].split('<').next().unwrap_or_default();
+        let mut quote = None;
+        let end = tag.find(|c| {
+            if matches!(c, '"' | '\'') && quote.is_none_or(|open| open == c) {
+                quote = quote.xor(Some(c));
+            }
+            c == '>' && quote.is_none()
+        });
+        if tag.starts_with('/') {
+            depth = depth.saturating_sub(1);
+        } else if !tag.starts_with('!') && end.is_some_and(|end| !tag[..end].ends_with('/')) {
+            depth += 1;
+        }
+        depth > DEPTH_MAX
+    })
+}

@@ -1,0 +1,23 @@
+//! Sinew on the desktop: rig files, importers and recordings.
+//!
+//! ```
+//! use sinew_harness::{LoadOptions, load};
+//!
+//! let options = LoadOptions { set: vec!["bodies.head.mass=5.5 kg".into()], ..LoadOptions::default() };
+//! let loaded = load("demo:humanoid", &options)?;
+//! assert_eq!(loaded.image.rig().body_count(), 14);
+//! # Ok::<(), sinew_harness::Error>(())
+//! ```
+
+mod asset;
+pub mod axis;
+pub mod csv;
+mod error;
+mod import;
+mod load;
+pub mod number;
+pub mod recording;
+pub mod sweep;
+
+pub use error::Error;
+pub use load::{LoadOptions, Loaded, load};

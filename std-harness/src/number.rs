@@ -1,0 +1,21 @@
+//! Between floats and the engine's numbers. Every conversion gives the same bits on every host.
+
+use sinew_core::{Fx, Real};
+
+/// The nearest [`Fx`], or `None` if `value` is not a number within ±2³¹.
+pub fn fx(value: f64) -> Option<Fx> {
+    Fx::checked_from_num(value)
+}
+
+/// The nearest [`Real`], or `None` if `value` is not finite.
+pub fn real(value: f64) -> Option<Real> {
+    const DIGITS: i32 = f64::MANTISSA_DIGITS as i32;
+    let (fraction, exponent) = libm::frexp(value);
+    value.is_finite().then(|| Real::from_parts(libm::scalbn(fraction, DIGITS) as i64, exponent - DIGITS))
+}
+
+/// `value` as a float, exactly if it is within a float's range.
+pub fn real_to_f64(value: Real) -> f64 {
+    let (mantissa, exponent) = value.parts();
+    libm::scalbn(f64::from(mantissa), exponent)
+}

@@ -1,0 +1,82 @@
+//! Rig files and URDF, from their text to how they move.
+
+mod bad_input;
+mod overrides;
+mod rig_files;
+mod urdf;
+
+use sinew_core::{Fx, JointReading, JointSettings, Simulation, Vec3};
+use sinew_harness::{LoadOptions, Loaded, load};
+
+/// A 300 g arm on a hinge, with `joint` as the rest of the hinge's table from line 10.
+fn arm(joint: &str) -> String {
+    let body =
+        "[[bodies]]\nname = \"arm\"\nmass = \"300 g\"\nshape = { capsule = { radius = 0.01, to = [0.25, 0, 0] } }";
+    format!("{body}\n\n[[joints]]\nname = \"shoulder\"\ntype = \"hinge\"\nchild = \"arm\"\n{joint}\n")
+}
+
+/// Loads `bytes` as a file called `name`. An error comes back with that name in place of the whole path.
+fn try_load(name: &str, bytes: impl AsRef<[u8]>, options: &LoadOptions) -> Result<Loaded, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, bytes).unwrap();
+    let path = path.to_str().unwrap();
+    load(path, options).map_err(|error| error.to_string().replace(path, name))
+}
+
+fn loaded(name: &str, bytes: impl AsRef<[u8]>) -> Loaded {
+    try_load(name, bytes, &LoadOptions::default()).unwrap()
+}
+
+fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> String {
+    try_load(name, bytes, &LoadOptions::default()).err().expect("the file should be refused")
+}
+
+fn set(settings: &[&str]) -> LoadOptions {
+    LoadOptions { set: settings.iter().map(|setting| setting.to_string()).collect(), ..LoadOptions::default() }
+}
+
+#[track_caller]
+fn assert_converts_to_the_same_bytes(source: &Loaded) {
+    let text = source.to_toml().unwrap();
+    let again = loaded("again.toml", &text);
+    assert_eq!(again.to_toml().unwrap(), text);
+    assert!(again.image.as_bytes() == source.image.as_bytes());
+}
+
+fn run(loaded: &Loaded, ticks: u32) -> Simulation<'_> {
+    let mut simulation = Simulation::new(loaded.image.rig());
+    (0..ticks).for_each(|_| simulation.step(&[]));
+    assert!(simulation.flags().is_empty(), "{}", simulation.flags());
+    simulation
+}
+
+fn joint(simulation: &Simulation<'_>, name: &str) -> JointReading {
+    simulation.joint(simulation.rig().find_joint(name).unwrap()).unwrap()
+}
+
+fn settings(loaded: &Loaded, name: &str) -> JointSettings {
+    run(loaded, 0).joint_settings(loaded.image.rig().find_joint(name).unwrap()).unwrap()
+}
+
+fn body(simulation: &Simulation<'_>, name: &str) -> sinew_core::BodyReading {
+    simulation.body(simulation.rig().find_body(name).unwrap()).unwrap()
+}
+
+#[track_caller]
+fn assert_near(got: Fx, wanted: f64, tolerance: f64) {
+    assert!((got.to_num::<f64>() - wanted).abs() <= tolerance, "{got} is not within {tolerance} of {wanted}");
+}
+
+#[track_caller]
+fn assert_at(got: Vec3, wanted: [f64; 3], tolerance: f64) {
+    let near = got.to_array().iter().zip(wanted).all(|(got, wanted)| (got.to_num::<f64>() - wanted).abs() <= tolerance);
+    assert!(near, "{got:?} is not within {tolerance} of {wanted:?}");
+}
+
+#[track_caller]
+fn assert_has(text: &str, pieces: &[&str]) {
+    for piece in pieces {
+        assert!(text.contains(piece), "{piece:?} is not in:\n{text}");
+    }
+}
