@@ -33,6 +33,7 @@ mod geom;
 mod num;
 mod rig;
 mod state;
+pub mod trace;
 mod world;
 
 pub use compile::{CompileError, Problem};

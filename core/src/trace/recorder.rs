@@ -1,0 +1,93 @@
+//! Writing a recording.
+
+use super::chunk::{self, ChunkWriter};
+use crate::{Command, Rig, hash_state};
+
+/// Where a recording goes: a file, a serial link, a page of flash. Bytes are only ever appended.
+pub trait Sink {
+    /// Why a write failed.
+    type Error;
+
+    /// Appends all of `bytes`.
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Self::Error>;
+}
+
+impl<S: Sink> Sink for &mut S {
+    type Error = S::Error;
+
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Self::Error> {
+        S::write(self, bytes)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl Sink for alloc::vec::Vec<u8> {
+    type Error = core::convert::Infallible;
+
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Self::Error> {
+        self.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// Streams a recording to a [`Sink`]. One that is dropped before [`finish`](Self::finish) leaves a recording that reads
+/// as cut short.
+pub struct Recorder<S> {
+    chunks: ChunkWriter<S>,
+    snapshot_interval: u32,
+    ticks: u32,
+}
+
+impl<S: Sink> Recorder<S> {
+    /// Starts a recording of `rig` from `state`. It keeps a snapshot every `snapshot_interval` ticks, or for 0 only the
+    /// first and the last.
+    pub fn start(sink: S, rig: Rig<'_>, state: &[u32], snapshot_interval: u32) -> Result<Self, S::Error> {
+        let mut chunks = ChunkWriter::new(sink)?;
+        chunks.begin(chunk::RIG, rig.as_bytes().len())?;
+        chunks.bytes(rig.as_bytes())?;
+        chunks.end()?;
+        let mut recorder = Self { chunks, snapshot_interval, ticks: 0 };
+        recorder.snapshot(state)?;
+        Ok(recorder)
+    }
+
+    /// Adds one step: the `commands` that it was given and the `state` that it left.
+    pub fn tick(&mut self, commands: &[Command], state: &[u32]) -> Result<(), S::Error> {
+        let mut buffer = [0; Command::WORDS_MAX];
+        let words: usize = commands.iter().map(|command| command.encode(&mut buffer).len()).sum();
+        self.chunks.begin(chunk::TICK, size_of::<u64>() + words * size_of::<u32>())?;
+        self.chunks.bytes(&hash_state(state).to_le_bytes())?;
+        for command in commands {
+            self.chunks.words(command.encode(&mut buffer))?;
+        }
+        self.chunks.end()?;
+        self.ticks = self.ticks.wrapping_add(1);
+        if self.on_snapshot_tick() { self.snapshot(state) } else { Ok(()) }
+    }
+
+    /// Ends the recording with `state`, the one that the last tick left, and gives the sink back.
+    pub fn finish(mut self, state: &[u32]) -> Result<S, S::Error> {
+        if !self.on_snapshot_tick() {
+            self.snapshot(state)?;
+        }
+        self.chunks.begin(chunk::END, size_of::<u32>())?;
+        self.chunks.words(&[self.ticks])?;
+        self.chunks.end()?;
+        Ok(self.chunks.sink)
+    }
+
+    /// The sink, as it stands between two chunks.
+    pub fn sink(&self) -> &S {
+        &self.chunks.sink
+    }
+
+    fn on_snapshot_tick(&self) -> bool {
+        self.ticks.is_multiple_of(self.snapshot_interval)
+    }
+
+    fn snapshot(&mut self, state: &[u32]) -> Result<(), S::Error> {
+        self.chunks.begin(chunk::SNAPSHOT, size_of_val(state))?;
+        self.chunks.words(state)?;
+        self.chunks.end()
+    }
+}
