@@ -1,0 +1,83 @@
+# Shared by the scripts in this folder: where things are, and how to build and run the bare-metal runner.
+# shellcheck shell=bash
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}")
+export CARGO_TARGET_DIR=$build
+tools=${SINEW_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/sinew-tools}
+PATH=$PATH:$tools/bin:$tools/qemu/usr/bin
+
+bare_targets=(thumbv6m-none-eabi thumbv7em-none-eabihf riscv32imac-unknown-none-elf)
+declare -A processor=(
+    [thumbv6m-none-eabi]=Cortex-M0
+    [thumbv7em-none-eabihf]=Cortex-M4F
+    [riscv32imac-unknown-none-elf]=RV32IMAC
+)
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+need() {
+    local program
+    for program; do
+        command -v "$program" >/dev/null || fail "$program is missing; run .ci/setup"
+    done
+}
+
+# Runs a cargo command in the workspace of the boards.
+boards_cargo() {
+    (cd "$root/firmware/boards" && CARGO_TARGET_DIR=$build/boards cargo "$@")
+}
+
+# build_sinew NAME PROFILE [OPTION]...: builds the command as $scratch/NAME, where another build cannot replace it.
+build_sinew() {
+    local name=$1 profile=$2
+    shift 2
+    (cd "$root" && cargo build --quiet --locked --package sinew-harness --bin sinew --profile "$profile" "$@")
+    cp "$build/${profile/dev/debug}/sinew" "$scratch/$name"
+}
+
+# One target at a time, since the Arm and RISC-V crates ask for features of critical-section that exclude each other.
+build_runners() {
+    local target
+    for target in "${bare_targets[@]}"; do
+        boards_cargo build --quiet --locked --release --package sinew-replay-emulated --target "$target" ||
+            fail "the runner does not build for $target; if that target is missing, run .ci/setup"
+    done
+}
+
+runner() {
+    echo "$build/boards/$1/release/sinew-replay-emulated"
+}
+
+# emulate TARGET TRACE: replays TRACE in QEMU, prints the decoded log and returns the runner's exit status.
+emulate() {
+    local target=$1 trace=$2 image start end size machine
+    image=$(runner "$target")
+    read -r end start < <(nm "$image" | awk '$3 ~ /^_recording_(end|start)$/ { printf "0x%s ", $1 } END { print "" }')
+    size=$(wc -c <"$trace")
+    if ((size > end - start - 4)); then
+        echo "error: $trace has $size bytes, and the emulated flash holds $((end - start - 4)); record a shorter run"
+        return 2
+    fi
+    # The length goes first, as a little-endian word.
+    printf '%b' "$(printf '\\x%02x' $((size & 255)) $((size >> 8 & 255)) $((size >> 16 & 255)) 0)" |
+        cat - "$trace" >"$scratch/flash.bin"
+    case $target in
+    thumbv6m*)
+        machine=(qemu-system-arm -M microbit -global nrf51-soc.flash-size=0x400000 -global nrf51-soc.sram-size=0x400000)
+        ;;
+    thumbv7em*) machine=(qemu-system-arm -M mps2-an386) ;;
+    riscv32*) machine=(qemu-system-riscv32 -M virt -bios none -cpu rv32,f=false,d=false) ;;
+    esac
+    timeout "${SINEW_EMULATOR_SECONDS:-600}" "${machine[@]}" -kernel "$image" -icount shift=0 \
+        -display none -monitor none -serial none -nic none -semihosting-config enable=on,target=native \
+        -device "loader,addr=$start,file=$scratch/flash.bin,force-raw=on" </dev/null |
+        defmt-print -e "$image" --log-format '{s}'
+}
