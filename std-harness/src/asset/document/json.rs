@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 
-use super::{Entry, Fault, Node, Value};
+use super::{Entry, Fault, Node, Value, syntax_fix};
 
 pub(super) fn parse(text: &str) -> Result<Node, Fault> {
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
     let parsed = parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
-        let message = format!("this is not valid JSON: {}; correct the text here", error.kind());
-        Fault::new(Some(error.range().start), message)
+        let at = error.range().start;
+        Fault::new(Some(at), format!("this is not valid JSON: {}; {}", error.kind(), syntax_fix(text, at)))
     })?;
     parsed.value.map_or(Ok(Node { at: 0, value: Value::Table(Vec::new()) }), node)
 }

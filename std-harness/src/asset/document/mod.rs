@@ -20,6 +20,17 @@ impl Syntax {
     }
 }
 
+/// The fix for a syntax error at byte `at`. Text pasted from a web page often holds characters that only look right.
+fn syntax_fix(text: &str, at: usize) -> &'static str {
+    let start = text.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
+    if line.contains(['\u{a0}', '\u{200b}', '“', '”', '‘', '’']) {
+        "retype this line's curly quotes and special spaces as plain ones"
+    } else {
+        "correct the text here"
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     /// Byte offset in the text.

@@ -3,12 +3,13 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Entry, Fault, Node, Value};
+use super::{Entry, Fault, Node, Value, syntax_fix};
 
 pub(super) fn parse(text: &str) -> Result<Node, Fault> {
     let table = DeTable::parse(text).map_err(|error| {
-        let message = format!("this is not valid TOML: {}; correct the text here", error.message().trim_end());
-        Fault::new(error.span().map(|span| span.start), message)
+        let at = error.span().map(|span| span.start);
+        let fix = syntax_fix(text, at.unwrap_or_default());
+        Fault::new(at, format!("this is not valid TOML: {}; {fix}", error.message().trim_end()))
     })?;
     Ok(Node { at: 0, value: table_value(table.into_inner()) })
 }

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use sinew_core::{self as engine, BodyId, DriveDef, Fx, JointDef, LimitResponse, Motions};
 
 use super::value::{fx, pose, quat, real, vec3};
-use super::{Lowered, Names};
+use super::{Lowered, Names, Refusal};
 use crate::asset::math::{ZERO, unit};
 use crate::asset::{Anchor, Drive, Frames, Joint, Limit, Preset, Response, SwingLimit, Target};
 
@@ -67,6 +67,9 @@ fn anchor(anchor: Anchor) -> Lowered<engine::Anchor> {
 
 fn bounds(field: &str, range: Option<[f64; 2]>) -> Lowered<[Fx; 2]> {
     let [lower, upper] = range.unwrap_or_default();
+    if lower > upper {
+        return Err(Refusal::new(field, "has its lower bound above its upper; swap them"));
+    }
     Ok([fx(field, lower)?, fx(field, upper)?])
 }
 

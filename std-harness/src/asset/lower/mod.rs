@@ -1,5 +1,6 @@
 //! From an asset to the engine's definitions, and on to a rig image. Floats end here.
 
+mod blame;
 mod body;
 mod event;
 mod joint;
@@ -7,7 +8,7 @@ mod value;
 
 use std::collections::HashMap;
 
-use sinew_core::{BodyId, CompileError, GearDef, JointId, Place, RigDef, RigImage, RodDef};
+use sinew_core::{BodyId, GearDef, JointId, RigDef, RigImage, RodDef};
 
 use super::{Asset, Gear, Part, Rod, WORLD};
 use crate::error::suggest;
@@ -77,23 +78,7 @@ impl Asset {
         rig.material = body::material(self.material)?;
         rig.cues = &cues;
         rig.source = source.as_bytes();
-        rig.compile().map_err(|error| self.refusal(&error, &events_of_cues))
-    }
-
-    fn refusal(&self, error: &CompileError, events_of_cues: &[usize]) -> Refusal {
-        let sentence = error.to_string();
-        let refusal = Refusal::new(error.field, sentence.strip_prefix(error.field).unwrap_or(&sentence).trim_start());
-        match error.place {
-            Place::Body(id) => refusal.of(Part::Body(id.index())),
-            Place::Joint(id) => refusal.of(Part::Joint(id.index())),
-            Place::Rod(index) => refusal.of(Part::Rod(index as usize)),
-            Place::Gear(index) => refusal.of(Part::Gear(index as usize)),
-            Place::Cue(index) => match events_of_cues.get(index as usize) {
-                Some(&event) => refusal.under(self.events[event].action.key()).of(Part::Event(event)),
-                None => refusal,
-            },
-            _ => refusal,
-        }
+        rig.compile().map_err(|error| blame::refusal(&error, self, &rig, &events_of_cues))
     }
 }
 

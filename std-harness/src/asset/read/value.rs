@@ -108,7 +108,7 @@ impl Node {
         let Value::Text(word) = &self.value else {
             return Err(self.expected(&format!("use one of: {}", names().collect::<Vec<_>>().join(", "))));
         };
-        let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(word));
+        let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(word.trim()));
         found
             .map(|choice| choice.1)
             .ok_or_else(|| self.fault(format!("unknown word {word:?}; {}", suggest(word, names()))))

@@ -1,0 +1,86 @@
+//! The engine's errors, in the terms of the asset that caused them.
+
+use sinew_core::{BodyDef, CompileError, Geometry, Place, Problem, Real, RigDef, ShapeDef, Vec3};
+
+use super::Refusal;
+use crate::asset::{Asset, Part};
+use crate::number::real_to_f64;
+
+const ANGLES: &[&str] = &["twist_limit.lower", "twist_limit.upper", "swing_limit.y", "swing_limit.z", "target.angle"];
+
+/// Points that the engine stores from their body's centre of mass, unless they are on the world.
+const FROM_CENTER: &[&str] =
+    &["frames.position", "frames.connected_position", "frames.a.position", "frames.b.position", "shapes.pose.position"];
+
+/// Fields that `swap_bodies` exchanges.
+const SIDES: &[[&str; 2]] = &[
+    ["body_a", "body_b"],
+    ["inverse_mass_scale_a", "inverse_mass_scale_b"],
+    ["frames.a.position", "frames.b.position"],
+];
+
+/// `events_of_cues` holds the position of the event that each cue came from.
+pub(super) fn refusal(error: &CompileError, asset: &Asset, rig: &RigDef<'_>, events_of_cues: &[usize]) -> Refusal {
+    let at = |field: &str| Refusal::new(field, problem(error));
+    match error.place {
+        Place::Body(id) => {
+            let shape_field = rig.bodies.get(id.index()).and_then(|body| shape_field(body.shapes, error.field));
+            at(shape_field.as_deref().unwrap_or(error.field)).of(Part::Body(id.index()))
+        }
+        Place::Joint(id) => {
+            let swapped = asset.joints.get(id.index()).is_some_and(|joint| joint.swap_bodies);
+            let field = match SIDES.iter().find(|sides| swapped && sides.contains(&error.field)) {
+                Some(&[a, b]) => [a, b][usize::from(error.field == a)],
+                None if error.field == "frames.position" => "anchor",
+                None => error.field,
+            };
+            at(field).of(Part::Joint(id.index()))
+        }
+        Place::Rod(index) => at(error.field).of(Part::Rod(index as usize)),
+        Place::Gear(index) => at(error.field).of(Part::Gear(index as usize)),
+        Place::Cue(index) => match events_of_cues.get(index as usize) {
+            Some(&event) => at(error.field).under(asset.events[event].action.key()).of(Part::Event(event)),
+            None => at(error.field),
+        },
+        _ => at(error.field),
+    }
+}
+
+fn problem(error: &CompileError) -> String {
+    match error.problem {
+        Problem::OutOfRange { value, min, max } if ANGLES.contains(&error.field) => {
+            let [degrees, min, max] = [value, min, max].map(|angle| real_to_f64(angle).to_degrees());
+            format!(
+                "reaches {value} rad ({degrees:.0} deg); keep it from \"{min:.0} deg\" to \"{max:.0} deg\", \
+                 and note that a number without a unit is in radians"
+            )
+        }
+        Problem::OutOfRange { value, min, max } if error.field == "inertia" => {
+            format!("has a principal moment of {value}; each must be from {min} to {max} kg*m^2")
+        }
+        Problem::OutOfRange { value, min, max } if FROM_CENTER.contains(&error.field) && real_to_f64(max) <= 32.0 => {
+            format!("is {value} m from the centre of mass along one axis; keep that from {min} to {max}")
+        }
+        _ => {
+            let sentence = error.to_string();
+            sentence.strip_prefix(error.field).unwrap_or(&sentence).trim_start().to_owned()
+        }
+    }
+}
+
+/// The engine does not say which of a body's shapes is at fault, so this compiles each alone.
+fn shape_field(shapes: &[ShapeDef], field: &str) -> Option<String> {
+    let key = field.strip_prefix("shapes.")?;
+    let fails_alone = |shape: &ShapeDef| {
+        let body = BodyDef::new("", Real::ONE, Vec3::ZERO).with_moments([Real::ONE; 3]);
+        RigDef::new(&[body.with_shapes(&[*shape])], &[]).compile().is_err_and(|error| error.field == field)
+    };
+    let index = shapes.iter().position(fails_alone)?;
+    let form = match shapes[index].geometry {
+        _ if key.contains('.') => "",
+        Geometry::Sphere { .. } => "sphere.",
+        Geometry::Capsule { .. } => "capsule.",
+        _ => "box.",
+    };
+    Some(format!("shapes.{index}.{form}{key}"))
+}
