@@ -1,0 +1,76 @@
+//! A joint's six axes, taken one at a time.
+
+use sinew_core::{Fx, JointReading, JointSettings, Motion, Motions};
+
+/// One of a joint's six axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// Along X, in m.
+    X,
+    /// Along Y, in m.
+    Y,
+    /// Along Z, in m.
+    Z,
+    /// About X, in rad.
+    Twist,
+    /// About Y, in rad.
+    SwingY,
+    /// About Z, in rad.
+    SwingZ,
+}
+
+/// What a joint's settings come to on one axis.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct AxisSetup {
+    /// Its freedom.
+    pub motion: Motion,
+    /// The lower and upper bound. They apply if the motion is limited.
+    pub limit: [Fx; 2],
+    /// Whether a drive that is on acts on it.
+    pub driven: bool,
+}
+
+impl Axis {
+    /// The three that slide, then the three that turn.
+    pub const ALL: [Self; 6] = [Self::X, Self::Y, Self::Z, Self::Twist, Self::SwingY, Self::SwingZ];
+
+    /// Its name in a rig file.
+    pub fn name(self) -> &'static str {
+        ["x", "y", "z", "twist", "swing_y", "swing_z"][self as usize]
+    }
+
+    /// Whether it turns, and does not slide.
+    pub fn is_angular(self) -> bool {
+        matches!(self, Self::Twist | Self::SwingY | Self::SwingZ)
+    }
+
+    /// Where the joint is on this axis.
+    pub fn read(self, reading: &JointReading) -> Fx {
+        let JointReading { position, twist, swing_y, swing_z, .. } = *reading;
+        [position.x, position.y, position.z, twist, swing_y, swing_z][self as usize]
+    }
+
+    /// Picks out the settings that concern this axis.
+    pub fn setup(self, motions: &Motions, settings: &JointSettings) -> AxisSetup {
+        let JointSettings { drives, linear_limit, twist_limit, swing_limit, .. } = settings;
+        let travel = [linear_limit.lower, linear_limit.upper];
+        let (motion, drive, limit) = match self {
+            Self::X => (motions.x, drives.x, travel),
+            Self::Y => (motions.y, drives.y, travel),
+            Self::Z => (motions.z, drives.z, travel),
+            Self::Twist => (motions.twist, drives.twist, [twist_limit.lower, twist_limit.upper]),
+            Self::SwingY => (motions.swing_y, drives.swing, swing_limit.y),
+            Self::SwingZ => (motions.swing_z, drives.swing, swing_limit.z),
+        };
+        AxisSetup { motion, limit, driven: drive.is_on() || (self.is_angular() && drives.slerp.is_on()) }
+    }
+
+    /// A range on this axis in the unit that people read, as in "-30.0 to 45.0 deg".
+    pub fn describe(self, range: [Fx; 2]) -> String {
+        let (scale, unit) = if self.is_angular() { (1_f64.to_degrees(), "deg") } else { (1000.0, "mm") };
+        // Adding zero turns -0.0 into 0.0.
+        let [low, high] = range.map(|bound| (bound.to_num::<f64>() * scale * 10.0).round() / 10.0 + 0.0);
+        format!("{low:.1} to {high:.1} {unit}")
+    }
+}

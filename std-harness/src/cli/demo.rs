@@ -1,0 +1,57 @@
+//! `sinew demo`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use sinew_harness::Error;
+
+use super::console::say;
+use super::{RigArgs, Status, run, verify};
+
+const RIG: &str = "demo:humanoid";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder for the recording and the table
+    #[arg(long, value_name = "DIR", default_value = "sinew-demo")]
+    out: PathBuf,
+}
+
+pub fn main(args: &Args) -> Result<Status, Error> {
+    fs::create_dir_all(&args.out).map_err(|error| {
+        Error::new(args.out.display().to_string(), format!("cannot be made a folder: {error}; choose another --out"))
+    })?;
+    let [trace, table, editable, moon] =
+        ["humanoid.trace", "humanoid.csv", "humanoid.toml", "moon.trace"].map(|name| args.out.join(name));
+
+    say("Taking a bundled humanoid's joints through their ranges:")?;
+    let rig = RigArgs { file: RIG.to_owned(), ..RigArgs::default() };
+    let ran = run::main(&run::Args {
+        rig,
+        seconds: None,
+        sweep: true,
+        csv: Some(table.clone()),
+        record: Some(trace.clone()),
+    })?;
+    say("\nReplaying the recording, and comparing every tick:")?;
+    let verified = verify::verify(&trace)?;
+
+    let [trace, table, editable, moon] = [trace, table, editable, moon].map(|path| for_shell(&path.to_string_lossy()));
+    say(format_args!(
+        "
+The motion is in {table}. Try next (in a checkout, `cargo run --release --` stands for `sinew`):
+  # Change one value, and find the first thing that it changes
+  sinew run {RIG} --sweep --set 'gravity=[0,-1.62,0]' --record {moon}
+  sinew diff {trace} {moon}
+  # Get the rig as a file to edit
+  sinew convert {RIG} -o {editable}
+  # Move a robot of your own
+  sinew run robot.urdf --sweep --record robot.trace"
+    ))?;
+    Ok(ran.max(verified))
+}
+
+fn for_shell(path: &str) -> String {
+    let plain = path.chars().all(|letter| letter.is_alphanumeric() || "/\\._-:".contains(letter));
+    if plain { path.to_owned() } else { format!("'{}'", path.replace('\'', r"'\''")) }
+}

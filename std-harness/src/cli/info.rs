@@ -1,0 +1,178 @@
+//! `sinew info`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use sinew_core::trace::Recording;
+use sinew_core::{BodyId, Fx, JointId, Motion, Real, Rig, Simulation};
+use sinew_harness::axis::Axis;
+use sinew_harness::recording::RecordingFile;
+use sinew_harness::{Error, csv, number::real_to_f64};
+
+use super::console::say;
+use super::{RigArgs, Status};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    rig: RigArgs,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn main(args: &Args) -> Result<Status, Error> {
+    let RigArgs { file, rate, substeps, set, floating } = &args.rig;
+    let describe = |rig: Rig<'_>, recording: Option<Recording<'_>>| {
+        let summary = Summary::new(rig, recording);
+        say(if args.json { format!("{:#}", summary.json()) } else { summary.text(file) })
+    };
+    if !is_recording(Path::new(file)) {
+        describe(args.rig.load()?.image.rig(), None)?;
+    } else if rate.is_some() || substeps.is_some() || !set.is_empty() || *floating {
+        return Err(Error::new(file.as_str(), "is a recording, whose rig cannot be changed; leave out the options"));
+    } else {
+        let bytes = RecordingFile::read(Path::new(file))?;
+        let recording = bytes.open()?.recording;
+        describe(recording.rig(), Some(recording))?;
+    }
+    Ok(Status::Success)
+}
+
+fn is_recording(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    let starts_as_one = path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && magic == Recording::MAGIC;
+    starts_as_one || path.extension().is_some_and(|extension| extension == "trace")
+}
+
+struct Summary<'a> {
+    rig: Rig<'a>,
+    recording: Option<Recording<'a>>,
+    bodies: Vec<BodyRow<'a>>,
+    joints: Vec<JointRow<'a>>,
+}
+
+struct BodyRow<'a> {
+    name: &'a str,
+    mass: Real,
+    kinematic: bool,
+}
+
+struct JointRow<'a> {
+    name: &'a str,
+    bodies: [&'a str; 2],
+    /// Those that are not locked.
+    axes: Vec<AxisRow>,
+}
+
+struct AxisRow {
+    axis: Axis,
+    limit: Option<[Fx; 2]>,
+    driven: bool,
+}
+
+impl<'a> Summary<'a> {
+    fn new(rig: Rig<'a>, recording: Option<Recording<'a>>) -> Self {
+        let simulation = Simulation::new(rig);
+        let body = |id: BodyId| {
+            let body = rig.body(id)?;
+            Some(BodyRow { name: rig.body_name(id), mass: body.mass, kinematic: body.kinematic })
+        };
+        let joint = |id: JointId| {
+            let (joint, settings) = (rig.joint(id)?, simulation.joint_settings(id)?);
+            let axis = |axis: Axis| {
+                let setup = axis.setup(&joint.motion, &settings);
+                let limit = (setup.motion == Motion::Limited).then_some(setup.limit);
+                let row = AxisRow { axis, limit, driven: setup.driven };
+                (setup.motion != Motion::Locked).then_some(row)
+            };
+            let bodies = [joint.body_a, joint.body_b].map(|body| body.map_or("world", |id| rig.body_name(id)));
+            Some(JointRow { name: rig.joint_name(id), bodies, axes: Axis::ALL.into_iter().filter_map(axis).collect() })
+        };
+        let (bodies, joints) = (rig.bodies().filter_map(body).collect(), rig.joints().filter_map(joint).collect());
+        Self { rig, recording, bodies, joints }
+    }
+
+    /// Of the rig image, the state and the scratch.
+    fn bytes(&self) -> [usize; 3] {
+        let rig = self.rig;
+        [rig.as_bytes().len(), rig.state_words() * size_of::<u32>(), rig.scratch_words() * size_of::<u64>()]
+    }
+
+    fn json(&self) -> Value {
+        let (rig, [image, state, scratch]) = (self.rig, self.bytes());
+        let body = |body: &BodyRow<'_>| json!({ "name": body.name, "mass": real_to_f64(body.mass), "kinematic": body.kinematic });
+        let joint = |joint: &JointRow<'_>| {
+            let axis = |row: &AxisRow| {
+                let limit = row.limit.map(|bounds| bounds.map(Fx::to_num::<f64>));
+                json!({ "axis": row.axis.name(), "limit": limit, "driven": row.driven })
+            };
+            let axes: Value = joint.axes.iter().map(axis).collect();
+            json!({ "name": joint.name, "body_a": joint.bodies[0], "body_b": joint.bodies[1], "axes": axes })
+        };
+        json!({
+            "name": rig.name(),
+            "revision": rig.revision(),
+            "rig_hash": format!("{:016x}", rig.hash()),
+            "rate": rig.rate_hz().to_num::<f64>(),
+            "substeps": rig.substeps(),
+            "duration": rig.duration_ticks().map(|ticks| csv::seconds(rig, ticks)),
+            "recorded_ticks": self.recording.map(|recording| recording.tick_count()),
+            "bodies": self.bodies.len(),
+            "joints": self.joints.len(),
+            "bones": 0,
+            "vertices": 0,
+            "clips": [],
+            "rig_bytes": image,
+            "state_bytes": state,
+            "scratch_bytes": scratch,
+            "body_list": self.bodies.iter().map(body).collect::<Value>(),
+            "joint_list": self.joints.iter().map(joint).collect::<Value>(),
+        })
+    }
+
+    fn text(&self, file: &str) -> String {
+        let (rig, [image, state, scratch]) = (self.rig, self.bytes());
+        let mut lines = vec![
+            format!("{file}: rig {:?}, revision {}, rig hash {:016x}", rig.name(), rig.revision(), rig.hash()),
+            format!("rate      {} Hz", rig.rate_hz()),
+            format!("substeps  {}", rig.substeps()),
+        ];
+        lines.extend(rig.duration_ticks().map(|ticks| format!("duration  {:.3} s", csv::seconds(rig, ticks))));
+        lines.extend(self.recording.map(|recording| {
+            let ticks = recording.tick_count();
+            format!("recorded  {ticks} ticks ({:.3} s)", csv::seconds(rig, ticks))
+        }));
+        lines.push(format!(
+            "memory    rig image {image} bytes (flash); state {state} and scratch {scratch} bytes (RAM)"
+        ));
+
+        let names = self.bodies.iter().map(|body| body.name).chain(self.joints.iter().map(|joint| joint.name));
+        let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
+        lines.push(format!("bodies    {}", self.bodies.len()));
+        lines.extend(self.bodies.iter().map(|body| {
+            let weight = if body.kinematic { "kinematic".to_owned() } else { format!("{} kg", body.mass) };
+            format!("  {:width$}  {weight}", body.name)
+        }));
+        lines.push(format!("joints    {}", self.joints.len()));
+        lines.extend(self.joints.iter().map(|JointRow { name, bodies: [a, b], axes }| {
+            let axes: Vec<String> = axes.iter().map(AxisRow::text).collect();
+            format!(
+                "  {name:width$}  {a} to {b}: {}",
+                if axes.is_empty() { "fixed".to_owned() } else { axes.join("; ") }
+            )
+        }));
+        lines.join("\n")
+    }
+}
+
+impl AxisRow {
+    fn text(&self) -> String {
+        let range = self.limit.map_or("free".to_owned(), |limit| self.axis.describe(limit));
+        format!("{} {range}{}", self.axis.name(), if self.driven { ", driven" } else { "" })
+    }
+}

@@ -1,0 +1,96 @@
+//! The command line: its grammar and its exit status. Each command has a module.
+
+mod console;
+mod convert;
+mod demo;
+mod diff;
+mod info;
+mod output;
+mod progress;
+mod run;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use sinew_harness::{Error, LoadOptions, Loaded};
+
+/// Jointed characters and mechanisms in fixed point: the same bits on every machine.
+#[derive(Parser)]
+#[command(name = "sinew", version)]
+#[command(after_help = "Exit status: 0 success; 1 a finding, such as a mismatch; 2 bad input or usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a bundled rig, record it and verify the recording
+    Demo(demo::Args),
+    /// Simulate a rig
+    Run(run::Args),
+    /// Replay recordings and compare every tick
+    Verify(verify::Args),
+    /// Name the first tick, body or joint, and field where two recordings differ
+    Diff(diff::Args),
+    /// Show what a rig or a recording holds, and the memory it needs
+    Info(info::Args),
+    /// Write a rig as editable .toml or compiled .rig
+    Convert(convert::Args),
+}
+
+/// How a command ended. Each is also an exit status, and a later one outranks an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    Finding = 1,
+    BadInput = 2,
+}
+
+/// A rig, and what to change in it.
+#[derive(clap::Args, Default)]
+struct RigArgs {
+    /// A rig in .toml or .json, a compiled .rig, a .urdf, or demo:humanoid
+    file: String,
+    /// Ticks per second [default: the rig's, else 60]
+    #[arg(long, value_name = "HZ", allow_negative_numbers = true)]
+    rate: Option<f64>,
+    /// Solver steps per tick [default: the rig's, else 4]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    substeps: Option<u32>,
+    /// Override one value of the rig by its dotted path, as in 'joints.*.drives.slerp.spring=40000'
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Leave the root link of a URDF free, instead of fixed to the world
+    #[arg(long)]
+    floating: bool,
+}
+
+impl RigArgs {
+    /// Loads the rig and prints its warnings.
+    fn load(&self) -> Result<Loaded, Error> {
+        let options =
+            LoadOptions { rate: self.rate, substeps: self.substeps, set: self.set.clone(), floating: self.floating };
+        let loaded = sinew_harness::load(&self.file, &options)?;
+        loaded.warnings.iter().for_each(console::warn);
+        Ok(loaded)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Demo(args) => demo::main(&args),
+        Command::Run(args) => run::main(&args),
+        Command::Verify(args) => verify::main(&args),
+        Command::Diff(args) => diff::main(&args),
+        Command::Info(args) => info::main(&args),
+        Command::Convert(args) => convert::main(&args),
+    };
+    ExitCode::from(outcome.unwrap_or_else(refuse) as u8)
+}
+
+fn refuse(error: Error) -> Status {
+    console::note(format_args!("error: {error}"));
+    Status::BadInput
+}

@@ -1,0 +1,192 @@
+//! Output files that change only once a command has succeeded.
+//!
+//! Bytes stream to a file with no name, so that even a killed process leaves nothing behind. [`Output::stage`] does all
+//! else that is likely to fail, and [`Staged::commit`] is one rename. Standard output, devices and pipes cannot be
+//! replaced, so they are written directly.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use sinew_core::trace::Sink;
+use sinew_harness::Error;
+use tempfile::NamedTempFile;
+
+/// More links in a row than any system follows.
+const LINKS_MAX: usize = 64;
+
+pub struct Output {
+    name: String,
+    target: Target,
+}
+
+enum Target {
+    File {
+        path: PathBuf,
+        spool: BufWriter<File>,
+    },
+    /// `None` once the reader has gone.
+    Stream(Option<BufWriter<Box<dyn Write>>>),
+}
+
+/// An output that is complete, but not yet in its place.
+pub struct Staged {
+    name: String,
+    rename: Option<(NamedTempFile, PathBuf)>,
+}
+
+pub fn is_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| path == Path::new(name))
+}
+
+/// Refuses outputs that would overwrite `input` or one another.
+pub fn check_distinct(input: &str, outputs: &[&Path]) -> Result<(), Error> {
+    let source = fs::canonicalize(input).ok();
+    let mut taken = Vec::new();
+    for &output in outputs {
+        let refuse =
+            |problem: &str| Error::new(output.display().to_string(), format!("{problem}; choose another name"));
+        let place = if is_stdout(output) {
+            PathBuf::from("-")
+        } else if let Some(file) = file_behind(output).map_err(|error| cannot_write(output.display(), &error))? {
+            file
+        } else {
+            continue;
+        };
+        if source.as_ref() == Some(&place) {
+            return Err(refuse("is the input, which would be lost"));
+        }
+        if taken.contains(&place) {
+            return Err(refuse("is given for two outputs"));
+        }
+        taken.push(place);
+    }
+    Ok(())
+}
+
+/// Refuses to pour bytes that are not text into a terminal.
+pub fn check_not_terminal(path: &Path) -> Result<(), Error> {
+    if is_stdout(path) && io::stdout().is_terminal() {
+        return Err(Error::new(
+            "standard output",
+            "is a terminal, and this output is not text; name a file, or pipe it",
+        ));
+    }
+    Ok(())
+}
+
+impl Output {
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        if is_stdout(path) {
+            return Ok(Self { name: "standard output".to_owned(), target: Target::stream(io::stdout()) });
+        }
+        let name = path.display().to_string();
+        let target = Target::open(path).map_err(|error| cannot_write(&name, &error))?;
+        Ok(Self { name, target })
+    }
+
+    /// Whether this is a pipe whose reader has gone. What is written to it is dropped.
+    pub fn is_closed(&self) -> bool {
+        matches!(self.target, Target::Stream(None))
+    }
+
+    /// Lets `write` add to the output, and names the output in any error.
+    pub fn with(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+        let result = match &mut self.target {
+            Target::File { spool, .. } => write(spool),
+            Target::Stream(Some(stream)) => write(stream),
+            Target::Stream(None) => Ok(()),
+        };
+        match (result, &mut self.target) {
+            (Err(error), Target::Stream(stream)) if error.kind() == ErrorKind::BrokenPipe => *stream = None,
+            (Err(error), _) => return Err(cannot_write(&self.name, &error)),
+            (Ok(()), _) => {}
+        }
+        Ok(())
+    }
+
+    pub fn stage(mut self) -> Result<Staged, Error> {
+        self.with(|out| out.flush())?;
+        let rename = match self.target {
+            Target::File { path, mut spool } => {
+                let copy = copy_beside(&path, spool.get_mut()).map_err(|error| cannot_write(&self.name, &error))?;
+                Some((copy, path))
+            }
+            Target::Stream(_) => None,
+        };
+        Ok(Staged { name: self.name, rename })
+    }
+}
+
+impl Sink for Output {
+    type Error = Error;
+
+    fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.with(|out| out.write_all(bytes))
+    }
+}
+
+impl Staged {
+    pub fn commit(self) -> Result<(), Error> {
+        let Some((copy, path)) = self.rename else { return Ok(()) };
+        copy.persist(path).map(drop).map_err(|failure| cannot_write(&self.name, &failure.error))
+    }
+}
+
+impl Target {
+    fn stream(stream: impl Write + 'static) -> Self {
+        Self::Stream(Some(BufWriter::new(Box::new(stream))))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let Some(path) = file_behind(path)? else { return File::options().write(true).open(path).map(Self::stream) };
+        if path.exists() {
+            // A rename would get past the file's own protection.
+            File::options().write(true).open(&path)?;
+        }
+        let spool = BufWriter::new(tempfile::tempfile_in(folder_of(&path))?);
+        Ok(Self::File { path, spool })
+    }
+}
+
+/// The ordinary file that `path` leads to, whether or not it exists yet, or `None` for a device, a pipe or a folder.
+fn file_behind(path: &Path) -> io::Result<Option<PathBuf>> {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => return fs::canonicalize(path).map(Some),
+        Ok(_) => return Ok(None),
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+        Err(_) => {}
+    }
+    let links = std::iter::successors(Some(path.to_owned()), |link| Some(folder_of(link).join(link.read_link().ok()?)));
+    let path = links.take(LINKS_MAX).last().unwrap_or_default();
+    let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+    let name = path.file_name().filter(|_| !names_folder).ok_or(ErrorKind::NotFound)?;
+    Ok(Some(fs::canonicalize(folder_of(&path))?.join(name)))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Copies `spool` to a temporary name in the folder of `path`, with the permissions that `path` has or would get.
+fn copy_beside(path: &Path, spool: &mut File) -> io::Result<NamedTempFile> {
+    let mut copy =
+        tempfile::Builder::new().prefix(".sinew-").make_in(folder_of(path), |name| File::create_new(name))?;
+    if let Ok(existing) = fs::metadata(path) {
+        copy.as_file().set_permissions(existing.permissions())?;
+    }
+    spool.rewind()?;
+    io::copy(spool, copy.as_file_mut())?;
+    copy.as_file().sync_all()?;
+    Ok(copy)
+}
+
+fn cannot_write(name: impl ToString, error: &io::Error) -> Error {
+    let fix = match error.kind() {
+        ErrorKind::NotFound => "create its folder first",
+        ErrorKind::IsADirectory => "name a file, not a folder",
+        ErrorKind::StorageFull => "make room, or write elsewhere",
+        _ => "choose a place that you may write to",
+    };
+    Error::new(name.to_string(), format!("cannot be written: {error}; {fix}"))
+}

@@ -1,0 +1,186 @@
+//! `sinew run`.
+
+use std::path::{Path, PathBuf};
+
+use sinew_core::trace::Recorder;
+use sinew_core::{Command, Event, Flags, Rig, Simulation};
+use sinew_harness::recording::moment;
+use sinew_harness::sweep::{Reach, Sweep};
+use sinew_harness::{Error, csv};
+
+use super::console::{self, count};
+use super::output::{self, Output, Staged};
+use super::progress::Progress;
+use super::{RigArgs, Status};
+
+const DEFAULT_SECONDS: f64 = 5.0;
+/// Ticks between the snapshots of a recording.
+const SNAPSHOT_INTERVAL: u32 = 60;
+/// A swept axis that covers less of its range than this earns a warning.
+const SHARE_EXPECTED: f64 = 0.9;
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    #[command(flatten)]
+    pub(super) rig: RigArgs,
+    /// How long to simulate [default: the rig's duration, else 5]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub(super) seconds: Option<f64>,
+    /// Take each driven joint through its range and back, in the time of the run
+    #[arg(long)]
+    pub(super) sweep: bool,
+    /// Write every tick's poses, velocities and joint loads ('-' for standard output)
+    #[arg(long, value_name = "OUT")]
+    pub(super) csv: Option<PathBuf>,
+    /// Write a recording that `sinew verify` and a microcontroller can replay ('-' for standard output)
+    #[arg(long, value_name = "OUT")]
+    pub(super) record: Option<PathBuf>,
+}
+
+pub fn main(args: &Args) -> Result<Status, Error> {
+    let paths: Vec<&Path> = [&args.csv, &args.record].into_iter().filter_map(Option::as_deref).collect();
+    output::check_distinct(&args.rig.file, &paths)?;
+    args.record.as_deref().map(output::check_not_terminal).transpose()?;
+    let loaded = args.rig.load()?;
+    let rig = loaded.image.rig();
+    let ticks = length(args, rig)?;
+
+    let mut simulation = Simulation::new(rig);
+    let mut sweep = args.sweep.then(|| Sweep::new(&simulation, ticks));
+    if sweep.as_ref().is_some_and(Sweep::is_empty) {
+        console::warn(format_args!(
+            "{}: --sweep has nothing to move; give a joint a drive on a free axis",
+            args.rig.file
+        ));
+    }
+    let mut outputs = Outputs::create(args, &simulation)?;
+    let mut log = Log::default();
+    let mut progress = Progress::new("simulating", ticks);
+    while simulation.tick() < ticks && !outputs.all_closed() {
+        let commands = sweep.as_ref().map_or_else(Vec::new, |sweep| sweep.commands(simulation.tick()));
+        simulation.step(&commands);
+        outputs.tick(&commands, &simulation)?;
+        log.observe(&simulation);
+        if let Some(sweep) = &mut sweep {
+            sweep.observe(&simulation);
+        }
+        progress.update(simulation.tick());
+    }
+    drop(progress);
+    let staged = outputs.stage(&simulation)?;
+
+    // Data on standard output must stay clean, so the report then goes with the warnings.
+    let report = report(&args.rig.file, &simulation, sweep.as_ref(), log);
+    if paths.iter().any(|path| output::is_stdout(path)) {
+        console::note(report);
+    } else {
+        console::say(report)?;
+    }
+    staged.into_iter().try_for_each(Staged::commit)?;
+    Ok(if simulation.flags().is_empty() { Status::Success } else { Status::Finding })
+}
+
+fn length(args: &Args, rig: Rig<'_>) -> Result<u32, Error> {
+    let seconds = match (args.seconds, rig.duration_ticks()) {
+        (None, Some(ticks)) => return Ok(ticks),
+        (seconds, _) => seconds.unwrap_or(DEFAULT_SECONDS),
+    };
+    let longest = csv::seconds(rig, u32::MAX).floor();
+    if !(0.0..=longest).contains(&seconds) {
+        let problem = format!("--seconds {seconds:?} is out of range; give 0 to {longest} at {} Hz", rig.rate_hz());
+        return Err(Error::new(args.rig.file.as_str(), problem));
+    }
+    Ok((seconds * rig.rate_hz().to_num::<f64>()).round() as u32)
+}
+
+struct Outputs {
+    table: Option<Output>,
+    recorder: Option<Recorder<Output>>,
+}
+
+impl Outputs {
+    fn create(args: &Args, simulation: &Simulation<'_>) -> Result<Self, Error> {
+        let mut table = args.csv.as_deref().map(Output::create).transpose()?;
+        let recording = args.record.as_deref().map(Output::create).transpose()?;
+        if let Some(table) = &mut table {
+            table.with(|out| csv::write_header(out, simulation.rig()))?;
+            table.with(|out| csv::write_row(out, simulation))?;
+        }
+        let start = |output| Recorder::start(output, simulation.rig(), simulation.state(), SNAPSHOT_INTERVAL);
+        Ok(Self { table, recorder: recording.map(start).transpose()? })
+    }
+
+    fn tick(&mut self, commands: &[Command], simulation: &Simulation<'_>) -> Result<(), Error> {
+        if let Some(table) = &mut self.table {
+            table.with(|out| csv::write_row(out, simulation))?;
+        }
+        self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.tick(commands, simulation.state()))
+    }
+
+    /// Whether the run had outputs, and nobody reads any of them now.
+    fn all_closed(&self) -> bool {
+        let mut outputs = self.table.iter().chain(self.recorder.iter().map(Recorder::sink)).peekable();
+        outputs.peek().is_some() && outputs.all(Output::is_closed)
+    }
+
+    fn stage(self, simulation: &Simulation<'_>) -> Result<Vec<Staged>, Error> {
+        let recording = self.recorder.map(|recorder| recorder.finish(simulation.state())).transpose()?;
+        self.table.into_iter().chain(recording).map(Output::stage).collect()
+    }
+}
+
+/// Broken joints and raised flags, in the order in which they happened.
+#[derive(Default)]
+struct Log {
+    lines: Vec<String>,
+    flags: Option<Flags>,
+}
+
+impl Log {
+    fn observe(&mut self, simulation: &Simulation<'_>) {
+        let rig = simulation.rig();
+        let now = || moment(rig, simulation.tick());
+        for event in simulation.events() {
+            if let Event::JointBroke { joint, .. } = event {
+                self.lines.push(format!("joint {:?} broke at {}", rig.joint_name(joint), now()));
+            }
+        }
+        let flags = simulation.flags();
+        if !flags.is_empty() && self.flags.replace(flags) != Some(flags) {
+            self.lines.push(format!("flagged from {}: {flags}", now()));
+        }
+    }
+}
+
+fn report(file: &str, simulation: &Simulation<'_>, sweep: Option<&Sweep>, log: Log) -> String {
+    let (rig, ticks) = (simulation.rig(), simulation.tick());
+    let mut lines = vec![format!(
+        "{file}: {}, {}, {} Hz, {}",
+        count(rig.body_count(), "body", "bodies"),
+        count(rig.joint_count(), "joint", "joints"),
+        rig.rate_hz(),
+        count(rig.substeps(), "substep", "substeps"),
+    )];
+    if let Some(sweep) = sweep {
+        let width = sweep.reaches().map(|reach| rig.joint_name(reach.joint).chars().count()).max().unwrap_or(0);
+        lines.extend(sweep.reaches().map(|reach| reach_line(rig, reach, width)));
+        let short = sweep.reaches().filter(|reach| reach.share() < SHARE_EXPECTED).count();
+        if short > 0 {
+            console::warn(format_args!(
+                "{file}: {} under {:.0}% of the range; allow more time with --seconds, or strengthen the drive",
+                count(short, "swept axis covered", "swept axes covered"),
+                SHARE_EXPECTED * 100.0,
+            ));
+        }
+    }
+    lines.extend(log.lines);
+    let (length, seconds) = (count(ticks, "tick", "ticks"), csv::seconds(rig, ticks));
+    lines.push(format!("{length} ({seconds:.3} s), final state hash {:016x}", simulation.hash()));
+    lines.join("\n")
+}
+
+fn reach_line(rig: Rig<'_>, reach: &Reach, width: usize) -> String {
+    let (joint, axis) = (rig.joint_name(reach.joint), reach.axis.name());
+    let [reached, asked] = [reach.reached, reach.asked].map(|range| reach.axis.describe(range));
+    format!("  {joint:width$} {axis:7} reached {reached:>19} of {asked:>19} {:4.0}%", reach.share() * 100.0)
+}

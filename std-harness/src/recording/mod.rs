@@ -1,0 +1,147 @@
+//! Recordings on disk: reading them, and explaining where a replay or another recording differs.
+
+mod diff;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use sinew_core::trace::{Recording, Replay};
+use sinew_core::{Place, Rig, Simulation};
+
+use crate::Error;
+use crate::csv::seconds;
+
+pub use diff::diff;
+
+/// The bytes of a recording, aligned so that they can be read in place.
+pub struct RecordingFile {
+    name: String,
+    words: Vec<u32>,
+    length: usize,
+}
+
+impl RecordingFile {
+    /// Reads the file at `path`, without checking it.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let name = path.display().to_string();
+        match read_if_recording(path) {
+            Ok(bytes) => Ok(Self::from_bytes(&name, &bytes)),
+            Err(error) => Err(Error::new(name, format!("cannot be read: {error}; check the path"))),
+        }
+    }
+
+    /// Copies `bytes`. Messages call them `name`.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Self {
+        let mut words = vec![0; bytes.len().div_ceil(size_of::<u32>())];
+        bytemuck::cast_slice_mut(&mut words)[..bytes.len()].copy_from_slice(bytes);
+        Self { name: name.to_owned(), words, length: bytes.len() }
+    }
+
+    /// Checks the bytes. The error names the place at which they are cut or damaged.
+    pub fn open(&self) -> Result<Opened<'_>, Error> {
+        match Recording::from_bytes(&bytemuck::cast_slice(&self.words)[..self.length]) {
+            Ok(recording) => Ok(Opened { name: &self.name, recording }),
+            Err(error) => Err(Error::new(self.name.as_str(), error.to_string())),
+        }
+    }
+}
+
+/// Stops after the first bytes if they show some other kind of file, which may be huge or endless.
+fn read_if_recording(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.by_ref().take(Recording::MAGIC.len() as u64).read_to_end(&mut bytes)?;
+    if bytes == Recording::MAGIC {
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// A sound recording, and what messages call it.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Opened<'a> {
+    /// Its file.
+    pub name: &'a str,
+    /// What it holds.
+    pub recording: Recording<'a>,
+}
+
+/// The outcome of a replay.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Every tick matched. This is the hash of the last state.
+    Matches(u64),
+    /// One did not. This names it and, where a snapshot allows, the body or joint and the field.
+    Mismatch(String),
+}
+
+impl<'a> Opened<'a> {
+    /// A replay at tick 0.
+    pub fn replay(&self) -> Result<Replay<'a>, Error> {
+        Replay::new(&self.recording, Simulation::new(self.recording.rig()))
+            .map_err(|error| Error::new(self.name, format!("tick 0: the first state cannot be used: {error}")))
+    }
+
+    /// Replays every tick, and calls `on_tick` with the count of those that have matched.
+    pub fn verify(&self, mut on_tick: impl FnMut(u32)) -> Result<Verdict, Error> {
+        let (rig, mut replay) = (self.recording.rig(), self.replay()?);
+        for tick in 1..=self.recording.tick_count() {
+            if let Some(Err(mismatch)) = replay.step() {
+                let (recorded, replayed) = (mismatch.recorded, mismatch.replayed);
+                let cause = match replay.evidence() {
+                    Some(evidence) => {
+                        let recorded: Vec<u32> = evidence.snapshot.words().collect();
+                        let states = [&recorded[..], replay.simulation().state()];
+                        let [recorded, replayed] = distinguish(states.map(|state| (rig, evidence.word, state)));
+                        let (tick, field) = (evidence.tick, word_name(rig, evidence.word));
+                        format!("in the snapshot of tick {tick}, {field} is {recorded}, and the replay has {replayed}")
+                    }
+                    None => "no field can be named, as the next snapshot does not differ".to_owned(),
+                };
+                return Ok(Verdict::Mismatch(format!(
+                    "mismatch at {}: recorded hash {recorded:016x}, replayed {replayed:016x}; {cause}",
+                    moment(rig, tick)
+                )));
+            }
+            on_tick(tick);
+        }
+        Ok(Verdict::Matches(replay.simulation().hash()))
+    }
+}
+
+/// A tick and its time, as in "tick 30 (0.500 s)".
+pub fn moment(rig: Rig<'_>, tick: u32) -> String {
+    format!("tick {tick} ({:.3} s)", seconds(rig, tick))
+}
+
+fn place_name(rig: Rig<'_>, place: Place) -> String {
+    match place {
+        Place::Body(id) => format!("body {:?}", rig.body_name(id)),
+        Place::Joint(id) => format!("joint {:?}", rig.joint_name(id)),
+        Place::Rod(index) => format!("rod {index}"),
+        Place::Gear(index) => format!("gear {index}"),
+        _ => "the rig".to_owned(),
+    }
+}
+
+/// What a word of the state belongs to, as in `body "shin", position[1]`.
+fn word_name(rig: Rig<'_>, word: usize) -> String {
+    match rig.state_field(word) {
+        Some(field) => format!("{}, {}[{}]", place_name(rig, field.place), field.name, field.component),
+        None => format!("word {word} of the state"),
+    }
+}
+
+/// The values of the fields that hold two words, each given with its rig and state. If they print alike, the bits of
+/// the words are added.
+fn distinguish(words: [(Rig<'_>, usize, &[u32]); 2]) -> [String; 2] {
+    let value = |(rig, word, state): (Rig<'_>, usize, &[u32])| {
+        rig.state_field(word).map_or_else(String::new, |field| field.value(state).to_string())
+    };
+    let alike = value(words[0]) == value(words[1]);
+    words.map(|one @ (_, word, state)| match state.get(word) {
+        Some(bits) if alike => format!("{} (word {bits:#010x})", value(one)),
+        _ => value(one),
+    })
+}

@@ -1,0 +1,119 @@
+//! The `sinew` command as a user meets it: through the real binary, in a folder of its own.
+
+mod outputs;
+mod recordings;
+mod rigs;
+mod run;
+mod sweep;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+/// A driven hinge that holds a free one.
+const ARM: &str = r#"
+duration = 1
+bodies = [
+    { name = "upper", mass = 1, inertia = [0.01, 0.01, 0.01], position = [0.2, 0, 0] },
+    { name = "lower", mass = 1, inertia = [0.01, 0.01, 0.01], position = [0.6, 0, 0] },
+]
+
+[[joints]]
+name = "shoulder"
+type = "hinge"
+child = "upper"
+anchor = [-0.2, 0, 0]
+axis = "z"
+limit = [-1, 0.5]
+drive = { spring = 2000, damper = 100 }
+
+[[joints]]
+name = "elbow"
+type = "hinge"
+parent = "upper"
+child = "lower"
+anchor = [-0.2, 0, 0]
+axis = "z"
+"#;
+
+/// A folder that holds `arm.toml`.
+struct Folder(TempDir);
+
+/// What a command printed.
+struct Printed {
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("arm.toml", ARM);
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `sinew` with the words of `line`.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sinew"));
+        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command
+    }
+
+    /// Runs `sinew`, which must exit with `status`.
+    #[track_caller]
+    fn sinew(&self, status: i32, line: &str) -> Printed {
+        let output = self.command(line).output().unwrap();
+        let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        assert_eq!(output.status.code(), Some(status), "sinew {line}\n{out}{err}");
+        Printed { out, err }
+    }
+}
+
+impl Printed {
+    /// The hash that ends standard output.
+    #[track_caller]
+    fn hash(&self) -> u64 {
+        let word = self.out.split_whitespace().last().unwrap();
+        assert_eq!(word.len(), 16, "{}", self.out);
+        u64::from_str_radix(word, 16).unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
+
+/// One column of a CSV whose names need no quotes.
+fn column(table: &str, name: &str) -> Vec<f64> {
+    let mut rows = table.lines().map(|line| line.split(','));
+    let index = rows.next().unwrap().position(|title| title == name).unwrap();
+    rows.map(|mut row| row.nth(index).unwrap().parse().unwrap()).collect()
+}

@@ -1,0 +1,55 @@
+//! `info` and `convert`.
+
+use serde_json::{Value, json};
+
+use super::{Folder, assert_has};
+
+#[test]
+fn info_describes_a_rig_and_a_recording() {
+    let folder = Folder::new();
+    assert_has(&folder.sinew(0, "info arm.toml").out, &["world to upper: twist -57.3 to 28.6 deg, driven", "scratch"]);
+    folder.sinew(0, "run arm.toml --record a.trace");
+    for (file, ticks) in [("arm.toml", Value::Null), ("a.trace", json!(60))] {
+        let info: Value = serde_json::from_str(&folder.sinew(0, &format!("info {file} --json")).out).unwrap();
+        let values = ["bodies", "joints", "bones", "vertices", "clips", "recorded_ticks"].map(|key| info[key].clone());
+        assert_eq!(values, [json!(2), json!(2), json!(0), json!(0), json!([]), ticks]);
+        assert!(info["state_bytes"].as_u64().unwrap() > 0);
+    }
+}
+
+#[test]
+fn a_converted_rig_is_the_same_rig() {
+    let folder = Folder::new();
+    for source in ["arm.toml --rate 100", "demo:humanoid"] {
+        folder.sinew(0, &format!("convert {source} -o direct.rig"));
+        folder.sinew(0, &format!("convert {source} -o edit.toml"));
+        folder.sinew(0, "convert edit.toml -o again.rig");
+        assert_eq!(folder.read("direct.rig"), folder.read("again.rig"));
+        assert_eq!(folder.sinew(0, "convert direct.rig -o -").out, folder.text("edit.toml"));
+        let hash = |file: &str| folder.sinew(0, &format!("run {file} --seconds 0.2")).hash();
+        assert_eq!(hash("direct.rig"), hash(source));
+    }
+}
+
+#[test]
+fn an_unknown_format_and_a_cut_rig_are_refused() {
+    let folder = Folder::new();
+    assert_has(&folder.sinew(2, "convert arm.toml -o arm.yaml").err, &["arm.yaml", ".toml or .rig"]);
+    assert_eq!(folder.names(), ["arm.toml"]);
+    folder.sinew(0, "convert arm.toml -o arm.rig");
+    folder.write("cut.rig", &folder.read("arm.rig")[..100]);
+    assert_has(&folder.sinew(2, "run cut.rig").err, &["cut.rig"]);
+}
+
+#[test]
+fn floating_frees_the_root_of_a_urdf() {
+    let folder = Folder::new();
+    let inertial = r#"<mass value="1"/><inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/>"#;
+    folder.write(
+        "r.urdf",
+        format!(r#"<robot name="r"><link name="base"><inertial>{inertial}</inertial></link></robot>"#),
+    );
+    let last_height = |line: &str| super::column(&folder.sinew(0, line).out, "base.py").pop().unwrap();
+    assert_eq!(last_height("run r.urdf --seconds 1 --csv -"), 0.0);
+    assert!(last_height("run r.urdf --seconds 1 --csv - --floating") < -4.0);
+}

@@ -1,0 +1,123 @@
+//! `run` and `demo`.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use sinew_core::{BodyId, Fx, Simulation};
+
+use super::{ARM, Folder, assert_has, column};
+
+#[test]
+fn the_demo_verifies_itself_and_its_suggestions_work() {
+    let folder = Folder::new();
+    let demo = folder.sinew(0, "demo --out shown");
+    assert_has(&demo.out, &["humanoid.trace: ok"]);
+    assert!(!demo.err.contains("warning"), "{}", demo.err);
+    let suggestions = demo.out.lines().filter_map(|line| line.strip_prefix("  sinew "));
+    let runnable: Vec<&str> = suggestions.filter(|line| !line.contains("robot.urdf")).collect();
+    assert_eq!(runnable.len(), 3);
+    for line in runnable {
+        folder.sinew(i32::from(line.starts_with("diff")), &line.replace('\'', ""));
+    }
+}
+
+#[test]
+fn the_hash_follows_the_settings_and_not_the_outputs() {
+    let folder = Folder::new();
+    let plain = folder.sinew(0, "run arm.toml").hash();
+    assert_eq!(folder.sinew(0, "run arm.toml --rate 60 --substeps 4 --csv a.csv --record a.trace").hash(), plain);
+    for change in ["--rate 50", "--substeps 2", "--seconds 0.5", "--sweep", "--set bodies.lower.mass=2"] {
+        assert_ne!(folder.sinew(0, &format!("run arm.toml {change}")).hash(), plain, "{change}");
+    }
+}
+
+#[test]
+fn a_run_lasts_its_seconds_else_its_duration_else_five() {
+    let folder = Folder::new();
+    folder.write("endless.toml", ARM.replace("duration = 1", ""));
+    let cases = [
+        ("arm.toml --seconds 0.7 --rate 50", 35),
+        ("arm.toml --seconds 0", 0),
+        ("arm.toml", 60),
+        ("endless.toml", 300),
+    ];
+    for (line, ticks) in cases {
+        assert_eq!(column(&folder.sinew(0, &format!("run {line} --csv -")).out, "time").len(), ticks + 1, "{line}");
+    }
+}
+
+#[test]
+fn the_table_has_its_columns_and_every_stored_bit() {
+    let folder = Folder::new();
+    let table = folder.sinew(0, "run arm.toml --rate 50 --csv -").out;
+    let header = table.lines().next().unwrap();
+    assert!(header.starts_with("time,upper.px,upper.py,upper.pz,upper.qx,upper.qy,upper.qz,upper.qw,upper.vx,"));
+    assert!(
+        header
+            .ends_with("lower.wz,shoulder.force,shoulder.torque,shoulder.broken,elbow.force,elbow.torque,elbow.broken")
+    );
+    assert_eq!(column(&table, "time")[..3], [0.0, 0.02, 0.04]);
+
+    let options = sinew_harness::LoadOptions { rate: Some(50.0), ..Default::default() };
+    let loaded = sinew_harness::load(folder.path("arm.toml").to_str().unwrap(), &options).unwrap();
+    let mut simulation = Simulation::new(loaded.image.rig());
+    for (height, turn) in column(&table, "lower.py").into_iter().zip(column(&table, "lower.qz")) {
+        let pose = simulation.body(BodyId::new(1)).unwrap().pose;
+        assert_eq!(Fx::from_num(height), pose.position.y);
+        assert_eq!((turn * f64::from(1 << 30)).round() as i32, pose.rotation.z.to_bits());
+        simulation.step(&[]);
+    }
+}
+
+#[test]
+fn the_table_quotes_names_that_need_it() {
+    let folder = Folder::new();
+    folder.write("odd.toml", ARM.replace("\"lower\"", r#"'a,"b"'"#));
+    assert_has(&folder.sinew(0, "run odd.toml --seconds 0 --csv -").out, &[r#","a,""b"".px","#]);
+}
+
+#[test]
+fn a_broken_joint_is_reported_and_is_no_finding() {
+    let printed = Folder::new().sinew(0, "run arm.toml --set joints.elbow.break_force=12");
+    assert_has(&printed.out, &["joint \"elbow\" broke at tick "]);
+    printed.hash();
+}
+
+#[test]
+fn a_flag_is_a_finding_with_its_first_tick_and_the_outputs_are_kept() {
+    let folder = Folder::new();
+    folder
+        .write("falling.toml", "gravity = [0, -1000, 0]\nbodies = [{ name = 'stone', mass = 1, inertia = [1, 1, 1] }]");
+    let printed = folder.sinew(1, "run falling.toml --record a.trace");
+    let tick = printed.out.split("flagged from tick ").nth(1).and_then(|rest| rest.split(' ').next()).unwrap();
+    let seconds = |ticks: f64| format!("run falling.toml --seconds {}", ticks / 60.0);
+    folder.sinew(1, &seconds(tick.parse().unwrap()));
+    folder.sinew(0, &seconds(tick.parse::<f64>().unwrap() - 1.0));
+    assert_eq!(folder.sinew(0, "verify a.trace").hash(), printed.hash());
+}
+
+#[test]
+fn bad_options_exit_with_two_and_name_themselves() {
+    let folder = Folder::new();
+    let options =
+        ["--seconds -1", "--seconds nan", "--seconds inf", "--seconds 1e30", "--rate 0", "--rate -5", "--rate nan"];
+    for option in options.into_iter().chain(["--substeps 0", "--substeps -1", "--substeps 65", "--set x", "--sweeep"]) {
+        let printed = folder.sinew(2, &format!("run arm.toml {option}"));
+        assert_has(&printed.err, &[option.split(' ').next().unwrap()]);
+        assert_eq!(printed.out, "");
+    }
+    assert_has(&folder.sinew(2, "run missing.toml").err, &["missing.toml"]);
+    assert_has(&folder.sinew(2, "").err, &["Usage"]);
+}
+
+#[test]
+fn a_long_run_shows_progress_in_a_log_and_leaves_nothing_if_killed() {
+    let folder = Folder::new();
+    let mut command = folder.command("run arm.toml --seconds 1e6 --record a.trace");
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let line = BufReader::new(child.stderr.take().unwrap()).lines().next();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_has(&line.unwrap().unwrap(), &["simulating: tick ", " of 60000000"]);
+    assert_eq!(folder.names(), ["arm.toml"]);
+}
