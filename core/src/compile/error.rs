@@ -1,6 +1,6 @@
 //! What can be wrong with a definition.
 
-use crate::num::Real;
+use crate::num::{Fx, Packed, Real};
 use crate::rig::Place;
 use crate::state::Clamp;
 use core::fmt;
@@ -51,7 +51,10 @@ impl fmt::Display for CompileError {
         write!(f, "{} ", self.field)?;
         match self.problem {
             Problem::OutOfRange { value, min, max } if min == max => write!(f, "is {value}; here it must be {min}"),
-            Problem::OutOfRange { value, min, max } => write!(f, "is {value}; use a value from {min} to {max}"),
+            Problem::OutOfRange { value, min, max } if max == Fx::MAX.into() || max == Packed::NONE.get() => {
+                write!(f, "is {value}; use a value of {min:.4} or more")
+            }
+            Problem::OutOfRange { value, min, max } => write!(f, "is {value}; use a value from {min:.4} to {max:.4}"),
             Problem::Zero => f.write_str("is all zeros; give it a direction"),
             Problem::Missing => f.write_str("names a body or joint that the rig lacks; use one from its lists"),
             Problem::SameEnds => f.write_str("is the same at both ends; connect two different ones"),

@@ -1,6 +1,7 @@
 //! From definitions to a rig image, in integers, so that every machine writes the same bytes.
 
 mod body;
+mod cues;
 mod error;
 mod joint;
 mod mass;
@@ -155,7 +156,7 @@ impl RigDef<'_> {
             body.first_axis = counts.axes;
             counts.axes += joints.get(body.joint as usize).map_or(6, JointRecord::axes_max);
         }
-        self.write_cues(cues)?;
+        cues::write_cues(self.cues, bodies, joints, &clock, cues)?;
 
         let flag = |on: bool, flag: u32| if on { flag } else { 0 };
         let flags = flag(self.spring_law == SpringLaw::Physx, Settings::PHYSX_SPRINGS)
@@ -167,26 +168,6 @@ impl RigDef<'_> {
             substeps: self.substeps,
             counts,
         };
-        Ok(())
-    }
-
-    fn write_cues(&self, records: &mut [CueRecord]) -> Result<(), CompileError> {
-        let mut earliest = 0;
-        for (index, (cue, record)) in (0..).zip(self.cues.iter().zip(records)) {
-            let exists = match cue.command.subject() {
-                Place::Body(body) => body.index() < self.bodies.len(),
-                Place::Joint(joint) => joint.index() < self.joints.len(),
-                _ => true,
-            };
-            if !exists {
-                return Err(Place::Cue(index).error("command", Problem::Missing));
-            }
-            if cue.tick < earliest {
-                return Err(Place::Cue(index).error("tick", Problem::OutOfOrder));
-            }
-            (record.tick, earliest) = (cue.tick, cue.tick);
-            cue.command.encode(&mut record.command);
-        }
         Ok(())
     }
 

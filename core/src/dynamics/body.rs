@@ -46,7 +46,7 @@ impl Dynamics<'_> {
     #[inline]
     pub(super) fn apply_change(&mut self, index: usize) {
         let (body, link) = (&mut self.state.bodies[index], &mut self.scratch.links[index]);
-        link.push = link.steady_push;
+        link.pushes.next = link.pushes.steady;
         let change = link.change.at(-link.emitted.lever_child);
         let mut within = |v: V3, bound: Q| {
             if v.0.iter().all(|&x| (x + bound).0 as u32 <= bound.twice().0 as u32) {

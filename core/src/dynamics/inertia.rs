@@ -78,8 +78,8 @@ impl Subtree {
         if stiffening.exceeds(record.moments[0].get()) {
             subtree.accrete(record, body, link);
         }
-        if !(link.push[0].is_zero() && link.push[1].is_zero()) {
-            let [torque, force] = link.push;
+        let [torque, force] = link.pushes.next;
+        if !(torque.is_zero() && force.is_zero()) {
             subtree.residual.angular -=
                 (torque + force.moment(-link.emitted.lever_child)).to_wide(40 - units.impulse(false));
             subtree.residual.linear -= force.to_wide(40 - units.impulse(true));

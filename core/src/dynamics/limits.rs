@@ -218,7 +218,11 @@ impl Emitter<'_> {
             let push_in = if slot.is_linear() { PUSH_IN_LINEAR } else { PUSH_IN_ANGULAR };
             let wanted = slowest_allowed(response, closing, before, push_in);
             let held = wanted.max(before.min(Q::ZERO).saturating_add(-PULL_SPEED_MAX));
-            let slack = held.widen(18) - wanted.widen(18);
+            // Speed that the limit itself gave, to come back inside, is taken away again on arrival. Otherwise a joint
+            // that had been forced past its bound would coast off it.
+            let returning = closing.0 < 0 && before > wanted && before.widen(0) <= -closing - closing.half().half();
+            let on_below = if returning { before.widen(18) + before.widen(12) } else { wanted.widen(18) };
+            let slack = held.widen(18) - on_below;
             Spring { chase: slack, gain: Real::ZERO, share: Q::ZERO, before, speed, target: held }
         };
         self.push_row(slot, direction, spring, Packed::NONE);

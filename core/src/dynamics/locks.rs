@@ -68,7 +68,10 @@ impl Emitter<'_> {
         self.out.axis_count += 1;
     }
 
-    /// Frees the unlocked linear axes, which are A's, and lengthens A's lever by the travel. Returns the gap.
+    /// Frees the unlocked linear axes, which are A's, and lengthens A's lever to B's origin. Returns the gap.
+    //
+    // The lever must span the gap too, however small. Otherwise the force along the slide acts at two points a gap apart,
+    // and that couple spins a whirling body up until it flies apart.
     fn slide(&mut self, velocity_a: &V6) -> W3 {
         self.slide_axes = self.pose.a.rotation.axes();
         let mut travel = W3::ZERO;
@@ -81,7 +84,7 @@ impl Emitter<'_> {
         self.out.linear_count = self.out.axis_count;
         // A rail that cannot turn needs no lever, so it may be of any length.
         if self.rig.bodies.get(self.record.bodies[0]).is_some_and(|a| a.is_dynamic()) || !velocity_a.angular.is_zero() {
-            self.levers[0] = self.short(self.levers[0].widen(7) + travel);
+            self.levers[0] = self.short(self.levers[0].widen(7) + self.pose.span);
         }
         self.pose.span - travel
     }
@@ -110,9 +113,10 @@ impl Emitter<'_> {
     fn turn_on_two_axes(&mut self) -> V3 {
         let along_b = self.pose.b.rotation.axis(0);
         if self.record.locked & JointRecord::TWIST != 0 {
-            // Twist changes only with turning about the direction half way between the two X axes.
-            let sum = self.pose.a.rotation.axis(0).map(Q::half) + along_b.map(Q::half);
-            let locked = if sum.is_zero() { along_b } else { sum.unit() };
+            // The gradient of q.x, which lies half way between the two X axes.
+            let q = self.pose.rotation;
+            let gradient = V3([q.w, -q.v[2], q.v[1]]);
+            let locked = if gradient.is_zero() { along_b } else { self.pose.b.rotation.rotate(gradient.unit()) };
             locked.tangents().into_iter().for_each(|axis| self.free(axis));
             return locked.scale(self.pose.rotation.v[0]);
         }

@@ -1,6 +1,7 @@
 //! Rigid bodies and joints. `docs/solver.md` gives the method; each file here gives its equations.
 
 mod body;
+mod commands;
 mod drives;
 mod emit;
 mod factor;
@@ -13,7 +14,9 @@ mod projection;
 mod rows;
 mod spring;
 mod substitute;
+mod turning;
 
+pub use commands::{give_to_body, give_to_joint};
 pub use frames::JointPose;
 
 use crate::geom::Scaled;
@@ -23,6 +26,7 @@ use crate::rig::records::{NONE, Settings};
 use crate::state::State;
 use crate::state::records::JointState;
 use crate::state::scratch::Scratch;
+use bytemuck::Zeroable;
 use core::ops::Range;
 
 /// The share of geometric stiffness that outlives its cause by a substep: 7/8.
@@ -39,7 +43,7 @@ impl Dynamics<'_> {
     /// Clears what belongs to one tick. Commands come after this.
     pub fn begin_tick(&mut self) {
         for link in self.scratch.links.iter_mut() {
-            (link.push, link.steady_push) = ([Scaled::ZERO; 2], [Scaled::ZERO; 2]);
+            link.pushes = Zeroable::zeroed();
         }
         for joint in self.state.joints.all.iter_mut() {
             (joint.force, joint.torque) = (Scaled::ZERO, Scaled::ZERO);

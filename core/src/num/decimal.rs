@@ -85,7 +85,7 @@ const fn exponent(text: &[u8]) -> Option<i32> {
     if rest.is_empty() { Some(if negative { -value } else { value }) } else { None }
 }
 
-/// Seven significant digits, with an exponent below 0.0001 and from 10,000,000 up.
+/// Seven significant digits, or fewer if the precision says so, with an exponent below 0.0001 and from 10,000,000 up.
 impl fmt::Display for Real {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (mantissa, exponent) = self.parts();
@@ -97,11 +97,13 @@ impl fmt::Display for Real {
         let mut leading = (((size.1 + 59) * 1233) >> 12) - 1;
         let mut digits = u64::MAX;
         leading -= 1;
-        while digits >= 10_000_000 {
+        let significant = f.precision().map_or(7, |precision| precision.clamp(1, 7)) as u32;
+        while digits >= 10u64.pow(significant) {
             leading += 1;
-            let Precise(scaled, exponent) = size.times_power_of_ten(6 - leading);
+            let Precise(scaled, exponent) = size.times_power_of_ten(significant as i32 - 1 - leading);
             digits = ((scaled >> (-exponent - 1).clamp(0, 63)) + 1) >> 1;
         }
+        digits *= 10u64.pow(7 - significant);
         let plain = (-4..7).contains(&leading);
         let mut decimals = if plain { 6 - leading } else { 6 } as u32;
         while decimals > 0 && digits % 10 == 0 {

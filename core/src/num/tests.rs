@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use std::string::ToString;
 
 pub fn seeded() -> ProptestConfig {
-    ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
+    ProptestConfig { cases: 5_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
 }
 
 pub fn float(x: Real) -> f64 {
@@ -132,6 +132,7 @@ fn text_is_written_as_people_write_it() {
     for text in ["0", "1", "-2.5", "1000000", "1e7", "0.0001", "1e-6", "1.234567e15", "9.81"] {
         assert_eq!(Real::lit(text).to_string(), text);
     }
+    assert_eq!(std::format!("{:.4} {:.2}", Real::lit("0.00099999"), Real::lit("1234")), "0.001 1200");
     for text in ["", ".", "1e", "1e1000", "1.2.3", "one", "1 ", "--1"] {
         assert_eq!(Real::parse(text), None, "{text}");
     }

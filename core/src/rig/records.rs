@@ -225,6 +225,8 @@ pub struct CueRecord {
 /// The length of a substep, in the forms that the solver needs.
 #[derive(Clone, Copy)]
 pub struct Clock {
+    /// Ticks per second.
+    pub rate: Real,
     /// h: s.
     pub step: Real,
     /// h: s, Q32.
@@ -241,6 +243,7 @@ impl Clock {
         // 2^94/f, where f has 32 fraction bits, is h with 62.
         let step = Wide(((1u128 << 94) / frequency as u128) as i64);
         Self {
+            rate: rate.to_real(32),
             step: step.to_real(62),
             step_q32: step.round(30),
             frequency: Wide(frequency).to_real(32),

@@ -1,35 +1,42 @@
 //! Records read in place. An image is little-endian, and every field of a record is a 32-bit word.
 
 use bytemuck::Pod;
+use core::marker::PhantomData;
+use core::ops::Deref;
 
-/// A record in the machine's byte order: the stored one itself where that is little-endian.
-#[cfg(target_endian = "little")]
-pub type Record<'a, T> = &'a T;
-
-/// A record in the machine's byte order: a swapped copy where that is big-endian.
-#[cfg(target_endian = "big")]
+/// A record in the machine's byte order: the stored one itself, or on a big-endian machine a swapped copy.
 #[derive(Clone, Copy)]
-pub struct Record<'a, T>(T, core::marker::PhantomData<&'a T>);
+pub struct Record<'a, T> {
+    #[cfg(target_endian = "little")]
+    native: &'a T,
+    #[cfg(target_endian = "big")]
+    native: [T; 1],
+    stored: PhantomData<&'a T>,
+}
 
-#[cfg(target_endian = "big")]
-impl<T> core::ops::Deref for Record<'_, T> {
+impl<T> Deref for Record<'_, T> {
     type Target = T;
 
+    #[inline(always)]
     fn deref(&self) -> &T {
-        &self.0
+        #[cfg(target_endian = "little")]
+        return self.native;
+        #[cfg(target_endian = "big")]
+        return &self.native[0];
     }
 }
 
 #[inline(always)]
 pub fn read<T: Pod>(stored: &T) -> Record<'_, T> {
     #[cfg(target_endian = "little")]
-    return stored;
+    let native = stored;
     #[cfg(target_endian = "big")]
-    {
+    let native = {
         let mut copy = [*stored];
         swap_to_stored(bytemuck::cast_slice_mut(&mut copy));
-        Record(copy[0], core::marker::PhantomData)
-    }
+        copy
+    };
+    Record { native, stored: PhantomData }
 }
 
 /// Between the machine's byte order and the stored one, either way.

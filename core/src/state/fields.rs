@@ -20,6 +20,9 @@ enum Format {
 /// A name, a format and a length in words.
 type Field = (&'static str, Format, usize);
 
+/// Whose a section's nth record is.
+type Owner<'a> = &'a dyn Fn(u32) -> Option<Place>;
+
 const PROGRESS: &[Field] = &[("tick", Count, 1), ("flags", Count, 1)];
 const BODY: &[Field] = &[
     ("position", Long, 6),
@@ -122,7 +125,7 @@ impl Rig<'_> {
     pub fn state_field(&self, index: usize) -> Option<StateField> {
         let layout = Layout::new(&self.settings.counts);
         let joint = |found: Option<usize>| found.map(|joint| Place::Joint(JointId(joint as u32)));
-        let sections: [(usize, &[Field], &dyn Fn(u32) -> Option<Place>); 5] = [
+        let sections: [(usize, &[Field], Owner); 5] = [
             (layout.slides, SLIDE, &|n| joint(self.joints.iter().position(|joint| joint.slide == n))),
             (layout.swings, SWING, &|n| joint(self.joints.iter().position(|joint| joint.swing == n))),
             (layout.joints, JOINT, &|n| Some(Place::Joint(JointId(n)))),

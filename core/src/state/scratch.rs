@@ -61,13 +61,21 @@ pub struct Link {
     pub before: V6,
     /// δ, what the solve adds to the velocity.
     pub change: V6,
-    /// From outside, about the centre of mass: the impulse of the next kick, and that of each later one in this tick.
-    pub push: [Scaled; 2],
-    pub steady_push: [Scaled; 2],
+    pub pushes: Pushes,
     /// The impulse of the joint's locks and limits: angular, then linear.
     pub load: [Scaled; 2],
     /// The geometric stiffness that the loads call for, over h.
     pub stiffening_needed: Real,
+}
+
+/// Impulses from outside, about the centre of mass: angular, then linear. They wait for a kick, since a drift that came
+/// first would tear joints open.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Pushes {
+    /// For the next kick, and for each later one in this tick.
+    pub next: [Scaled; 2],
+    pub steady: [Scaled; 2],
 }
 
 /// A link's mass unit is 4^`mass` kg, and its length unit 2^`length` m. In link units a spin counts as the speed at that

@@ -1,6 +1,5 @@
 //! A rig in motion.
 
-mod commands;
 mod memory;
 mod readings;
 
@@ -68,8 +67,8 @@ impl<'a> Simulation<'a> {
         let (state, scratch) = (State::new(counts, &mut self.state), Scratch::new(counts, &mut self.scratch));
         let mut dynamics = Dynamics { rig: &self.rig, state, scratch };
         dynamics.begin_tick();
-        commands::give_cues(&mut dynamics);
-        input.for_each(|command| commands::give(&mut dynamics, &command));
+        dynamics.give_cues();
+        input.for_each(|command| dynamics.give(&command));
         dynamics.advance();
         dynamics.state.progress.tick = dynamics.state.progress.tick.wrapping_add(1);
     }

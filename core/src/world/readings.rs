@@ -114,7 +114,7 @@ impl Simulation<'_> {
         } else {
             middle + crate::num::wrap_angle(pose.rotation.twist_angle() - middle)
         };
-        let per_tick = Real::from(self.rig.rate_hz()) / record.weight.get();
+        let per_tick = self.rig.clock.rate / record.weight.get();
         let on_b = |impulse: Scaled| impulse.times(if record.child_is_a() { -per_tick } else { per_tick }).to_reals();
         let effort = |impulse: Packed| impulse.get() * self.rig.clock.frequency / record.weight.get();
         let [about_y, about_z] = swing.map_or([Packed::ZERO; 2], |swing| swing.drive_impulses);

@@ -1,0 +1,133 @@
+//! Carries out commands.
+
+use super::Dynamics;
+use crate::geom::{Pose, Position, Quat, Rotation, Scaled, V6, Vec3, W3};
+use crate::num::{Fx, Real};
+use crate::rig::records::{BodyRecord, Clock, JointRecord};
+use crate::rig::{Command, Place};
+use crate::state::records::BodyState;
+use crate::state::scratch::Pushes;
+use crate::state::{Clamp, Flags, JointParts};
+
+/// N, N·s and the like: enough to saturate the heaviest body, and far from the end of a stored number's range.
+const PUSH_MAX: Real = Real::lit("1e18");
+const LEVER_MAX: Fx = Fx::lit("60");
+
+impl Dynamics<'_> {
+    /// Gives the rig's cues for the present tick.
+    pub fn give_cues(&mut self) {
+        let (cues, tick) = (self.rig.cues, self.state.progress.tick);
+        for cue in cues.iter().skip(cues.partition_point(|cue| cue.tick < tick)).take_while(|cue| cue.tick == tick) {
+            match Command::decode(&cue.command) {
+                Some((command, _)) => self.give(&command),
+                None => self.state.progress.flags |= Flags::COMMAND_IGNORED,
+            }
+        }
+    }
+
+    pub fn give(&mut self, command: &Command) {
+        let (rig, clamp) = (self.rig, &mut Clamp::default());
+        let done = match command.subject() {
+            Place::Body(id) => rig.bodies.get(id.0).and_then(|record| {
+                let (body, link) = (&mut self.state.bodies[id.index()], &mut self.scratch.links[id.index()]);
+                give_to_body(command, &record, body, &mut link.pushes, &rig.clock, clamp)
+            }),
+            Place::Joint(id) => rig.joints.get(id.0).and_then(|record| {
+                let principal =
+                    record.bodies.map(|body| rig.bodies.get(body).map_or(Rotation::IDENTITY, |body| body.principal));
+                give_to_joint(command, &record, principal, self.state.joints.parts(id.index(), &record), clamp)
+            }),
+            _ => None,
+        };
+        if done.is_none() {
+            self.state.progress.flags |= Flags::COMMAND_IGNORED;
+        } else if clamp.0.is_some() {
+            self.state.progress.flags |= Flags::COMMAND_CLAMPED;
+        }
+    }
+}
+
+/// `principal` holds the principal axes of A and B. Gives `None` for a zero rotation.
+pub fn give_to_joint(
+    command: &Command,
+    record: &JointRecord,
+    principal: [Rotation; 2],
+    mut parts: JointParts,
+    clamp: &mut Clamp,
+) -> Option<()> {
+    match *command {
+        Command::TargetPosition(_, position) => parts.set_target_position(position, clamp),
+        Command::TargetRotation(_, rotation) => parts.set_target_rotation(rotation.words().unit()?),
+        Command::TargetAngle(_, angle) => parts.set_target_angle(angle, clamp),
+        Command::TargetLocalRotation(_, rotation) => {
+            let (local, [a, b]) = (rotation.words().unit()?, [0, 1].map(|side| principal[side] * record.frames[side]));
+            let b_in_a = if record.child_is_a() { local.inverse() } else { local };
+            parts.set_target_rotation((a.inverse() * b_in_a * b).renormalised());
+        }
+        Command::TargetLinearVelocity(_, velocity) => parts.set_target_linear_velocity(velocity, clamp),
+        Command::TargetAngularVelocity(_, velocity) => parts.set_target_angular_velocity(velocity, clamp),
+        Command::Drive(_, axis, drive) => parts.set_drive(axis, &drive, clamp),
+        Command::LinearLimit(_, limit) => parts.set_linear_limit(record, &limit, clamp),
+        Command::TwistLimit(_, limit) => parts.set_twist_limit(&limit, clamp),
+        Command::SwingLimit(_, limit) => parts.set_swing_limit(record, &limit, clamp),
+        _ => return None,
+    }
+    Some(())
+}
+
+/// Gives `None` for a zero rotation.
+pub fn give_to_body(
+    command: &Command,
+    record: &BodyRecord,
+    body: &mut BodyState,
+    pushes: &mut Pushes,
+    clock: &Clock,
+    clamp: &mut Clamp,
+) -> Option<()> {
+    let mut weighted = |field, push: [Real; 3]| {
+        Scaled::from_reals(push.map(|x| clamp.real(field, x, [-PUSH_MAX, PUSH_MAX]))).times(record.weight.get())
+    };
+    let add = |sum: &mut [Scaled; 2], [angular, linear]: [Scaled; 2]| *sum = [sum[0] + angular, sum[1] + linear];
+    match *command {
+        Command::Impulse(_, linear, angular) => {
+            add(&mut pushes.next, [weighted("angular", angular), weighted("linear", linear)])
+        }
+        Command::ImpulseAt(_, impulse, point) => {
+            let impulse = weighted("linear", impulse);
+            let lever = clamp.vector("point", point - Vec3::from_wide(body.position.get()), LEVER_MAX).words(25);
+            add(&mut pushes.next, [impulse.moment(lever), impulse]);
+        }
+        Command::Force(_, force, torque) => {
+            let impulse = [weighted("torque", torque), weighted("force", force)].map(|push| push.times(clock.step));
+            add(&mut pushes.next, impulse);
+            add(&mut pushes.steady, impulse);
+        }
+        Command::Velocity(_, linear, angular) => {
+            body.velocity = V6 {
+                linear: clamp.linear_velocity("linear", linear),
+                angular: clamp.angular_velocity("angular", angular),
+            };
+        }
+        Command::Teleport(_, pose) => {
+            let (position, rotation) = principal_frame(record, pose, clamp)?;
+            (body.position, body.rotation) = (Position::new(position), rotation);
+        }
+        Command::MoveTo(_, pose) => {
+            let (position, rotation) = principal_frame(record, pose, clamp)?;
+            let per_second = |change: W3| Vec3::from_wide(change.map(|x| x.times(clock.rate)));
+            let turn = (rotation * body.rotation.inverse()).shortest().vector();
+            body.velocity.linear = clamp.linear_velocity("position", per_second(position - body.position.get()));
+            body.velocity.angular = clamp.angular_velocity("rotation", per_second(turn.widen(3)));
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+/// Where the body's principal frame is when its own space is at `pose`.
+fn principal_frame(record: &BodyRecord, pose: Pose, clamp: &mut Clamp) -> Option<(W3, Rotation)> {
+    let rotation = pose.rotation.words().unit()?;
+    let origin = clamp.vector("position", pose.position, Position::RANGE.into());
+    let center = origin + Quat::from(rotation).rotate(Vec3::from_words(record.center, 25));
+    Some((center.wide(), (rotation * record.principal).renormalised()))
+}

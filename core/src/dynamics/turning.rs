@@ -1,0 +1,134 @@
+//! The angular drives of a joint that swings. δ is the rotation from the target to B.
+//!
+//! Under the linear law each spring pushes along the gradient of its own error, so it has a potential and can never pump
+//! energy. Pushing about B's axes instead, as PhysX does, pumps as soon as the three axes differ in gain or reach a cap.
+
+use super::drives::{Drive, Line};
+use super::emit::Emitter;
+use crate::geom::{M3, Rotation, V3};
+use crate::num::{Packed, Q, Real, asin, rotation_vector_factor};
+use crate::rig::def::SpringLaw;
+use crate::state::records::JointState;
+
+impl Emitter<'_> {
+    #[inline(always)]
+    pub(super) fn turning_drives(&mut self) {
+        let Some(swing) = &self.parts.swing else { return };
+        let slerp = self.parts.joint.has(JointState::SLERP);
+        let first = self.switched_on(&self.parts.joint.drive, 3).filter(|_| slerp || !self.record.is_locked(3));
+        let second = self.switched_on(&swing.drive, 4);
+        if first.is_none() && second.is_none() {
+            return;
+        }
+        let delta = (swing.target.inverse() * self.pose.rotation).shortest();
+        match (self.rig.spring_law(), first) {
+            (SpringLaw::Linear, Some(drive)) if slerp => self.slerp(&drive, delta),
+            (SpringLaw::Physx, Some(drive)) if slerp => self.physx_slerp(&drive, delta),
+            (SpringLaw::Linear, _) => {
+                first.inspect(|drive| self.twist(drive, delta));
+                second.inspect(|drive| self.swing(drive, delta));
+            }
+            (SpringLaw::Physx, _) => {
+                // The errors are 2·δ.x, and how far δ turns X out of line.
+                let (x, spin) = (delta.axis(0), self.parts.joint.target_spin);
+                for (k, (drive, error)) in
+                    [(first, delta.v[0]), (second, -x[2].half()), (second, x[1].half())].into_iter().enumerate()
+                {
+                    if let Some(drive) = drive.filter(|_| !self.record.is_locked(3 + k)) {
+                        self.about_own_axis(k, &drive, error, spin[k]);
+                    }
+                }
+            }
+        }
+    }
+
+    fn free_turns(&self) -> u32 {
+        self.out.axis_count - self.out.linear_count
+    }
+
+    /// A drive about B's axis `k`, with its error in Q29.
+    #[inline(always)]
+    fn about_own_axis(&mut self, k: usize, drive: &Drive, error: Q, target_speed: Q) {
+        let first = self.out.linear_count as usize;
+        let line = match self.free_turns() {
+            1 if self.record.is_locked(3 + k) => return,
+            1 => Line::Free(first),
+            2 => Line::Across(self.pose.b.rotation.axis(k)),
+            _ => Line::Free(first + k),
+        };
+        self.push_drive(3 + k, drive, line, error.widen(3), target_speed);
+    }
+
+    /// A drive about a direction in B's axes, given the target spin in those axes too.
+    fn about_direction(&mut self, k: usize, drive: &Drive, direction: V3, error: Q, spin: V3) {
+        let line = Line::Across(self.pose.b.rotation.rotate(direction));
+        self.push_drive(3 + k, drive, line, error.widen(3), direction.dot(spin).narrow(30));
+    }
+
+    /// Whether a drive that is alike on all its axes can simply act about B's.
+    #[inline(always)]
+    fn is_even(&self, drive: &Drive) -> bool {
+        !drive.has_spring || drive.bound == Packed::NONE && !drive.acceleration || self.free_turns() == 1
+    }
+
+    /// The errors are δ's rotation vector φ. With n its direction and c = (|φ|/2)·cot(|φ|/2), the gradient of φ_k is
+    //   c·e_k + (1 − c)·n_k·n + (e_k × φ)/2
+    #[inline(always)]
+    fn slerp(&mut self, drive: &Drive, delta: Rotation) {
+        let factor = rotation_vector_factor(delta.w);
+        let (errors, mut spin) = (delta.v.scale(factor), self.parts.joint.target_spin);
+        if !spin.is_zero() {
+            spin = self.pose.rotation.inverse().rotate(spin);
+        }
+        if self.is_even(drive) {
+            return (0..3).for_each(|k| self.about_own_axis(k, drive, errors[k], spin[k]));
+        }
+        let (c, n) = (factor.scale(delta.w), delta.v.unit());
+        for (k, unit) in M3::IDENTITY.0.into_iter().enumerate() {
+            let gradient = unit * c + n * n[k].scale(Q::ONE - c) + unit.cross(errors);
+            self.about_direction(k, drive, gradient.round(30), errors[k], spin);
+        }
+    }
+
+    /// The error is 2·asin(δ.x), which is the twist angle when there is no swing and has no pole when there is. Its
+    /// gradient is the direction of (δ.w, −δ.z, δ.y).
+    fn twist(&mut self, drive: &Drive, delta: Rotation) {
+        let (gradient, spin) = (V3([delta.w, -delta.v[2], delta.v[1]]), self.parts.joint.target_spin);
+        let error = asin(delta.v[0]).twice();
+        if drive.has_spring && gradient.peak().0 > 1 << 16 {
+            self.about_direction(0, drive, gradient.unit(), error, spin);
+        } else {
+            self.about_own_axis(0, drive, error, spin[0]);
+        }
+    }
+
+    /// The error is the turn ψ that takes the target's X to B's, whatever the twist.
+    fn swing(&mut self, drive: &Drive, delta: Rotation) {
+        let (swing, spin) = (delta.swing(), self.parts.joint.target_spin);
+        let (errors, untwist) = (swing.vector(), delta.inverse() * swing);
+        if self.is_even(drive) {
+            let errors = untwist.rotate(errors);
+            return (1..3).for_each(|k| self.about_own_axis(k, drive, errors[k], spin[k]));
+        }
+        // Across the turn, ψ changes |ψ|/sin |ψ| times as fast as B turns. That is cut off short of its pole.
+        let stretch = rotation_vector_factor(swing.w).to_real(30) / swing.w.to_real(30) - Real::ONE;
+        let (stretch, across) = (stretch.to_word(30).min(Q(7 << 27)), V3([Q::ZERO, -swing.v[2], swing.v[1]]).unit());
+        for k in 1..3 {
+            let gradient = M3::IDENTITY.0[k] + across.scale(across[k].scale(stretch));
+            self.about_direction(k, drive, untwist.rotate(gradient), errors[k], spin);
+        }
+    }
+
+    /// PhysX drives each of δ.x, δ.y and δ.z to zero, along its own gradient. Without a spring it damps about world axes.
+    fn physx_slerp(&mut self, drive: &Drive, delta: Rotation) {
+        let spin = self.pose.rotation.inverse().rotate(self.parts.joint.target_spin);
+        for (k, unit) in M3::IDENTITY.0.into_iter().enumerate() {
+            let direction = if drive.has_spring {
+                (unit * delta.w + unit.cross(delta.v)).round(31)
+            } else {
+                self.pose.b.rotation.inverse().axis(k)
+            };
+            self.about_direction(k, drive, direction, delta.v[k].half(), spin);
+        }
+    }
+}
