@@ -55,6 +55,7 @@ fn check_size(shape: &ShapeDef, clamp: &mut Clamp) {
         clamp.fx(field, value, [least, SIZE_MAX]);
     };
     match shape.geometry {
+        Geometry::Plane => {}
         Geometry::Sphere { radius } => size("shapes.radius", radius, SIZE_MIN),
         Geometry::Capsule { radius, half_length } => {
             size("shapes.radius", radius, SIZE_MIN);
@@ -73,6 +74,7 @@ fn ratio(numerator: i32, denominator: i32) -> Real {
 /// The volume, and the moments about the shape's own axes per unit of density.
 fn solid(geometry: Geometry) -> (Real, [Real; 3]) {
     let (r, l) = match geometry {
+        Geometry::Plane => (Real::ZERO, Real::ZERO),
         Geometry::Sphere { radius } => (Real::from(radius), Real::ZERO),
         Geometry::Capsule { radius, half_length } => (radius.into(), half_length.into()),
         Geometry::Box { half_extents } => {

@@ -45,10 +45,16 @@ pub enum Command {
     /// Gives a body the velocity that takes it to this pose by the end of the tick. It is meant for kinematic bodies,
     /// which keep that velocity until told otherwise.
     MoveTo(BodyId, Pose),
+    /// Fills the world with air that moves at this velocity and has this density, 0 to 100,000 kg/m³ (air has 1.2),
+    /// until the next such command. It drags on each body's mean cross-section. At first there is no air.
+    Wind(Vec3, Fx),
+    /// Strikes every dynamic body within this radius (m) of this point, straight outward. The impulse is in N·s for each
+    /// m² of the body's mean cross-section, and falls evenly to nothing at the radius. A negative one pulls inward.
+    Blast(Vec3, Fx, Real),
 }
 
 impl Command {
-    /// The body or joint that it acts on.
+    /// The body or joint that it acts on, or else the rig.
     pub const fn subject(&self) -> Place {
         match *self {
             Self::TargetPosition(joint, _)
@@ -67,6 +73,7 @@ impl Command {
             | Self::Velocity(body, ..)
             | Self::Teleport(body, _)
             | Self::MoveTo(body, _) => Place::Body(body),
+            Self::Wind(..) | Self::Blast(..) => Place::Rig,
         }
     }
 }

@@ -39,6 +39,8 @@ pub enum Place {
     Rig,
     /// A body.
     Body(BodyId),
+    /// One of a body's shapes.
+    Shape(BodyId, u32),
     /// A joint.
     Joint(JointId),
     /// A rod.

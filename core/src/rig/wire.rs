@@ -159,6 +159,8 @@ commands! {
     14 Velocity(body, linear, angular)
     15 Teleport(body, pose)
     16 MoveTo(body, pose)
+    17 Wind(velocity, density)
+    18 Blast(center, radius, impulse)
 }
 
 impl Command {

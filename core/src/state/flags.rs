@@ -23,8 +23,11 @@ impl Flags {
     pub const COMMAND_CLAMPED: Self = Self(8);
     /// A command named a body or joint that the rig lacks, or gave a rotation of all zeros.
     pub const COMMAND_IGNORED: Self = Self(16);
+    /// There were more contacts than the rig has room for, so some were left out.
+    pub const CONTACTS_FULL: Self = Self(32);
 
-    const EXPLANATIONS: [(Self, &str); 5] = [
+    const EXPLANATIONS: [(Self, &str); 6] = [
+        (Self::CONTACTS_FULL, "the contact pool was full, and contacts were left out (raise contacts_max)"),
         (
             Self::SPEED_SATURATED,
             "a speed saturated at 250 m/s or 120 rad/s (add damping or substeps, or soften the drives)",

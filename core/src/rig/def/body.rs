@@ -113,7 +113,7 @@ impl ShapeDef {
     }
 }
 
-/// The form of a shape. Sizes are in m, from 0.00001 to 16.
+/// The form of a shape. Sizes are in m, from 0.00001 to 16; a box on a kinematic body may reach 10,000.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Geometry {
@@ -134,6 +134,8 @@ pub enum Geometry {
         /// m.
         half_extents: Vec3,
     },
+    /// All that lies below the shape's XZ plane. Only a kinematic body can have one.
+    Plane,
 }
 
 /// A surface. Where two meet, the mean of each value applies.

@@ -43,6 +43,13 @@ pub struct RigDef<'a> {
     pub ground_height: Option<Fx>,
     /// The surface of the ground, and of every shape that has none of its own.
     pub material: Material,
+    /// Whether bodies that are connected by joints, however indirectly, collide with one another. The two bodies of one
+    /// joint also need its `collide`. Default true.
+    pub self_collision: bool,
+    /// The most contact points at one time, up to 1,048,576. Past it, those with the widest gaps are dropped and
+    /// [`Flags::CONTACTS_FULL`](crate::Flags::CONTACTS_FULL) is raised. 0 turns collision off. Default `None`: 6 for
+    /// each sphere or capsule on a dynamic body, 12 for each box, and 8 more.
+    pub contacts_max: Option<u32>,
     /// Commands that the rig gives itself, in rising order of tick. Default: none.
     pub cues: &'a [Cue],
     /// Bytes that travel with the image and affect nothing, such as its editable text. Default: none.
@@ -65,6 +72,8 @@ impl<'a> RigDef<'a> {
             gears: &[],
             ground_height: None,
             material: Material::DEFAULT,
+            self_collision: true,
+            contacts_max: None,
             cues: &[],
             source: &[],
         }
