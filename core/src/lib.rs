@@ -27,6 +27,7 @@ extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
+mod collide;
 mod compile;
 mod dynamics;
 mod geom;
@@ -43,6 +44,6 @@ pub use num::{Fx, Real};
 #[cfg(feature = "alloc")]
 pub use rig::RigImage;
 pub use rig::def::*;
-pub use rig::{BodyId, BodyInfo, Command, ImageError, JointId, JointInfo, Place, Rig};
-pub use state::{Event, Flags, StateField, hash_state};
-pub use world::{BodyReading, JointReading, JointSettings, MemoryError, RestoreError, Simulation};
+pub use rig::{BodyId, BodyInfo, Command, ImageError, JointId, JointInfo, Place, Rig, ShapeId};
+pub use state::{Contact, Event, Flags, StateField, hash_state};
+pub use world::{BodyReading, Cast, Hit, JointReading, JointSettings, MemoryError, RestoreError, Simulation};

@@ -1,7 +1,7 @@
 //! A body's record and its first state.
 
 use super::error::CompileError;
-use super::mass::{mass_properties, unit};
+use super::mass::{mass_properties, mean_cross_section, unit};
 use crate::geom::{Pose, Position, V3, V6, Vec3};
 use crate::num::{Fx, Packed, Q, Real};
 use crate::rig::Place;
@@ -63,6 +63,10 @@ pub fn compile_body(
             angular_decay: decay(angular).to_word(30),
             linear_speed_max: cap("linear_speed_max", def.linear_speed_max),
             angular_speed_max: cap("angular_speed_max", def.angular_speed_max),
+            assembly: 0,
+            linkage: 0,
+            area_per_mass: Packed::new(mean_cross_section(def.shapes, &properties) / properties.mass),
+            backing: [Packed::ZERO; 2],
             precession: [0, 2]
                 .map(|k| if def.gyroscopic { precession(properties.moments, k, clock) } else { Precession::zeroed() }),
         };

@@ -1,7 +1,7 @@
 //! Checks a rig's cues by giving each to a spare copy of its body or joint, and stores them.
 
 use super::error::{CompileError, Problem};
-use crate::dynamics::{give_to_body, give_to_joint};
+use crate::dynamics::{Field, give_to_body, give_to_joint};
 use crate::geom::{Position, Rotation};
 use crate::rig::def::Cue;
 use crate::rig::records::{BodyRecord, Clock, CueRecord, JointRecord};
@@ -66,7 +66,7 @@ fn rehearse(
                 };
                 give_to_joint(&command, record, [Rotation::IDENTITY; 2], parts, clamp)
             }
-            _ => return Err(missing),
+            _ => Field::of(&command, clamp).map(|_| ()),
         };
         done.ok_or(place.error("rotation", Problem::Zero))
     })

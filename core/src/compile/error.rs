@@ -38,8 +38,10 @@ pub enum Problem {
     SameEnds,
     /// A dynamic body is to take its inertia from its shapes, and has none.
     NoShapes,
-    /// A joint closes a loop.
-    ClosesLoop,
+    /// A plane is on a dynamic body.
+    MovingPlane,
+    /// A gear names a joint that is neither a hinge nor a slider along X.
+    NotGearable,
     /// Cues are not in rising order of tick.
     OutOfOrder,
     /// The buffer is smaller than [`RigDef::words_needed`](crate::RigDef::words_needed), or the image would pass 4 GB.
@@ -61,9 +63,10 @@ impl fmt::Display for CompileError {
             Problem::NoShapes => {
                 f.write_str("cannot come from shapes, since the body has none; give it a shape or an inertia")
             }
-            Problem::ClosesLoop => {
-                f.write_str("closes a loop of joints, which cannot be solved yet; remove one joint of the loop")
+            Problem::MovingPlane => {
+                f.write_str("holds a plane, which has no end; make the body kinematic, or use a box")
             }
+            Problem::NotGearable => f.write_str("is neither a hinge nor a slider along X; gear two joints that are"),
             Problem::OutOfOrder => f.write_str("is earlier than the cue before it; sort the cues by tick"),
             Problem::NoRoom => f.write_str("does not fit; give a buffer of `words_needed` words, or split the rig"),
         }

@@ -9,7 +9,6 @@ use crate::state::Clamp;
 
 const MASS_RANGE: [Real; 2] = [Real::lit("1e-6"), Real::lit("1e6")];
 const MOMENT_RANGE: [Real; 2] = [Real::lit("1e-15"), Real::lit("1e12")];
-const SIZE_MIN: Fx = Fx::lit("0.00001");
 pub const SIZE_MAX: Fx = Fx::lit("16");
 /// Jacobi's method converges quadratically; a 3×3 matrix is done in four.
 const SWEEPS: usize = 6;
@@ -31,11 +30,7 @@ pub fn unit(place: Place, field: &'static str, rotation: Quat) -> Result<Rotatio
 
 pub fn mass_properties(place: Place, def: &BodyDef, clamp: &mut Clamp) -> Result<MassProperties, CompileError> {
     let mass = clamp.real("mass", def.mass, MASS_RANGE);
-    for shape in def.shapes {
-        unit(place, "shapes.pose.rotation", shape.pose.rotation)?;
-        check_size(shape, clamp);
-    }
-    let from_shapes = matches!(def.inertia, Inertia::FromShapes) && !def.shapes.is_empty();
+    let from_shapes = matches!(def.inertia, Inertia::FromShapes) && !def.shapes.is_empty() && !def.kinematic;
     let center = def.center_of_mass.unwrap_or_else(|| if from_shapes { centroid(def.shapes) } else { Vec3::ZERO });
     let center = Vec3::from_words(clamp.vector("center_of_mass", center, SIZE_MAX).words(25), 25);
     let (moments, axes) = match def.inertia {
@@ -49,22 +44,24 @@ pub fn mass_properties(place: Place, def: &BodyDef, clamp: &mut Clamp) -> Result
     Ok(MassProperties { mass, center, axes, moments })
 }
 
-fn check_size(shape: &ShapeDef, clamp: &mut Clamp) {
-    clamp.vector("shapes.pose.position", shape.pose.position, SIZE_MAX);
-    let mut size = |field, value, least| {
-        clamp.fx(field, value, [least, SIZE_MAX]);
-    };
-    match shape.geometry {
-        Geometry::Plane => {}
-        Geometry::Sphere { radius } => size("shapes.radius", radius, SIZE_MIN),
-        Geometry::Capsule { radius, half_length } => {
-            size("shapes.radius", radius, SIZE_MIN);
-            size("shapes.half_length", half_length, Fx::ZERO);
-        }
-        Geometry::Box { half_extents } => {
-            half_extents.to_array().into_iter().for_each(|x| size("shapes.half_extents", x, SIZE_MIN))
-        }
+/// A convex solid's cross-section, averaged over all directions, is a quarter of its surface. A body with no shapes counts
+/// as the box that has its inertia.
+pub fn mean_cross_section(shapes: &[ShapeDef], properties: &MassProperties) -> Real {
+    let of_box = |[x, y, z]: [Real; 3]| (x * y + y * z + z * x).shift(1);
+    if shapes.is_empty() {
+        let (moments, total) =
+            (properties.moments, properties.moments.into_iter().fold(Real::ZERO, |sum, moment| sum + moment));
+        return of_box(moments.map(|moment| ((total - moment.shift(1)) * ratio(3, 2) / properties.mass).sqrt()));
     }
+    let of_capsule = |radius: Fx, half_length: Fx| PI.to_real(32) * radius.into() * (radius + half_length).into();
+    shapes.iter().fold(Real::ZERO, |sum, shape| {
+        sum + match shape.geometry {
+            Geometry::Sphere { radius } => of_capsule(radius, Fx::ZERO),
+            Geometry::Capsule { radius, half_length } => of_capsule(radius, half_length),
+            Geometry::Box { half_extents } => of_box(half_extents.to_array().map(Real::from)),
+            Geometry::Plane => Real::ZERO,
+        }
+    })
 }
 
 fn ratio(numerator: i32, denominator: i32) -> Real {

@@ -5,6 +5,8 @@ mod cues;
 mod error;
 mod joint;
 mod mass;
+mod shapes;
+mod ties;
 mod trees;
 
 pub use error::{CompileError, Problem};
@@ -12,7 +14,8 @@ pub use error::{CompileError, Problem};
 use crate::num::{Fx, Long, Real, Wide};
 use crate::rig::def::{RigDef, SpringLaw};
 use crate::rig::records::{
-    BodyRecord, Clock, Counts, CueRecord, FORMAT_VERSION, Header, JointRecord, NONE, REVISION, Settings,
+    BodyRecord, Clock, Counts, CueRecord, FORMAT_VERSION, Header, JointRecord, NONE, REVISION, Settings, ShapeRecord,
+    TieKind, TieRecord,
 };
 use crate::rig::{BodyId, JointId, Place, Rig, swap_to_stored};
 use crate::state::{Layout, State, cut};
@@ -34,16 +37,19 @@ impl RigDef<'_> {
 
     /// The size of the buffer that [`compile_into`](Self::compile_into) needs: the image, and a little working memory.
     pub fn words_needed(&self) -> usize {
-        self.image_words(&self.counts()).saturating_add(trees::work_words(self.bodies.len(), self.joints.len()))
+        self.image_words(&self.counts(self.joints.len() as u32))
+            .saturating_add(trees::work_words(self.bodies.len(), self.joints.len()))
     }
 
     /// Checks the definition and compiles it to the start of `buffer`, with no heap.
     pub fn compile_into<'b>(&self, buffer: &'b mut [u32]) -> Result<Rig<'b>, CompileError> {
-        let (counts, needed) = (self.counts(), self.words_needed());
-        let no_room = Place::Rig.error("the image", Problem::NoRoom);
-        let buffer = buffer.get_mut(..needed).filter(|_| needed <= IMAGE_WORDS_MAX).ok_or(no_room)?;
+        let (needed, no_room) = (self.words_needed(), Place::Rig.error("the image", Problem::NoRoom));
+        let fits = needed <= IMAGE_WORDS_MAX && self.shapes().count() < Counts::SHAPES_MAX as usize;
+        let buffer = buffer.get_mut(..needed).filter(|_| fits).ok_or(no_room)?;
         buffer.fill(0);
-        let (image, work) = buffer.split_at_mut(self.image_words(&counts));
+        let (image, work) = buffer.split_at_mut(needed - trees::work_words(self.bodies.len(), self.joints.len()));
+        let counts = self.counts(trees::choose(self, work));
+        let image = &mut image[..self.image_words(&counts)];
         let (words, text_words) = (image.len(), self.text_words());
         let (records, text) = image.split_at_mut(words - text_words);
 
@@ -67,10 +73,11 @@ impl RigDef<'_> {
         Rig::view(image).ok_or(no_room)
     }
 
-    /// All but the pools of axes and rows, which take no room in the image.
-    fn counts(&self) -> Counts {
+    /// All but the scratch pools, which take no room in the image, given how many joints close loops.
+    fn counts(&self, loops: u32) -> Counts {
         let joints =
             |has: fn(&JointRecord) -> bool| self.joints.iter().filter(|def| has(&joint::motions(def))).count() as u32;
+        let ground = u32::from(self.ground_height.is_some());
         let counts = Counts {
             bodies: self.bodies.len() as u32,
             links: self.bodies.iter().filter(|body| !body.kinematic).count() as u32,
@@ -78,6 +85,10 @@ impl RigDef<'_> {
             swings: joints(JointRecord::swings),
             slides: joints(JointRecord::slides),
             cues: self.cues.len() as u32,
+            shapes: self.shapes().count() as u32 + ground,
+            planes: self.shapes().filter(|(.., shape)| shapes::is_plane(shape)).count() as u32 + ground,
+            ties: loops + (self.rods.len() + self.gears.len()) as u32,
+            contacts: self.contact_pool(),
             ..Counts::default()
         };
         Counts { state_words: Layout::new(&counts).end.min(IMAGE_WORDS_MAX) as u32, ..counts }
@@ -102,6 +113,8 @@ impl RigDef<'_> {
             (self.bodies.len(), size_of::<BodyRecord>()),
             (self.joints.len(), size_of::<JointRecord>()),
             (counts.links as usize, 4),
+            (counts.shapes as usize, size_of::<ShapeRecord>()),
+            (counts.ties as usize, size_of::<TieRecord>()),
             (self.cues.len(), size_of::<CueRecord>()),
             (counts.state_words as usize, 4),
             (1 + self.bodies.len() + self.joints.len(), 4),
@@ -127,9 +140,13 @@ impl RigDef<'_> {
         let settings = &mut cut(rest, 1)[0];
         let (bodies, joints): (&mut [BodyRecord], &mut [JointRecord]) =
             (cut(rest, counts.bodies), cut(rest, counts.joints));
-        let (order, cues) = (cut(rest, counts.links), cut(rest, counts.cues));
+        let (order, shapes, ties) = (cut(rest, counts.links), cut(rest, counts.shapes), cut(rest, counts.ties));
+        let cues = cut(rest, counts.cues);
         let mut state = State::new(&counts, cut(rest, counts.state_words));
 
+        for (body, index, shape) in self.shapes() {
+            shapes::check_shape(Place::Shape(BodyId(body as u32), index), shape, &self.bodies[body])?;
+        }
         for (index, def) in self.bodies.iter().enumerate() {
             (bodies[index], state.bodies[index]) =
                 body::compile_body(Place::Body(BodyId(index as u32)), def, self.gravity, &clock)?;
@@ -145,21 +162,26 @@ impl RigDef<'_> {
             joints[index] = record;
         }
         trees::grow(self.joints, bodies, joints, order, &clock, work);
-        for (index, joint) in (0..).zip(joints.iter()) {
-            let moving =
-                || joint.bodies.iter().filter_map(|&body| bodies.get(body as usize)).filter(|body| body.is_dynamic());
-            if moving().count() > 0 && moving().all(|body| body.joint != index) {
-                return Err(Place::Joint(JointId(index)).error("body_b", Problem::ClosesLoop));
-            }
-        }
+        self.write_shapes(bodies, shapes)?;
+        self.write_ties(bodies, joints, state.bodies, ties)?;
+        ties::label(bodies, joints, ties, work);
+        ties::back(bodies, joints, shapes, work);
         for body in bodies.iter_mut().filter(|body| body.is_dynamic()) {
             body.first_axis = counts.axes;
             counts.axes += joints.get(body.joint as usize).map_or(6, JointRecord::axes_max);
+        }
+        for tie in ties.iter_mut().filter(|tie| tie.kind == TieKind::LOOP) {
+            tie.first_axis = counts.axes;
+            counts.axes += joints[tie.index as usize].axes_max();
+        }
+        if counts.is_coupled() {
+            ties::size_pools(&mut counts, bodies, joints, order, shapes, ties, work)?;
         }
         cues::write_cues(self.cues, bodies, joints, &clock, cues)?;
 
         let flag = |on: bool, flag: u32| if on { flag } else { 0 };
         let flags = flag(self.spring_law == SpringLaw::Physx, Settings::PHYSX_SPRINGS)
+            | flag(self.self_collision, Settings::SELF_COLLISION)
             | flag(self.joints.iter().any(|joint| joint.projection.is_some()), Settings::HAS_PROJECTION);
         *settings = Settings {
             revision: REVISION,

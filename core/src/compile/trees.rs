@@ -4,7 +4,7 @@
 //! loops. Trees grow from the world and from kinematic bodies, and then from the first body that is left.
 
 use crate::num::Real;
-use crate::rig::def::JointDef;
+use crate::rig::def::{JointDef, RigDef};
 use crate::rig::records::{BodyRecord, Clock, JointRecord, NONE};
 
 /// The words of working memory that [`grow`] needs.
@@ -24,7 +24,7 @@ fn node(bodies: &[BodyRecord], body: u32) -> usize {
 }
 
 /// Union-find, with path halving.
-fn find(sets: &mut [u32], mut node: usize) -> usize {
+pub fn find(sets: &mut [u32], mut node: usize) -> usize {
     while sets[node] as usize != node {
         sets[node] = sets[sets[node] as usize];
         node = sets[node] as usize;
@@ -44,6 +44,35 @@ fn priority(def: &JointDef, record: &JointRecord) -> u32 {
     }
 }
 
+/// Puts each node in a set of its own.
+pub fn singletons(sets: &mut [u32]) -> &mut [u32] {
+    (0..).zip(sets.iter_mut()).for_each(|(node, set)| *set = node);
+    sets
+}
+
+/// Marks in `work` the joints that trees take, for [`grow`]. Returns how many are left to close loops.
+pub fn choose(rig: &RigDef, work: &mut [u32]) -> u32 {
+    let fixed = rig.bodies.len();
+    let (sets, rest) = work.split_at_mut(fixed + 1);
+    let (sets, next, mut loops) = (singletons(sets), &mut rest[fixed + 1..], 0);
+    next.fill(NONE - 1);
+    for wanted in 0..4 {
+        for (index, def) in
+            rig.joints.iter().enumerate().filter(|(_, def)| priority(def, &super::joint::motions(def)) == wanted)
+        {
+            let moving = |body: &usize| rig.bodies.get(*body).is_some_and(|body| !body.kinematic);
+            let ends =
+                [def.body_a, def.body_b].map(|body| body.map(|body| body.index()).filter(moving).unwrap_or(fixed));
+            let [a, b] = ends.map(|node| find(sets, node));
+            if a != b {
+                (sets[a], next[2 * index]) = (b as u32, NONE);
+            }
+            loops += u32::from(a == b && ends != [fixed; 2]);
+        }
+    }
+    loops
+}
+
 /// Fills each dynamic body's joint, parent, rank and weight, each joint's direction and weight, and `order`.
 pub fn grow(
     defs: &[JointDef],
@@ -53,22 +82,8 @@ pub fn grow(
     clock: &Clock,
     work: &mut [u32],
 ) {
-    let (sets, rest) = work.split_at_mut(bodies.len() + 1);
-    let (first, next) = rest.split_at_mut(bodies.len() + 1);
-    (0..).zip(sets.iter_mut()).for_each(|(node, set)| *set = node);
+    let (first, next) = work[bodies.len() + 1..].split_at_mut(bodies.len() + 1);
     first.fill(NONE);
-    next.fill(NONE - 1);
-    for wanted in 0..4 {
-        for (index, joint) in
-            joints.iter().enumerate().filter(|(index, joint)| priority(&defs[*index], joint) == wanted)
-        {
-            let [a, b] = joint.bodies.map(|body| find(sets, node(bodies, body)));
-            if a != b {
-                sets[a] = b as u32;
-                next[2 * index] = NONE;
-            }
-        }
-    }
     // Linked in reverse, each list comes out in the order of the definitions.
     for (index, joint) in joints.iter().enumerate().rev() {
         if next[2 * index] == NONE {

@@ -35,7 +35,10 @@ impl Dynamics<'_> {
                 continue;
             }
             let decayed = |v: V3, decay: Q| if decay == Q::ONE { v } else { v.scale(decay) };
-            let linear = decayed(body.velocity.linear, record.linear_decay) + record.fall;
+            let mut linear = decayed(body.velocity.linear, record.linear_decay) + record.fall;
+            if !self.state.progress.air_density.is_zero() {
+                linear = super::fields::dragged(linear, &record, self.state.progress, &self.rig.clock);
+            }
             let angular = precess(&record, &link.axes, decayed(body.velocity.angular, record.angular_decay), true);
             body.velocity.linear = capped(linear, record.linear_speed_max);
             body.velocity.angular = capped(angular, record.angular_speed_max);

@@ -37,7 +37,7 @@ impl Dynamics<'_> {
                     record.bodies.map(|body| rig.bodies.get(body).map_or(Rotation::IDENTITY, |body| body.principal));
                 give_to_joint(command, &record, principal, self.state.joints.parts(id.index(), &record), clamp)
             }),
-            _ => None,
+            _ => super::Field::of(command, clamp).map(|field| self.apply_field(field)),
         };
         if done.is_none() {
             self.state.progress.flags |= Flags::COMMAND_IGNORED;

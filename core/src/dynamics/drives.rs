@@ -111,7 +111,7 @@ impl Emitter<'_> {
             spring.gain = spring.gain / response.larger(Real::power_of_two(-80));
         }
         match line {
-            Line::Free(k) if drive.bound == Packed::NONE => {
+            Line::Free(k) if drive.bound == Packed::NONE && !self.closes_loop => {
                 (self.axes[k].spring, self.axes[k].slot) = (spring, Slot::drive(axis))
             }
             _ => self.push_row(Slot::drive(axis), direction, spring, drive.bound),

@@ -30,6 +30,8 @@ pub struct Emitter<'a> {
     pub velocity: V6,
     /// Emit every limit, however distant.
     pub watch_all: bool,
+    /// It has no pivots of its own, so every drive is a row.
+    pub closes_loop: bool,
     pub flags: &'a mut Flags,
     pub out: Emitted,
     pub axes: &'a mut [Axis],
@@ -42,7 +44,7 @@ impl Dynamics<'_> {
         let record = self.rig.bodies.at(body);
         let held = record.joint != NONE && self.joint_acts(record.joint as usize);
         let emitted = if held {
-            self.emit_joint(record.joint as usize, record.first_axis, watch_all)
+            self.emit_joint(record.joint as usize, record.first_axis, watch_all, false).0
         } else {
             float(record.first_axis, self.scratch.axes)
         };
@@ -67,8 +69,13 @@ impl Dynamics<'_> {
             || parts.slide.is_some_and(|slide| slide.drives.iter().any(|drive| drive.acts()))
     }
 
-    #[inline(always)]
-    fn emit_joint(&mut self, joint: usize, first_axis: u32, watch_all: bool) -> Emitted {
+    /// Emits a joint that closes a loop, with B as its child. Also gives the relative velocity that its locks want.
+    pub(super) fn emit_loop(&mut self, joint: usize, first_axis: u32) -> (Emitted, V6) {
+        self.emit_joint(joint, first_axis, true, true)
+    }
+
+    #[inline(never)]
+    fn emit_joint(&mut self, joint: usize, first_axis: u32, watch_all: bool, closes_loop: bool) -> (Emitted, V6) {
         let record = self.rig.joints.at(joint);
         let (bodies, links) = (&*self.state.bodies, &*self.scratch.links);
         let side = |side: usize| {
@@ -92,6 +99,7 @@ impl Dynamics<'_> {
             before: V6::ZERO,
             velocity: V6::ZERO,
             watch_all,
+            closes_loop,
             flags: &mut self.state.progress.flags,
             out: Emitted { first_row: record.first_row, ..unconstrained(first_axis) },
             axes: &mut self.scratch.axes[first_axis as usize..],
@@ -108,7 +116,7 @@ impl Dynamics<'_> {
             emitter.limits();
         }
         emitter.drives();
-        emitter.out
+        (emitter.out, emitter.velocity)
     }
 }
 

@@ -46,13 +46,15 @@ impl Dynamics<'_> {
         let (emitted, parent) = (&link.emitted, link.parent as usize);
         subtree.residual = subtree.residual + subtree.inertia.impulse(subtree.units.velocity(emitted.correction));
 
+        let coupled = self.state.coupled.get(index).map(|memory| (memory, self.rig.bodies.at(index).backing));
+        let last = rows::LastSolve { parent_change: &body.parent_change, coupled };
         let has_parent = parent < self.scratch.links.len();
         let axes = &mut self.scratch.axes[emitted.first_axis as usize..];
         let rows = &mut self.scratch.rows[emitted.first_row as usize..][..emitted.row_count as usize];
         let restricted = by_axis_count!(emitted, |n, linear_count| {
             let axes = &mut axes[..n];
             release(&subtree, emitted, axes, linear_count);
-            pass_on(&mut subtree, axes, linear_count, rows, &body.parent_change, has_parent)
+            pass_on(&mut subtree, axes, linear_count, rows, &last, has_parent)
         });
 
         let sibling =
@@ -111,12 +113,12 @@ fn pass_on(
     axes: &mut [Axis],
     linear_count: usize,
     rows: &mut [Row],
-    y: &V6,
+    last: &rows::LastSolve,
     has_parent: bool,
 ) -> bool {
     let n = axes.len();
     let (mut motion, mut yielded) = ([Wide::ZERO; 6], [V6::ZERO; 6]);
-    let restricted = !rows.is_empty() && rows::attach(subtree.units, axes, linear_count, rows, y, &mut motion[..n]);
+    let restricted = !rows.is_empty() && rows::attach(subtree.units, axes, linear_count, rows, last, &mut motion[..n]);
     for (k, axis) in axes.iter().enumerate() {
         if restricted {
             let along = (0..n).fold(Wide::ZERO, |sum, m| sum + axes[m].gamma.scale(axis.mobility[m]));

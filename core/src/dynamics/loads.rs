@@ -62,13 +62,11 @@ impl Dynamics<'_> {
         }
     }
 
-    /// Adds the link's load to its joint's total, and breaks the joint if the load is too great.
-    #[inline]
-    pub(super) fn finish_joint(&mut self, index: usize) {
-        let link = &self.scratch.links[index];
-        let Some(record) = self.rig.joints.get(link.joint) else { return };
-        let mut parts = self.state.joints.parts(link.joint as usize, &record);
-        let [torque, force] = link.load;
+    /// Adds a substep's load to the joint's total, and breaks the joint if it is too great.
+    #[inline(always)]
+    pub(super) fn add_load(&mut self, joint: u32, [torque, force]: [Scaled; 2]) {
+        let Some(record) = self.rig.joints.get(joint) else { return };
+        let mut parts = self.state.joints.parts(joint as usize, &record);
         parts.joint.torque += torque;
         parts.joint.force += force;
         let exceeds = |load: Scaled, bound: Packed| {

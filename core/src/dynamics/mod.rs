@@ -2,9 +2,11 @@
 
 mod body;
 mod commands;
+mod coupling;
 mod drives;
 mod emit;
 mod factor;
+mod fields;
 mod frames;
 mod inertia;
 mod limits;
@@ -17,6 +19,7 @@ mod substitute;
 mod turning;
 
 pub use commands::{give_to_body, give_to_joint};
+pub use fields::Field;
 pub use frames::JointPose;
 
 use crate::geom::Scaled;
@@ -27,7 +30,6 @@ use crate::state::State;
 use crate::state::records::JointState;
 use crate::state::scratch::Scratch;
 use bytemuck::Zeroable;
-use core::ops::Range;
 
 /// The share of geometric stiffness that outlives its cause by a substep: 7/8.
 const STIFFENING_DECAY: Q = Q(7 << 27);
@@ -49,6 +51,7 @@ impl Dynamics<'_> {
             (joint.force, joint.torque) = (Scaled::ZERO, Scaled::ZERO);
             joint.set(JointState::JUST_BROKE, false);
         }
+        self.begin_touching();
     }
 
     /// Drift, kick, drift. Between ticks, poses and velocities belong to the same instant.
@@ -67,55 +70,80 @@ impl Dynamics<'_> {
     /// Changes velocities only.
     fn kick(&mut self, ends_tick: bool) {
         self.accelerate();
-        let (order, mut start) = (self.rig.order, 0);
-        while start < order.len() {
-            let is_root = |&rank: &usize| self.rig.bodies.at(self.body_at(rank)).parent == NONE;
-            let end = (start + 1..order.len()).find(is_root).unwrap_or(order.len());
-            self.kick_tree(start..end, ends_tick);
-            start = end;
+        let (counts, order) = (&self.rig.settings.counts, self.rig.order);
+        if !counts.is_coupled() {
+            // Each tree is an island, and one run of the order.
+            let mut members = 0;
+            for rank in 0..order.len() {
+                (self.scratch.members[members], members) = (*order.at(rank), members + 1);
+                if order.get(rank as u32 + 1).is_none_or(|next| self.rig.bodies.at(*next as usize).parent == NONE) {
+                    self.kick_island(None, core::mem::take(&mut members), ends_tick);
+                }
+            }
+            return;
         }
+        self.scratch.coupling.contact_count = 0;
+        if counts.contacts != 0 {
+            self.find_contacts();
+        }
+        self.find_islands();
+        for island in order.iter().map(|body| *body as usize) {
+            let members = self.gather_island(island);
+            self.kick_island(self.is_coupled(island).then_some(island), members, ends_tick);
+        }
+        self.store_contacts();
     }
 
     #[inline(always)]
-    fn body_at(&self, rank: usize) -> usize {
-        *self.rig.order.at(rank) as usize
+    fn member(&self, index: usize) -> usize {
+        self.scratch.members[index] as usize
     }
 
-    /// Solves a tree, and once more if the first solve shows that it guessed wrong. Never a third time.
-    fn kick_tree(&mut self, tree: Range<usize>, ends_tick: bool) {
-        tree.clone().for_each(|rank| self.emit_link(self.body_at(rank), false));
-        if !self.solve(tree.clone(), ends_tick) {
-            for rank in tree.clone() {
-                let body = self.body_at(rank);
+    /// Solves the members, and once more if the first solve shows that it guessed wrong. Never a third time.
+    /// `coupled` names their island if it has ties or contacts.
+    fn kick_island(&mut self, coupled: Option<usize>, members: usize, ends_tick: bool) {
+        (0..members).for_each(|member| self.emit_link(self.member(member), false));
+        coupled.inspect(|&island| self.emit_ties(island));
+        if !self.solve(coupled, members, ends_tick) {
+            for member in 0..members {
+                let body = self.member(member);
                 self.raise_stiffening(body);
                 if self.scratch.links[body].emitted.clearance.0 < 0 {
                     self.emit_link(body, true);
                 }
             }
-            self.solve(tree.clone(), ends_tick);
+            self.solve(coupled, members, ends_tick);
         }
-        for rank in tree {
-            let body = self.body_at(rank);
+        coupled.inspect(|&island| self.load_ties(island));
+        for member in 0..members {
+            let body = self.member(member);
             self.apply_change(body);
             self.relax_stiffening(body);
-            self.finish_joint(body);
+            self.add_load(self.scratch.links[body].joint, self.scratch.links[body].load);
         }
     }
 
     /// Finds each link's change of velocity and its load. Returns whether its guesses held.
-    fn solve(&mut self, tree: Range<usize>, ends_tick: bool) -> bool {
-        for rank in tree.clone() {
-            let link = &mut self.scratch.links[*self.rig.order.at(rank) as usize];
+    fn solve(&mut self, coupled: Option<usize>, members: usize, ends_tick: bool) -> bool {
+        for &body in &self.scratch.members[..members] {
+            let link = &mut self.scratch.links[body as usize];
             (link.first_child, link.stiffening_needed) = (NONE, Real::ZERO);
+            if let Some(memory) = self.state.coupled.get_mut(body as usize).filter(|_| coupled.is_none()) {
+                memory.pressure = [Scaled::ZERO; 2];
+            }
         }
-        tree.clone().rev().for_each(|rank| self.factor(self.body_at(rank)));
+        (0..members).rev().for_each(|member| self.factor(self.member(member)));
+        if let Some(island) = coupled {
+            (0..members).for_each(|member| _ = self.substitute(self.member(member), false));
+            self.couple(island, members);
+        }
         let mut held = true;
-        for rank in tree.clone() {
-            let body = self.body_at(rank);
-            held &= self.substitute(body);
+        for member in 0..members {
+            let body = self.member(member);
+            held &= self.substitute(body, true);
             self.find_load(body, ends_tick);
         }
-        held && !tree.into_iter().any(|rank| self.is_too_light(self.body_at(rank)))
+        held && !(0..members).any(|member| self.is_too_light(self.member(member)))
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use crate::state::records::JointState;
 impl Dynamics<'_> {
     pub(super) fn project(&mut self) {
         for rank in 0..self.rig.order.len() {
-            let joint = self.rig.bodies.at(self.body_at(rank)).joint;
+            let joint = self.rig.bodies.at(*self.rig.order.at(rank) as usize).joint;
             let Some(record) = self.rig.joints.get(joint).filter(|joint| joint.flags & JointRecord::PROJECTS != 0)
             else {
                 continue;
@@ -43,7 +43,7 @@ impl Dynamics<'_> {
         // The order is depth first, so a subtree is one run of it, and so is each part that has broken off.
         let mut detached = None;
         for rank in first..self.rig.order.len() {
-            let index = self.body_at(rank);
+            let index = *self.rig.order.at(rank) as usize;
             let record = self.rig.bodies.at(index);
             if rank > first {
                 let parent_rank = self.rig.bodies.get(record.parent).map_or(NONE, |parent| parent.rank) as usize;

@@ -12,8 +12,9 @@
 //! as a drive against a stop, need no special case.
 
 use super::spring;
-use crate::geom::{V3, V6};
+use crate::geom::{V3, V6, W6};
 use crate::num::{Packed, Q, Real, Wide};
+use crate::state::records::CoupledState;
 use crate::state::scratch::{Axis, Row, Units};
 
 /// The least inverse mass that a row is taken to have once earlier rows have stiffened its direction.
@@ -44,6 +45,24 @@ pub fn push_on_axes(axes: &[Axis], y: V6) -> [Wide; 6] {
     x
 }
 
+/// L⁻¹·Sᵀ·v, in v's format.
+#[inline(always)]
+pub fn whiten_impulse(axes: &[Axis], linear_count: usize, impulse: &W6) -> [Wide; 6] {
+    let mut x = [Wide::ZERO; 6];
+    for (k, axis) in axes.iter().enumerate() {
+        x[k] = (impulse.part(k < linear_count).along(axis.direction) - along(&axis.lower, &x[..k]))
+            .times(axis.inverse_pivot);
+    }
+    x
+}
+
+/// What predicts a link's rows.
+pub struct LastSolve<'a> {
+    pub parent_change: &'a V6,
+    /// In a rig with coupling rows: their last effect, and the inertia and mass that they may put behind a drive.
+    pub coupled: Option<(&'a CoupledState, [Packed; 2])>,
+}
+
 /// L⁻¹·Sᵀ·j as a unit vector and the square of its length, unless the free axes are square to j.
 #[inline(always)]
 fn whiten(axes: &[Axis], linear_count: usize, direction: V3, linear: bool) -> Option<([Q; 6], Real, Real)> {
@@ -66,12 +85,27 @@ fn whiten(axes: &[Axis], linear_count: usize, direction: V3, linear: bool) -> Op
     Some((a, (square * inverse).shift(exponent), inverse.shift(-exponent)))
 }
 
-/// Chooses each row's gain and folds the row into R and c. `y` is that of the last solve. Returns whether any is on.
+/// Chooses each row's gain and folds the row into R and c. Returns whether any is on.
 #[inline(always)]
-pub fn attach(units: Units, axes: &mut [Axis], linear_count: usize, rows: &mut [Row], y: &V6, c: &mut [Wide]) -> bool {
+pub fn attach(
+    units: Units,
+    axes: &mut [Axis],
+    linear_count: usize,
+    rows: &mut [Row],
+    last: &LastSolve,
+    c: &mut [Wide],
+) -> bool {
     let n = axes.len();
-    let mut x = push_on_axes(axes, units.velocity(*y));
+    let mut x = push_on_axes(axes, units.velocity(*last.parent_change));
     let x = &mut x[..n];
+    let pressed = last.coupled.filter(|(memory, _)| !(memory.pressure[0].is_zero() && memory.pressure[1].is_zero()));
+    if let Some((memory, _)) = pressed {
+        let [angular, linear] =
+            [false, true].map(|linear| memory.pressure[usize::from(linear)].to_wide(40 - units.impulse(linear)));
+        x.iter_mut()
+            .zip(whiten_impulse(axes, linear_count, &W6 { angular, linear }))
+            .for_each(|(x, pressure)| *x -= pressure);
+    }
     for row in rows.iter_mut() {
         let linear = row.slot.is_linear();
         let whitened = whiten(axes, linear_count, row.direction, linear);
@@ -96,7 +130,7 @@ pub fn attach(units: Units, axes: &mut [Axis], linear_count: usize, rows: &mut [
                 .for_each(|i| row.k[i] = (0..n).fold(Wide::ZERO, |sum, m| sum + axes[m].mobility[i] * f[m]).round(30));
             response = dot(&f[..n], &f[..n]).to_real(60);
         }
-        choose_gain(units, row, response, along(&row.a, c), along(&row.k, x));
+        choose_gain(units, row, response, along(&row.a, c), along(&row.k, x), pressed);
         if row.gain.is_zero() {
             continue;
         }
@@ -112,7 +146,14 @@ pub fn attach(units: Units, axes: &mut [Axis], linear_count: usize, rows: &mut [
 }
 
 /// Fills the row's b and gains, given m, a·c and the predicted k·x.
-fn choose_gain(units: Units, row: &mut Row, response: Real, moved: Wide, pushed: Wide) {
+fn choose_gain(
+    units: Units,
+    row: &mut Row,
+    response: Real,
+    moved: Wide,
+    pushed: Wide,
+    pressed: Option<(&CoupledState, [Packed; 2])>,
+) {
     // Takes a speed along j into the row's own scale.
     let scale = row.inverse_length.shift(units.arm(row.slot.is_linear()));
     if scale.is_zero() {
@@ -134,6 +175,16 @@ fn choose_gain(units: Units, row: &mut Row, response: Real, moved: Wide, pushed:
     row.gain = if !row.slot.is_drive() {
         row.threshold = if hard { spring.chase.times(scale) } else { Wide::ZERO };
         if shortfall > row.threshold { row.gain_full } else { Real::ZERO }
+    } else if let Some((memory, backing)) = pressed.filter(|_| row.bound != Packed::NONE) {
+        // Contacts or loops stand behind the joint, so it moves only a share φ as readily as its subtree alone would:
+        //   slip = |s₀ + φ·(s − s₀)| − φ·m·cap, where s₀ is the slip that the last solve's change would leave.
+        let linear = row.slot.is_linear();
+        let mass = (scale * scale).shift(units.inertia(true));
+        let share = mass * (mass + backing[usize::from(linear)].get()).recip_positive();
+        let last = -excess - row.direction.dot(memory.free_change.part(linear)).drop_bits(12).times(scale);
+        let slip = (last + (shortfall - last).times(share)).abs() - row.threshold.times(share * response);
+        let softness = slip.max(Wide::ZERO).to_real(0) * row.threshold.to_real(0).recip_positive();
+        row.gain_full.min((response + softness).larger(RESPONSE_MIN).recip_positive())
     } else if shortfall.abs().times(row.gain_full) > row.threshold {
         row.threshold.to_real(0) * shortfall.abs().to_real(0).recip_positive()
     } else {

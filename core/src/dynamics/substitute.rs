@@ -14,8 +14,8 @@ use crate::state::scratch::{Axis, Link, Row};
 
 impl Dynamics<'_> {
     /// Fills the link's δ and its rows' impulses. Returns whether the guesses about its limits and caps held.
-    #[inline]
-    pub(super) fn substitute(&mut self, index: usize) -> bool {
+    /// It is not yet `complete` if coupling rows are still to come.
+    pub(super) fn substitute(&mut self, index: usize, complete: bool) -> bool {
         let link = &self.scratch.links[index];
         let y = self.scratch.links.get(link.parent as usize).map_or(V6::ZERO, |parent| parent.change.at(link.offset));
         self.state.bodies[index].parent_change = y;
@@ -25,6 +25,12 @@ impl Dynamics<'_> {
         let (held, turning) =
             by_axis_count!(link.emitted, |n, linear_count| solve_axes(link, &axes[..n], linear_count, rows, y));
 
+        if !complete {
+            return true;
+        }
+        if let Some(memory) = self.state.coupled.get_mut(index) {
+            memory.free_change = link.change - y - link.emitted.correction;
+        }
         // A negative clearance asks for the limits that were left out.
         if (turning.saturate() * self.rig.clock.step_q32).drop_bits(22) > link.emitted.clearance {
             link.emitted.clearance = Wide(-1);

@@ -27,6 +27,13 @@ impl Scaled {
         Self { v: v.map(|x| Wide(x.0 << spare)).round(32), exponent: exponent.wrapping_add(32 - spare as i32) }
     }
 
+    /// A Q30 vector times a number.
+    #[inline]
+    pub fn of(axis: V3, size: Real) -> Self {
+        let (mantissa, exponent) = size.parts();
+        Self::new((axis * Q(mantissa)).drop_bits(2), exponent.wrapping_sub(28))
+    }
+
     pub fn from_reals(components: [Real; 3]) -> Self {
         let exponent = components.iter().map(|x| x.magnitude()).max().unwrap_or(0).wrapping_sub(40);
         Self::new(W3(components.map(|x| x.to_wide(exponent.wrapping_neg()))), exponent)

@@ -1,7 +1,7 @@
 //! What can be wrong with an image, and the checks that let the solver trust its indices.
 
 use super::image::Rig;
-use super::records::{Counts, FORMAT_VERSION, JointRecord, NONE, REVISION};
+use super::records::{Counts, FORMAT_VERSION, Form, JointRecord, NONE, REVISION, TieKind};
 use core::fmt;
 
 /// Why bytes are not a usable rig.
@@ -94,6 +94,7 @@ pub fn check_links(rig: &Rig) -> Result<(), &'static str> {
         require(take(&mut used.axes, axes) == body.first_axis, "its axes are out of order")?;
         used.links += 1;
     }
+    check_coupling(rig, &mut used)?;
     require(used == counts, "its counts are wrong")?;
     check_order(rig)?;
     let ticks = rig.cues.iter().map(|cue| cue.tick);
@@ -118,6 +119,37 @@ fn check_joint(joint: &JointRecord, used: &mut Counts) -> Result<(), &'static st
         "its slides are out of order",
     )?;
     require(joint.first_row == take(&mut used.rows, joint.rows_max()), "its rows are out of order")
+}
+
+fn check_coupling(rig: &Rig, used: &mut Counts) -> Result<(), &'static str> {
+    let pools = [used.contacts, used.coupling_rows, used.entries, used.path, used.cells];
+    require(pools.iter().all(|&pool| pool <= Counts::POOL_MAX), "a pool is too large")?;
+    require(used.planes <= used.shapes && used.shapes <= Counts::SHAPES_MAX, "its shapes are miscounted")?;
+    for (index, shape) in (0..).zip(rig.shapes.iter()) {
+        require((shape.form == Form::PLANE) == (index < used.planes), "its planes are out of order")?;
+        require(shape.body < used.bodies || shape.body == NONE && index == 0, "a shape names a body that it lacks")?;
+    }
+    for tie in rig.ties.iter() {
+        let [first, second] = tie.joints.map(|joint| rig.joints.get(joint));
+        let is_whole = match tie.kind {
+            TieKind::LOOP => {
+                tie.joints[1] == NONE
+                    && first.is_some_and(|joint| {
+                        let in_tree =
+                            |&body: &u32| rig.bodies.get(body).is_some_and(|body| body.joint == tie.joints[0]);
+                        joint.bodies == tie.bodies
+                            && !joint.bodies.iter().any(in_tree)
+                            && take(&mut used.axes, joint.axes_max()) == tie.first_axis
+                    })
+            }
+            TieKind::ROD => {
+                tie.joints == [NONE; 2] && tie.bodies.iter().all(|&body| body == NONE || body < used.bodies)
+            }
+            _ => tie.kind == TieKind::GEAR && first.is_some() && second.is_some(),
+        };
+        require(is_whole, "a loop, rod or gear names a part that it lacks")?;
+    }
+    Ok(())
 }
 
 /// The order lists each dynamic body once, after its parent and in the same tree.

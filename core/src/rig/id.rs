@@ -30,6 +30,16 @@ id! {
     JointId
 }
 
+/// One of a rig's shapes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct ShapeId {
+    /// `None` for the ground.
+    pub body: Option<BodyId>,
+    /// Its place in that body's list.
+    pub index: u32,
+}
+
 /// A part of a rig, as an error or a report names it. A number is the part's place in its list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

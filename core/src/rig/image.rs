@@ -3,7 +3,10 @@
 use super::check::{ImageError, check_links};
 use super::def::{Motions, SpringLaw};
 use super::id::{BodyId, JointId};
-use super::records::{BodyRecord, Clock, CueRecord, FORMAT_VERSION, Header, JointRecord, NONE, REVISION, Settings};
+use super::records::{
+    BodyRecord, Clock, CueRecord, FORMAT_VERSION, Header, JointRecord, NONE, REVISION, Settings, ShapeRecord,
+    TieRecord, tied_bodies,
+};
 use super::table::Table;
 use crate::num::{Fx, Real};
 use core::fmt;
@@ -23,6 +26,9 @@ pub struct Rig<'a> {
     pub(crate) joints: Table<'a, JointRecord>,
     /// The dynamic bodies, tree by tree, parents first.
     pub(crate) order: Table<'a, u32>,
+    pub(crate) shapes: Table<'a, ShapeRecord>,
+    /// In order of linkage.
+    pub(crate) ties: Table<'a, TieRecord>,
     pub(crate) cues: Table<'a, CueRecord>,
     pub(crate) first_state: Table<'a, u32>,
     /// Where the name of the rig, of each body and of each joint ends in `names`.
@@ -110,6 +116,8 @@ impl<'a> Rig<'a> {
             bodies: Table::take(&mut rest, counts.bodies)?,
             joints: Table::take(&mut rest, counts.joints)?,
             order: Table::take(&mut rest, counts.links)?,
+            shapes: Table::take(&mut rest, counts.shapes)?,
+            ties: Table::take(&mut rest, counts.ties)?,
             cues: Table::take(&mut rest, counts.cues)?,
             first_state: Table::take(&mut rest, counts.state_words)?,
             physics: bytemuck::cast_slice(&physics[..physics.len() - rest.len()]),
@@ -216,6 +224,10 @@ impl<'a> Rig<'a> {
     /// The first joint of this name. It looks at each in turn, so keep the result.
     pub fn find_joint(&self, name: &str) -> Option<JointId> {
         self.joints().find(|&id| self.joint_name(id) == name)
+    }
+
+    pub(crate) fn tied_bodies(&self, tie: &TieRecord) -> [u32; 4] {
+        tied_bodies(tie, |joint| self.joints.at(joint as usize).bodies)
     }
 
     fn name_at(&self, index: usize) -> &'a str {

@@ -41,7 +41,8 @@ pub struct Settings {
 impl Settings {
     pub const PHYSX_SPRINGS: u32 = 1;
     pub const HAS_PROJECTION: u32 = 2;
-    pub const KNOWN_FLAGS: u32 = 3;
+    pub const SELF_COLLISION: u32 = 4;
+    pub const KNOWN_FLAGS: u32 = 7;
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -59,6 +60,33 @@ pub struct Counts {
     pub axes: u32,
     pub rows: u32,
     pub state_words: u32,
+    /// Shapes, and how many of the first of them are planes.
+    pub shapes: u32,
+    pub planes: u32,
+    /// Loop joints, rods and gears.
+    pub ties: u32,
+    /// The pools of contacts, of coupling rows, of their entries, of one row's entries, and of the linkages' matrices.
+    pub contacts: u32,
+    pub coupling_rows: u32,
+    pub entries: u32,
+    pub path: u32,
+    pub cells: u32,
+}
+
+impl Counts {
+    /// No count is above this.
+    pub const POOL_MAX: u32 = 1 << 23;
+    pub const SHAPES_MAX: u32 = 1 << 22;
+
+    /// Whether anything but a tree's own joints can act between bodies.
+    pub fn is_coupled(&self) -> bool {
+        self.contacts != 0 || self.ties != 0
+    }
+
+    /// The pool of pairs of shapes that touch in one tick.
+    pub fn touching(&self) -> u32 {
+        self.contacts
+    }
 }
 
 /// The solver moves each body's principal frame: at its centre of mass, with its moments in rising order.
@@ -90,6 +118,13 @@ pub struct BodyRecord {
     /// Q22, or [`UNCAPPED`](Self::UNCAPPED).
     pub linear_speed_max: Q,
     pub angular_speed_max: Q,
+    /// Labels: of the bodies that joints connect it to, and of the dynamic ones that its tree and ties do.
+    pub assembly: u32,
+    pub linkage: u32,
+    /// m²/kg: its mean cross-section over its true mass.
+    pub area_per_mass: Packed,
+    /// What coupling rows may put behind its drives: kg·m², then kg.
+    pub backing: [Packed; 2],
     /// About the axes of the smallest and of the largest moment.
     pub precession: [Precession; 2],
 }
@@ -213,6 +248,77 @@ impl JointRecord {
         };
         Motions::new([0, 1, 2].map(motion), [3, 4, 5].map(motion))
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Form(u32);
+
+impl Form {
+    /// A sphere or a capsule.
+    pub const ROUNDED: Self = Self(0);
+    pub const BOX: Self = Self(1);
+    pub const PLANE: Self = Self(2);
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct ShapeRecord {
+    pub form: Form,
+    pub body: u32,
+    /// Its place in the body's list.
+    pub index: u32,
+    /// In the body's principal frame.
+    pub center: Position,
+    pub rotation: Rotation,
+    /// A box's half extents, or a capsule's half length and then its radius.
+    pub size: Position,
+    /// m, Q16: of the ball that holds it, and the lever at which the body's spin can move its surface.
+    pub radius: Q,
+    pub reach: Q,
+    /// Q26 and Q30.
+    pub friction: Q,
+    pub restitution: Q,
+    pub layers: u32,
+    pub collides_with: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct TieKind(pub u32);
+
+impl TieKind {
+    pub const LOOP: Self = Self(0);
+    pub const ROD: Self = Self(1);
+    pub const GEAR: Self = Self(2);
+}
+
+/// A joint that closes a loop, a rod or a gear.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct TieRecord {
+    pub kind: TieKind,
+    /// Its place in the list of joints, rods or gears.
+    pub index: u32,
+    pub linkage: u32,
+    /// A loop's joint, or a gear's leader and follower.
+    pub joints: [u32; 2],
+    /// Of a loop joint or a rod.
+    pub bodies: [u32; 2],
+    /// A loop joint's share of the pool of free axes.
+    pub first_axis: u32,
+    /// Of a rod, as for a joint.
+    pub anchors: [V3; 2],
+    pub origin: Position,
+    /// A rod's length or a gear's offset, and a gear's ratio: Q32.
+    pub offset: Long,
+    pub ratio: Long,
+}
+
+/// The bodies that a tie acts on, given those of any joint.
+pub fn tied_bodies(tie: &TieRecord, bodies_of: impl Fn(u32) -> [u32; 2]) -> [u32; 4] {
+    let [[a, b], [c, d]] = if tie.kind == TieKind::GEAR { tie.joints.map(bodies_of) } else { [tie.bodies, [NONE; 2]] };
+    [a, b, c, d]
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

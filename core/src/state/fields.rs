@@ -1,7 +1,7 @@
 //! Names each word of a state, so that a report can say where two states differ.
 
 use super::Layout;
-use super::records::{BodyState, JointState, Progress, SlideState, SwingState};
+use super::records::{BodyState, ContactState, CoupledState, JointState, Progress, SlideState, SwingState, TouchState};
 use crate::num::{Packed, Real};
 use crate::rig::{BodyId, JointId, Place, Rig};
 use Format::{Count, Long, Scaled, Word};
@@ -23,7 +23,8 @@ type Field = (&'static str, Format, usize);
 /// Whose a section's nth record is.
 type Owner<'a> = &'a dyn Fn(u32) -> Option<Place>;
 
-const PROGRESS: &[Field] = &[("tick", Count, 1), ("flags", Count, 1)];
+const PROGRESS: &[Field] =
+    &[("tick", Count, 1), ("flags", Count, 1), ("wind", Word(22), 3), ("air_density", Format::Real, 1)];
 const BODY: &[Field] = &[
     ("position", Long, 6),
     ("rotation", Word(30), 4),
@@ -74,6 +75,19 @@ const SLIDE: &[Field] = &[
     ("linear_limit_impulse", Format::Real, 1),
 ];
 
+const COUPLED: &[Field] =
+    &[("coupling_torque", Scaled, 4), ("coupling_force", Scaled, 4), ("free_change", Word(22), 6)];
+const LENGTH: &[Field] = &[("contact_count", Count, 1)];
+const CONTACT: &[Field] =
+    &[("contact_key", Count, 3), ("contact_impulse", Format::Real, 1), ("contact_friction", Scaled, 4)];
+const TOUCH: &[Field] = &[
+    ("touching_shapes", Count, 3),
+    ("touching_impulse", Scaled, 4),
+    ("touching_peak", Format::Real, 1),
+    ("touching_point", Long, 6),
+    ("touching_normal", Word(30), 3),
+];
+
 const fn words(mut fields: &[Field]) -> usize {
     let mut total = 0;
     while let [field, rest @ ..] = fields {
@@ -88,6 +102,9 @@ const _: () = assert!(
         && 4 * words(JOINT) == size_of::<JointState>()
         && 4 * words(SWING) == size_of::<SwingState>()
         && 4 * words(SLIDE) == size_of::<SlideState>()
+        && 4 * words(COUPLED) == size_of::<CoupledState>()
+        && 4 * words(CONTACT) == size_of::<ContactState>()
+        && 4 * words(TOUCH) == size_of::<TouchState>()
 );
 
 /// One number in a state. A body's pose is that of its centre of mass and principal axes.
@@ -125,7 +142,12 @@ impl Rig<'_> {
     pub fn state_field(&self, index: usize) -> Option<StateField> {
         let layout = Layout::new(&self.settings.counts);
         let joint = |found: Option<usize>| found.map(|joint| Place::Joint(JointId(joint as u32)));
-        let sections: [(usize, &[Field], Owner); 5] = [
+        let sections: [(usize, &[Field], Owner); 10] = [
+            (layout.touching + 1, TOUCH, &|_| Some(Place::Rig)),
+            (layout.touching, LENGTH, &|_| Some(Place::Rig)),
+            (layout.contacts + 1, CONTACT, &|_| Some(Place::Rig)),
+            (layout.contacts, LENGTH, &|_| Some(Place::Rig)),
+            (layout.coupled, COUPLED, &|n| Some(Place::Body(BodyId(n)))),
             (layout.slides, SLIDE, &|n| joint(self.joints.iter().position(|joint| joint.slide == n))),
             (layout.swings, SWING, &|n| joint(self.joints.iter().position(|joint| joint.swing == n))),
             (layout.joints, JOINT, &|n| Some(Place::Joint(JointId(n)))),

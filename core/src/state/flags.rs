@@ -1,6 +1,8 @@
 //! What a step reports: flags, which stay raised, and events, which belong to one tick.
 
-use crate::rig::JointId;
+use crate::geom::Vec3;
+use crate::num::Real;
+use crate::rig::{JointId, ShapeId};
 use bytemuck::{Pod, Zeroable};
 use core::fmt;
 use core::ops::{BitOr, BitOrAssign};
@@ -76,16 +78,44 @@ impl fmt::Display for Flags {
     }
 }
 
-/// Something that happened in a step. After a rollback it may be reported again, with the same tick.
+/// Something that happened in a step. After a rollback it may be reported again, with the same tick. The first step is
+/// tick 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Event {
     /// A joint's load passed its break force or torque.
     JointBroke {
-        /// The step in which it broke. The first step is tick 0.
+        /// The step in which it broke.
         tick: u32,
         /// The joint.
         joint: JointId,
     },
+    /// Two shapes pushed on each other that had not in the step before.
+    ContactBegan {
+        /// The step in which they met.
+        tick: u32,
+        /// Where, and how hard.
+        contact: Contact,
+    },
+    /// Two shapes went a whole step without pushing on each other.
+    ContactEnded {
+        /// That step.
+        tick: u32,
+        /// In the order that their contact had.
+        shapes: [ShapeId; 2],
+    },
+}
+
+/// Two shapes that pushed on each other in a step. Vectors are in world axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// A plane comes first; otherwise they are in the order of the definitions.
+    pub shapes: [ShapeId; 2],
+    /// m: the centre of pressure on the second shape, in the substep that pushed hardest.
+    pub point: Vec3,
+    /// From the first shape to the second, of unit length.
+    pub normal: Vec3,
+    /// N·s on the second shape over the whole step, friction included.
+    pub impulse: [Real; 3],
 }

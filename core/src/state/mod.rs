@@ -1,5 +1,6 @@
 //! All that changes: the state, which is saved and hashed, and the scratch, which holds nothing between ticks.
 
+pub(crate) mod coupling;
 mod fields;
 mod flags;
 pub(crate) mod records;
@@ -7,13 +8,13 @@ pub(crate) mod scratch;
 mod settings;
 
 pub use fields::StateField;
-pub use flags::{Event, Flags};
+pub use flags::{Contact, Event, Flags};
 pub(crate) use settings::{Clamp, JointParts};
 
 use crate::rig::Rig;
 use crate::rig::records::{Counts, JointRecord};
 use bytemuck::Pod;
-use records::{BodyState, JointState, Progress, SlideState, SwingState};
+use records::{BodyState, ContactState, CoupledState, JointState, Progress, SlideState, SwingState, TouchState};
 use xxhash_rust::xxh64::{Xxh64, xxh64};
 
 /// The words of a state, section by section.
@@ -21,6 +22,35 @@ pub(crate) struct State<'a> {
     pub progress: &'a mut Progress,
     pub bodies: &'a mut [BodyState],
     pub joints: Joints<'a>,
+    pub coupled: &'a mut [CoupledState],
+    pub contacts: List<'a, ContactState>,
+    pub touching: List<'a, TouchState>,
+}
+
+/// A pool whose first records are in use, stored after a word that counts them. An empty pool has no such word.
+pub(crate) struct List<'a, T> {
+    len: &'a mut [u32],
+    pub pool: &'a mut [T],
+}
+
+impl<'a, T: Pod> List<'a, T> {
+    fn cut(words: &mut &'a mut [u32], capacity: u32) -> Self {
+        Self { len: cut(words, capacity.min(1)), pool: cut(words, capacity) }
+    }
+
+    pub fn list(&self) -> &[T] {
+        &self.pool[..self.len.first().map_or(0, |&len| len as usize).min(self.pool.len())]
+    }
+
+    pub fn set_len(&mut self, len: usize) {
+        self.len.fill(len as u32);
+    }
+}
+
+/// The records in use of the list that starts at word `start`.
+pub(crate) fn stored_list<T: Pod>(words: &[u32], start: usize, capacity: u32) -> &[T] {
+    let len = words.get(start).map_or(0, |&len| len.min(capacity)) as usize;
+    bytemuck::cast_slice(words.get(start + 1..start + 1 + len * size_of::<T>() / 4).unwrap_or(&[]))
 }
 
 pub(crate) struct Joints<'a> {
@@ -36,6 +66,9 @@ pub(crate) struct Layout {
     pub joints: usize,
     pub swings: usize,
     pub slides: usize,
+    pub coupled: usize,
+    pub contacts: usize,
+    pub touching: usize,
     pub end: usize,
 }
 
@@ -48,7 +81,11 @@ impl Layout {
         let joints = after::<BodyState>(bodies, counts.bodies);
         let swings = after::<JointState>(joints, counts.joints);
         let slides = after::<SwingState>(swings, counts.swings);
-        Self { bodies, joints, swings, slides, end: after::<SlideState>(slides, counts.slides) }
+        let coupled = after::<SlideState>(slides, counts.slides);
+        let contacts = after::<CoupledState>(coupled, if counts.is_coupled() { counts.bodies } else { 0 });
+        let touching = after::<ContactState>(after::<u32>(contacts, counts.contacts.min(1)), counts.contacts);
+        let end = after::<TouchState>(after::<u32>(touching, counts.touching().min(1)), counts.touching());
+        Self { bodies, joints, swings, slides, coupled, contacts, touching, end }
     }
 }
 
@@ -78,6 +115,9 @@ impl<'a> State<'a> {
                 swings: cut(words, counts.swings),
                 slides: cut(words, counts.slides),
             },
+            coupled: cut(words, if counts.is_coupled() { counts.bodies } else { 0 }),
+            contacts: List::cut(words, counts.contacts),
+            touching: List::cut(words, counts.touching()),
         }
     }
 }

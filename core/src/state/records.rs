@@ -15,6 +15,9 @@ pub struct Progress {
     /// Steps taken.
     pub tick: u32,
     pub flags: Flags,
+    /// m/s in Q22, and kg/m³.
+    pub wind: V3,
+    pub air_density: Packed,
 }
 
 /// A body's principal frame.
@@ -139,6 +142,46 @@ impl ResponseState {
     #[inline(always)]
     pub fn is_soft(&self) -> bool {
         !(self.spring.is_zero() && self.damper.is_zero())
+    }
+}
+
+/// What each body has as well in a rig with contacts or ties. Both predict which limits and caps will act.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct CoupledState {
+    /// The last impulse of coupling rows on its subtree, about its joint point: angular, then linear.
+    pub pressure: [Scaled; 2],
+    /// What the last solve added to the velocity along its joint's free axes.
+    pub free_change: V6,
+}
+
+/// A point of contact, and the impulses that its next solve starts from.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct ContactState {
+    /// The two shapes and the feature. The list is in rising order of this.
+    pub key: [u32; 3],
+    pub normal_impulse: Packed,
+    pub friction_impulse: Scaled,
+}
+
+/// Two shapes that pushed on each other in this tick or in the last.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct TouchState {
+    pub shapes: [u32; 2],
+    pub was_touching: u32,
+    /// On the second shape, summed over the tick.
+    pub impulse: Scaled,
+    /// The normal impulse of the tick's hardest substep, and where and which way that pushed.
+    pub strongest: Packed,
+    pub point: Position,
+    pub normal: V3,
+}
+
+impl TouchState {
+    pub fn is_touching(&self) -> bool {
+        !self.strongest.is_zero()
     }
 }
 

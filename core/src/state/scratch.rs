@@ -1,5 +1,6 @@
 //! The solver's working memory. A step writes each field before it reads it.
 
+use super::coupling::Coupling;
 use super::cut;
 use super::records::Slot;
 use crate::geom::{M3, Scaled, V3, V6, W6};
@@ -13,12 +14,21 @@ pub struct Scratch<'a> {
     pub links: &'a mut [Link],
     pub axes: &'a mut [Axis],
     pub rows: &'a mut [Row],
+    /// The bodies of the island that is being solved, parents first.
+    pub members: &'a mut [u32],
+    pub coupling: Coupling<'a>,
 }
 
 impl<'a> Scratch<'a> {
     pub fn new(counts: &Counts, mut words: &'a mut [u64]) -> Self {
         let words = &mut words;
-        Self { links: cut(words, counts.bodies), axes: cut(words, counts.axes), rows: cut(words, counts.rows) }
+        Self {
+            links: cut(words, counts.bodies),
+            axes: cut(words, counts.axes),
+            rows: cut(words, counts.rows),
+            members: cut(words, counts.links),
+            coupling: Coupling::new(counts, words),
+        }
     }
 }
 
@@ -26,11 +36,15 @@ impl Rig<'_> {
     /// The size of a simulation's scratch, in 64-bit words.
     pub fn scratch_words(&self) -> usize {
         let counts = &self.settings.counts;
-        let sections =
-            [(counts.bodies, size_of::<Link>()), (counts.axes, size_of::<Axis>()), (counts.rows, size_of::<Row>())];
-        sections
-            .iter()
-            .fold(0, |sum, &(count, size)| sum.saturating_add((count as usize).saturating_mul(size).div_ceil(8)))
+        let sections = [
+            (counts.bodies, size_of::<Link>()),
+            (counts.axes, size_of::<Axis>()),
+            (counts.rows, size_of::<Row>()),
+            (counts.links, 4),
+        ];
+        sections.iter().fold(Coupling::words(counts), |sum, &(count, size)| {
+            sum.saturating_add((count as usize).saturating_mul(size).div_ceil(8))
+        })
     }
 }
 

@@ -1,9 +1,11 @@
 //! A rig in motion.
 
 mod memory;
+mod queries;
 mod readings;
 
 pub use memory::{MemoryError, RestoreError};
+pub use queries::{Cast, Hit};
 pub use readings::{BodyReading, JointReading, JointSettings};
 
 use crate::dynamics::Dynamics;
@@ -74,7 +76,7 @@ impl<'a> Simulation<'a> {
     }
 
     fn progress(&self) -> Progress {
-        record(&self.state, 0, 0).copied().unwrap_or(Progress { tick: 0, flags: Flags::default() })
+        record(&self.state, 0, 0).copied().unwrap_or(bytemuck::Zeroable::zeroed())
     }
 
     fn layout(&self) -> Layout {
@@ -97,7 +99,11 @@ impl<'a> Simulation<'a> {
         let just_broke = move |joint: u32| {
             record(&self.state, start, joint).is_some_and(|state: &JointState| state.has(JointState::JUST_BROKE))
         };
-        self.rig.joints().filter(move |joint| just_broke(joint.0)).map(move |joint| Event::JointBroke { tick, joint })
+        self.rig
+            .joints()
+            .filter(move |joint| just_broke(joint.0))
+            .map(move |joint| Event::JointBroke { tick, joint })
+            .chain(self.contact_events(tick))
     }
 
     /// The hash of the whole state. Equal hashes on two machines mean equal bits.

@@ -77,7 +77,7 @@ struct JointView<'a> {
 }
 
 impl Simulation<'_> {
-    fn body_state(&self, index: u32) -> Option<&BodyState> {
+    pub(super) fn body_state(&self, index: u32) -> Option<&BodyState> {
         self.rig.bodies.get(index).and(record(&self.state, self.layout().bodies, index))
     }
 

@@ -13,7 +13,7 @@ pub struct BodyDef<'a> {
     pub pose: Pose,
     /// kg, 1e-6 to 1e6.
     pub mass: Real,
-    /// m, in the body's space, within ±16. Default `None`: the centroid of the shapes if the inertia comes from them,
+    /// m, in the body's space, within ±16. Default `None`: the centroid of the shapes if they give a dynamic body its inertia,
     /// and otherwise the body's origin.
     pub center_of_mass: Option<Vec3>,
     /// About the centre of mass. Default: from the shapes.

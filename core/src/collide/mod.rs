@@ -1,0 +1,186 @@
+//! Where shapes touch.
+//!
+//! A pair is tested in world axes about an origin near it, so its lengths fit words: m, Q24.
+
+mod boxes;
+pub mod broad;
+pub mod cast;
+mod rounded;
+mod rounded_box;
+
+#[cfg(test)]
+mod tests;
+
+use crate::geom::{M3, Rotation, V3, W3};
+use crate::num::{Q, Wide};
+use crate::rig::records::{Form, ShapeRecord};
+use crate::state::coupling::Placed;
+use crate::state::records::BodyState;
+
+/// m, Q24: a pair that moves less than this in a substep is tested only where it stands.
+const SWEEP_MIN: Q = Q(1 << 14);
+const ADVANCES_MAX: usize = 4;
+
+/// A shape near the origin. A sphere is a capsule of no length.
+#[derive(Clone, Copy, Debug)]
+pub struct Solid {
+    pub form: Form,
+    pub center: V3,
+    pub axes: M3,
+    /// A box's half extents, or a capsule's half length and then its radius.
+    pub size: V3,
+}
+
+/// One point of contact between solids A and B.
+#[derive(Clone, Copy, Default)]
+pub struct Touch {
+    /// Names the point from one substep to the next.
+    pub feature: u32,
+    /// From A to B: Q30.
+    pub normal: V3,
+    /// On A's surface and on B's.
+    pub points: [V3; 2],
+    /// Negative while they overlap.
+    pub gap: Q,
+}
+
+/// The points of one pair that are within a margin of touching.
+pub struct Manifold {
+    margin: Q,
+    count: usize,
+    touches: [Touch; 8],
+}
+
+impl Manifold {
+    pub fn touches(&self) -> &[Touch] {
+        &self.touches[..self.count]
+    }
+
+    fn nearest(&self) -> Option<&Touch> {
+        self.touches().iter().min_by_key(|touch| touch.gap)
+    }
+
+    /// `point` is on B.
+    fn add(&mut self, feature: u32, normal: V3, point: V3, gap: Q) {
+        if gap <= self.margin && self.count < self.touches.len() {
+            self.touches[self.count] = Touch { feature, normal, points: [point - normal.scale(gap), point], gap };
+            self.count += 1;
+        }
+    }
+
+    /// Whether a point at `gap` is nearer, by more than `slack`, than all those so far.
+    fn lacks(&self, gap: Q, slack: Q) -> bool {
+        self.nearest().is_none_or(|nearest| gap < nearest.gap - slack)
+    }
+
+    /// For points that were found with A and B the other way round.
+    fn exchange(&mut self) {
+        for touch in &mut self.touches[..self.count] {
+            (touch.normal, touch.points) = (-touch.normal, [touch.points[1], touch.points[0]]);
+        }
+    }
+}
+
+impl Placed {
+    /// `shape` on this body, or on the world.
+    pub fn new(shape: &ShapeRecord, body: Option<&BodyState>) -> Self {
+        let (position, rotation) =
+            body.map_or((W3::ZERO, Rotation::IDENTITY), |body| (body.position.get(), body.rotation));
+        let offset = shape.center.get();
+        let center = if offset.is_zero() { position } else { position + rotation.rotate_wide(offset) };
+        Self { center: crate::geom::Position::new(center), axes: (rotation * shape.rotation).axes() }
+    }
+}
+
+impl Solid {
+    /// The shape as seen from `origin`. Of a box or a plane, only what lies within `reach` of the origin is kept, so that
+    /// one of any size fits.
+    pub fn new(shape: &ShapeRecord, placed: &Placed, origin: W3, reach: Wide) -> Self {
+        let (mut center, mut size) = (placed.center.get() - origin, shape.size.get());
+        if shape.form == Form::PLANE {
+            center = W3::of(placed.axes.0[1], center.along(placed.axes.0[1]).within(reach));
+        } else if shape.form == Form::BOX && size.peak() > reach {
+            let whole = core::mem::take(&mut center);
+            for (k, axis) in placed.axes.0.into_iter().enumerate() {
+                let along = whole.along(axis);
+                let (low, high) = ((along - size[k]).within(reach), (along + size[k]).within(reach));
+                (center, size[k]) = (center + W3::of(axis, (low + high).half()), (high - low).half());
+            }
+        }
+        Self { form: shape.form, center: center.narrow(8), axes: placed.axes, size: size.narrow(8) }
+    }
+
+    /// A point in the solid's own frame.
+    fn local(&self, point: V3) -> V3 {
+        self.axes.project(point - self.center).narrow(30)
+    }
+
+    /// The reverse.
+    fn world(&self, point: V3) -> V3 {
+        self.center + self.axes.combine(point).narrow(30)
+    }
+
+    fn corner(&self, index: u32) -> V3 {
+        self.world(V3::from_fn(|k| if index >> k & 1 == 1 { self.size[k] } else { -self.size[k] }))
+    }
+}
+
+/// The points at which B is within `margin` of A, if it moves by `sweep` in this substep.
+///
+/// A fast pair is first advanced to where it would meet. So the normal is that of the impact, and a near miss is a miss.
+pub fn collide(a: &Solid, b: &Solid, sweep: V3, margin: Q) -> Manifold {
+    let (mut manifold, mut advanced, mut left) = (at_rest(a, b, margin), V3::ZERO, sweep);
+    if a.form == Form::PLANE || sweep.peak() < SWEEP_MIN {
+        return manifold;
+    }
+    for _ in 0..ADVANCES_MAX {
+        let Some(nearest) = manifold.nearest() else { break };
+        let approach = -nearest.normal.dot(left).narrow(30);
+        if nearest.gap < Q(1 << 10) || approach <= nearest.gap {
+            break;
+        }
+        let step = left.times(nearest.gap.to_real(0) / approach.to_real(0));
+        (advanced, left) = (advanced + step, left - step);
+        manifold = at_rest(a, &Solid { center: b.center + advanced, ..*b }, margin);
+    }
+    for touch in &mut manifold.touches[..manifold.count] {
+        touch.gap -= touch.normal.dot(advanced).narrow(30);
+        touch.points[1] -= advanced;
+    }
+    manifold
+}
+
+/// Of a pair, only A can be a plane.
+fn at_rest(a: &Solid, b: &Solid, margin: Q) -> Manifold {
+    let mut out = Manifold { margin, count: 0, touches: [Touch::default(); 8] };
+    match (a.form, b.form) {
+        (Form::PLANE, Form::BOX) => (0..8).for_each(|index| on_plane(a, index, b.corner(index), &mut out)),
+        (Form::PLANE, _) => {
+            let (lowest, along) = (b.center - a.axes.0[1].scale(b.size[1]), b.axes.0[0].scale(b.size[0]));
+            on_plane(a, 0, lowest + along, &mut out);
+            if b.size[0] != Q::ZERO {
+                on_plane(a, 1, lowest - along, &mut out);
+            }
+        }
+        (Form::BOX, Form::BOX) => boxes::collide(a, b, &mut out),
+        (Form::BOX, _) => rounded_box::collide(a, b, &mut out),
+        (_, Form::BOX) => {
+            rounded_box::collide(b, a, &mut out);
+            out.exchange();
+        }
+        _ => rounded::collide(a, b, &mut out),
+    }
+    out
+}
+
+fn on_plane(plane: &Solid, feature: u32, point: V3, out: &mut Manifold) {
+    out.add(feature, plane.axes.0[1], point, plane.axes.0[1].dot(point - plane.center).narrow(30));
+}
+
+/// The direction (Q30) and the length of a vector, unless it is too short to have a direction.
+fn direction_and_length(v: V3) -> Option<(V3, Q)> {
+    (v.peak().0 > 16).then(|| {
+        let direction = v.unit();
+        (direction, direction.dot(v).narrow(30))
+    })
+}

@@ -1,0 +1,156 @@
+//! The three rows of a contact: one along its normal, and two of friction once it pushes.
+//!
+//! With M the mass of the lighter tree, a contact has the compliance 1/(4M) while the shapes overlap and 1/(1024M)
+//! while they are apart. It starts from its last impulses, without which resting bodies would creep.
+
+use super::Dynamics;
+use super::row::pair;
+use crate::geom::{Scaled, W3};
+use crate::num::{Packed, Real, Wide};
+use crate::rig::records::NONE;
+
+/// m/s: the most that compliance gives way between trees that cannot float apart.
+const SINK_SPEED_MAX: Real = Real::power_of_two(-4);
+
+impl Dynamics<'_> {
+    fn for_each_contact(&mut self, island: usize, mut visit: impl FnMut(&mut Self, usize)) {
+        let mut next = self.scratch.coupling.nodes[island].first_contact;
+        while next != NONE {
+            visit(self, next as usize);
+            next = self.scratch.coupling.contacts[next as usize].next;
+        }
+    }
+
+    pub(super) fn build_contacts(&mut self, island: usize) {
+        self.for_each_contact(island, Self::add_normal_row);
+    }
+
+    fn compliance(&self, index: usize) -> Real {
+        let contact = &self.scratch.coupling.contacts[index];
+        let trees = contact
+            .bodies
+            .into_iter()
+            .filter(|&body| self.is_dynamic(body))
+            .map(|body| &self.scratch.coupling.nodes[body as usize]);
+        let (lightest, floats) = trees
+            .fold((Real::power_of_two(60), 0), |(mass, floats), node| (mass.min(node.tree_mass), floats | node.floats));
+        let (compliance, last) = (
+            lightest.recip_positive().shift(if contact.gap.0 > 0 { -10 } else { -2 }),
+            contact.state.normal_impulse.get(),
+        );
+        if floats == 0 && (compliance * last).exceeds(SINK_SPEED_MAX) {
+            SINK_SPEED_MAX * last.recip_positive()
+        } else {
+            compliance
+        }
+    }
+
+    fn add_normal_row(&mut self, index: usize) {
+        let compliance = self.compliance(index);
+        let contact = &self.scratch.coupling.contacts[index];
+        let (free, ends) = (
+            self.free_relative(contact.bodies, contact.levers).linear,
+            pair(contact.bodies, contact.levers, contact.normal, true),
+        );
+        let place = self.add_row(&ends, compliance);
+        let coupling = &mut self.scratch.coupling;
+        let contact = &mut coupling.contacts[index];
+        (contact.normal_row, contact.friction_row) = (place.map_or(NONE, |place| place as u32), NONE);
+        (contact.free, contact.compliance) = (free, Packed::new(compliance));
+        let Some(place) = place else { return };
+        let row = &mut coupling.rows[place];
+        row.set_excess(contact.normal.dot(free).drop_bits(12) - contact.wanted.widen(18));
+        row.set_compliance(compliance);
+        let last = row.scaled(contact.state.normal_impulse.get());
+        if last.0 > 0 {
+            coupling.set_impulse(place, last);
+            self.add_friction_rows(index, true);
+        }
+    }
+
+    /// The two rows are neighbours in the pool, and share one scale and one step, which keeps the direction of slip exact.
+    fn add_friction_rows(&mut self, index: usize, warm: bool) {
+        let contact = self.scratch.coupling.contacts[index];
+        if contact.friction.0 <= 0 {
+            return;
+        }
+        let (tangents, compliance) = (contact.normal.tangents(), contact.compliance.get());
+        let [Some(first), Some(second)] =
+            tangents.map(|axis| self.add_row(&pair(contact.bodies, contact.levers, axis, true), compliance))
+        else {
+            return;
+        };
+        let coupling = &mut self.scratch.coupling;
+        let exponent = coupling.rows[first].exponent.max(coupling.rows[second].exponent);
+        [first, second].into_iter().for_each(|row| coupling.coarsen(row, exponent - coupling.rows[row].exponent));
+        let response = coupling.rows[first].response.larger(coupling.rows[second].response)
+            + coupling.response_between([first, second]).abs().to_real(46);
+        coupling.rows[first].step =
+            (response + compliance.shift(-2 * exponent)).larger(Real::power_of_two(-20)).recip_positive();
+        for (row, axis) in [first, second].into_iter().zip(tangents) {
+            coupling.rows[row].set_excess(axis.dot(contact.free).drop_bits(12));
+            if warm {
+                coupling.set_impulse(row, coupling.rows[row].scaled(contact.state.friction_impulse.dot(axis, 30)));
+            }
+        }
+        (coupling.contacts[index].friction_row, coupling.contacts[index].tangents) = (first as u32, tangents);
+    }
+
+    /// Sweeps each normal row, and then its friction, scaled into the disc of radius μ·λ. Returns whether any changed.
+    pub(super) fn relax_contacts(&mut self, island: usize) -> bool {
+        let mut changed = false;
+        self.for_each_contact(island, |this, index| {
+            let normal = this.scratch.coupling.contacts[index].normal_row as usize;
+            if normal == NONE as usize {
+                return;
+            }
+            changed |= this.scratch.coupling.relax(normal, [Wide::ZERO, Wide::LIMIT]);
+            let pushes = this.scratch.coupling.rows[normal].scaled_impulse.0 > 0;
+            if pushes && this.scratch.coupling.contacts[index].friction_row == NONE {
+                this.add_friction_rows(index, false);
+            }
+            let coupling = &mut this.scratch.coupling;
+            let (first, friction) = (coupling.contacts[index].friction_row as usize, coupling.contacts[index].friction);
+            if first == NONE as usize {
+                return;
+            }
+            let mut sticking = W3::ZERO;
+            if pushes {
+                (0..2).for_each(|k| {
+                    sticking[k] = coupling.rows[first + k].scaled_impulse
+                        - coupling.error(first + k).times(coupling.rows[first].step)
+                });
+                let radius = coupling.rows[normal]
+                    .scaled_impulse
+                    .scale(friction)
+                    .shift(4 + coupling.rows[first].exponent - coupling.rows[normal].exponent);
+                if sticking[0].abs() + sticking[1].abs() > radius {
+                    let share = radius.to_real(0) * Scaled::new(sticking, 0).length_squared().rsqrt();
+                    sticking = if Real::ONE.exceeds(share) { sticking.map(|x| x.times(share)) } else { sticking };
+                }
+            }
+            changed |= coupling.set_impulse(first, sticking[0]) | coupling.set_impulse(first + 1, sticking[1]);
+        });
+        changed
+    }
+
+    pub(super) fn finish_contacts(&mut self, island: usize) {
+        self.for_each_contact(island, |this, index| {
+            let coupling = &mut this.scratch.coupling;
+            let contact = &mut coupling.contacts[index];
+            let impulse =
+                |row: u32, k: usize| if row == NONE { Real::ZERO } else { coupling.rows[row as usize + k].impulse() };
+            let normal = impulse(contact.normal_row, 0);
+            (contact.state.normal_impulse, contact.state.friction_impulse) = (Packed::new(normal), Scaled::ZERO);
+            if normal.is_zero() {
+                return;
+            }
+            (0..2).for_each(|k| {
+                contact.state.friction_impulse += Scaled::of(contact.tangents[k], impulse(contact.friction_row, k))
+            });
+            let (bodies, levers, force) =
+                (contact.bodies, contact.levers, Scaled::of(contact.normal, normal) + contact.state.friction_impulse);
+            this.press(bodies, levers, [Scaled::ZERO, force]);
+        });
+    }
+}

@@ -1,0 +1,199 @@
+//! Finds the contacts of a substep, and matches them with those of the last.
+//!
+//! A contact is made as soon as two shapes could meet within the substep, and then only stops them from closing more
+//! than their gap. So nothing passes through anything, at any speed that it had before the kick.
+
+use super::super::frames::relative;
+use super::Dynamics;
+use crate::collide::{Solid, Touch, broad, collide};
+use crate::geom::{Position, Scaled, V3, V6, W3};
+use crate::num::{Packed, Q, Wide};
+use crate::rig::records::{Form, JointRecord, Settings, ShapeRecord, TieKind};
+use crate::state::Flags;
+use crate::state::coupling::{Bounds, Contact, Placed};
+use crate::state::records::{ContactState, JointState};
+
+/// m, Q32: shapes this close make a contact even at rest (4 mm), and none that are further than 16 m do.
+const MARGIN: Wide = Wide(1 << 24);
+const MARGIN_MAX: Wide = Wide(16 << 32);
+/// m/s, Q22: the fastest that overlapping shapes are pushed apart, and the slowest impact that bounces.
+const PUSH_OUT_MAX: Q = Q(1 << 22);
+const BOUNCE_THRESHOLD: Q = Q(2 << 22);
+
+/// At least the length, and at most 1.3 times it.
+fn length_bound(v: V3) -> Wide {
+    let (sizes, peak) = (v.widen(0).map(Wide::abs), v.widen(0).peak());
+    (sizes[0] + sizes[1] + sizes[2] + peak).half()
+}
+
+impl Dynamics<'_> {
+    pub(in crate::dynamics) fn find_contacts(&mut self) {
+        let (shapes, planes) = (self.rig.shapes, self.rig.settings.counts.planes as usize);
+        for (index, shape) in shapes.iter().enumerate() {
+            let placed = Placed::new(&shape, self.state.bodies.get(shape.body as usize));
+            self.scratch.coupling.placed[index] = placed;
+            self.scratch.coupling.bounds[index] = self.bounds(&shape, &placed);
+        }
+        for plane in 0..planes {
+            (planes..shapes.len()).for_each(|shape| self.test_pair([plane, shape]));
+        }
+        let coupling = &mut self.scratch.coupling;
+        let (bounds, keys, tree) = (
+            core::mem::take(&mut coupling.bounds),
+            core::mem::take(&mut coupling.keys),
+            core::mem::take(&mut coupling.tree),
+        );
+        broad::overlapping_pairs(&bounds[planes..], keys, tree, |i, k| {
+            self.test_pair([planes + i.min(k), planes + i.max(k)])
+        });
+        let coupling = &mut self.scratch.coupling;
+        (coupling.bounds, coupling.keys, coupling.tree) = (bounds, keys, tree);
+
+        let found = &mut coupling.contacts[..coupling.contact_count];
+        found.sort_unstable_by_key(|contact| contact.state.key);
+        let mut last = self.state.contacts.list().iter().peekable();
+        for contact in found {
+            while last.next_if(|last| last.key < contact.state.key).is_some() {}
+            contact.state = last.next_if(|last| last.key == contact.state.key).copied().unwrap_or(contact.state);
+        }
+    }
+
+    /// The velocity of a shape's body, with any impulse that is about to strike it.
+    fn motion(&self, shape: &ShapeRecord) -> V6 {
+        let Some(record) = self.rig.bodies.get(shape.body) else { return V6::ZERO };
+        let (mut velocity, push) =
+            (self.state.bodies[shape.body as usize].velocity, self.scratch.links[shape.body as usize].pushes.next[1]);
+        if record.is_dynamic() && !push.is_zero() {
+            velocity.linear =
+                velocity.linear.saturating_add(push.times(record.mass.get().recip()).to_wide(22).saturate());
+        }
+        velocity
+    }
+
+    /// How far a shape can move in two substeps: m, Q32.
+    fn travel(&self, shape: &ShapeRecord, linear: V3, angular: V3) -> Wide {
+        let speed = length_bound(linear) + (length_bound(angular).saturate() * shape.reach).drop_bits(16);
+        (speed.saturate() * self.rig.clock.step_q32).drop_bits(21)
+    }
+
+    fn bounds(&self, shape: &ShapeRecord, placed: &Placed) -> Bounds {
+        let (size, motion) = (shape.size.get(), self.motion(shape));
+        let margin = MARGIN.half() + self.travel(shape, motion.linear, motion.angular).min(MARGIN_MAX);
+        let half = W3::from_fn(|k| match shape.form {
+            Form::BOX => size.along(placed.axes.column(k).map(Q::abs)) + margin,
+            _ => size[0].scale(placed.axes.0[0][k].abs()) + size[1] + margin,
+        });
+        Bounds::around(placed.center.get(), half)
+    }
+
+    fn may_collide(&self, a: &ShapeRecord, b: &ShapeRecord) -> bool {
+        if a.body == b.body || a.layers & b.collides_with == 0 || b.layers & a.collides_with == 0 {
+            return false;
+        }
+        let (Some(body_a), Some(body_b)) = (self.rig.bodies.get(a.body), self.rig.bodies.get(b.body)) else {
+            return self.is_dynamic(b.body);
+        };
+        if !body_a.is_dynamic() && !body_b.is_dynamic() {
+            return false;
+        }
+        if body_a.assembly != body_b.assembly {
+            return true;
+        }
+        let excuses = |joint: u32| {
+            self.rig.joints.get(joint).is_some_and(|record| {
+                (record.bodies == [a.body, b.body] || record.bodies == [b.body, a.body])
+                    && record.flags & JointRecord::COLLIDES == 0
+                    && !self.state.joints.all[joint as usize].has(JointState::BROKEN)
+            })
+        };
+        let linkage = if body_a.is_dynamic() { body_a.linkage } else { body_b.linkage };
+        let ties = self.rig.ties.iter().skip(self.rig.ties.partition_point(|tie| tie.linkage < linkage));
+        let mut loops = ties.take_while(|tie| tie.linkage == linkage).filter(|tie| tie.kind == TieKind::LOOP);
+        self.rig.settings.flags & Settings::SELF_COLLISION != 0
+            && !(excuses(body_a.joint) || excuses(body_b.joint) || loops.any(|tie| excuses(tie.joints[0])))
+    }
+
+    fn test_pair(&mut self, pair: [usize; 2]) {
+        let [a, b] = pair.map(|shape| self.rig.shapes.at(shape));
+        if !self.may_collide(&a, &b) {
+            return;
+        }
+        let (motion_a, motion_b) = (self.motion(&a), self.motion(&b));
+        let closing = motion_b.linear.saturating_add(-motion_a.linear);
+        let margin =
+            (MARGIN + self.travel(&a, closing, motion_a.angular) + self.travel(&b, V3::ZERO, motion_b.angular))
+                .min(MARGIN_MAX);
+
+        let placed = pair.map(|shape| &self.scratch.coupling.placed[shape]);
+        let smaller = usize::from(a.form == Form::PLANE || b.radius <= a.radius);
+        let origin = placed[smaller].center.get();
+        let reach = [a.radius, b.radius][smaller].widen(16).min(Wide(28 << 32)) + margin + Wide(1 << 32);
+        let solids = [Solid::new(&a, placed[0], origin, reach), Solid::new(&b, placed[1], origin, reach)];
+        let sweep = (closing * self.rig.clock.step_q32).narrow(30).within(margin.narrow(8));
+        for touch in collide(&solids[0], &solids[1], sweep, margin.narrow(8)).touches() {
+            let contact = self.contact(pair, [&a, &b], origin, touch);
+            self.keep(contact);
+        }
+    }
+
+    fn contact(&self, pair: [usize; 2], [a, b]: [&ShapeRecord; 2], origin: W3, touch: &Touch) -> Contact {
+        let (bodies, points) = ([a.body, b.body], touch.points.map(|point| origin + point.widen(8)));
+        let lever = |side: usize| {
+            self.state.bodies.get(bodies[side] as usize).map(|body| (points[side] - body.position.get()).narrow(7))
+        };
+        let levers = [0, 1].map(|side| lever(side).unwrap_or(V3::ZERO));
+        let before = bodies.map(|body| self.scratch.links.get(body as usize).map_or(&V6::ZERO, |link| &link.before));
+        let speed = touch.normal.dot(relative(before, levers).linear).narrow(30);
+
+        // An overlap recovers by an eighth in each substep. Any faster, and contacts excite themselves.
+        let closing = -(touch.gap * self.rig.clock.frequency_q12);
+        let mut wanted = if touch.gap.0 > 0 { closing.narrow(14) } else { closing.narrow(17).min(PUSH_OUT_MAX) };
+        let restitution = a.restitution.half() + b.restitution.half();
+        if restitution.0 > 0 && speed < wanted.min(-BOUNCE_THRESHOLD) {
+            wanted = wanted.max(-speed.scale(restitution));
+        }
+        let key = [pair[0] as u32, pair[1] as u32, touch.feature];
+        Contact {
+            state: ContactState { key, normal_impulse: Packed::ZERO, friction_impulse: Scaled::ZERO },
+            bodies,
+            levers,
+            point: Position::new(points[1]),
+            normal: touch.normal,
+            gap: touch.gap,
+            wanted,
+            friction: a.friction.half() + b.friction.half(),
+            ..bytemuck::Zeroable::zeroed()
+        }
+    }
+
+    /// A full pool keeps the contacts with the smallest gaps, and of equal gaps those with the smallest keys. So what it
+    /// keeps does not depend on the order in which they are found.
+    fn keep(&mut self, contact: Contact) {
+        let coupling = &mut self.scratch.coupling;
+        let rank = |contact: &Contact| (contact.gap, contact.state.key);
+        if let Some(slot) = coupling.contacts.get_mut(coupling.contact_count) {
+            *slot = contact;
+            coupling.contact_count += 1;
+            if coupling.contact_count == coupling.contacts.len() {
+                (0..coupling.contact_count / 2).rev().for_each(|node| sift_down(coupling.contacts, node, rank));
+            }
+            return;
+        }
+        self.state.progress.flags |= Flags::CONTACTS_FULL;
+        if let Some(worst) = coupling.contacts.first_mut().filter(|worst| rank(&contact) < rank(worst)) {
+            *worst = contact;
+            sift_down(coupling.contacts, 0, rank);
+        }
+    }
+}
+
+/// Restores a heap that has its greatest item first.
+fn sift_down<T, K: Ord>(heap: &mut [T], mut node: usize, key: impl Fn(&T) -> K) {
+    while let Some(child) = (2 * node + 1..heap.len().min(2 * node + 3)).max_by_key(|&child| key(&heap[child])) {
+        if key(&heap[child]) <= key(&heap[node]) {
+            return;
+        }
+        heap.swap(node, child);
+        node = child;
+    }
+}

@@ -1,0 +1,128 @@
+//! Rows that always hold: the locks of loop joints, rods and gears. Those of one linkage are solved together.
+//!
+//! A linkage is usually over-constrained; a planar four-bar has three redundant rows. So Y·Yᵀ is factored by a Cholesky
+//! that always takes the largest remaining diagonal and stops when only redundant rows are left. Those get no impulse.
+//! Regularising the matrix instead would hide a wrong motion behind a small gap.
+
+use super::Dynamics;
+use super::row::RowEnd;
+use crate::num::{Q, Real, Wide};
+use crate::state::Flags;
+use crate::state::coupling::{Coupling, Linkage};
+
+/// Q60: a scaled diagonal below 2^−18 marks a row as redundant.
+const PIVOT_MIN: Wide = Wide(1 << 42);
+
+impl Dynamics<'_> {
+    /// Adds a row with this speed error (Q40), scaled so that its entries of Y·Yᵀ are below 1.
+    pub(super) fn add_equality(&mut self, ends: &[RowEnd], excess: Wide) {
+        // A row is judged against the response of its whole tree, so one that the tree already holds stays small.
+        let trees = ends.iter().filter(|end| self.is_dynamic(end.0)).map(|(body, impulse)| {
+            let node = &self.scratch.coupling.nodes[*body as usize];
+            let (size, mass) = if impulse.linear.is_zero() {
+                (impulse.angular, node.tree_inertia)
+            } else {
+                (impulse.linear, node.tree_mass)
+            };
+            let size = size.peak().to_real(40);
+            size * size * mass.recip_positive()
+        });
+        let reference = trees.fold(Real::ZERO, Real::larger);
+        let Some(row) = self.add_row(ends, reference) else { return };
+        let coupling = &mut self.scratch.coupling;
+        let size = coupling.rows[row].response + reference.shift(-2 * coupling.rows[row].exponent);
+        coupling.coarsen(row, (size.magnitude().clamp(0, 40) + 1) >> 1);
+        coupling.rows[row].set_excess(excess);
+    }
+
+    /// Factors the rows from `first_row` on.
+    pub(super) fn factor_linkage(&mut self, first_row: usize) -> Linkage {
+        let coupling = &mut self.scratch.coupling;
+        let (count, first_cell) = (coupling.used.rows - first_row, coupling.used.matrix);
+        let mut linkage =
+            Linkage { first_row: first_row as u32, count: count as u32, first_cell: first_cell as u32, kept: 0 };
+        match count.checked_mul(count).and_then(|cells| cells.checked_add(first_cell)) {
+            Some(end) if end <= coupling.matrix.len() => coupling.used.matrix = end,
+            _ => {
+                self.state.progress.flags |= Flags::CONTACTS_FULL;
+                return linkage;
+            }
+        }
+        for row in first_row..first_row + count {
+            let diagonal = coupling.entries_of(row).iter().fold(Wide::ZERO, |sum, entry| sum + entry.y * entry.y);
+            (coupling.rows[row].work, coupling.rows[row].pivot) = (diagonal, row as u32);
+        }
+        while (linkage.kept as usize) < count && coupling.eliminate(&linkage) {
+            linkage.kept += 1;
+        }
+        linkage
+    }
+}
+
+impl Linkage {
+    /// Where row `row` of the pool has its row of the factor.
+    fn cells(&self, row: usize) -> usize {
+        self.first_cell as usize + (row - self.first_row as usize) * self.count as usize
+    }
+}
+
+impl Coupling<'_> {
+    /// Takes the next pivot, if one is left. The `pivot` fields list the rows in the order in which they were taken.
+    fn eliminate(&mut self, linkage: &Linkage) -> bool {
+        let step = linkage.kept as usize;
+        let open = linkage.first_row as usize + step..(linkage.first_row + linkage.count) as usize;
+        let diagonal = |place: usize| self.rows[self.rows[place].pivot as usize].work;
+        let best =
+            open.clone().fold(open.start, |best, place| if diagonal(place) > diagonal(best) { place } else { best });
+        if diagonal(best) < PIVOT_MIN {
+            return false;
+        }
+        let pivot = self.rows[best].pivot as usize;
+        (self.rows[best].pivot, self.rows[open.start].pivot) = (self.rows[open.start].pivot, pivot as u32);
+        let inverse = self.rows[pivot].work.to_real(60).rsqrt();
+        self.rows[pivot].step = inverse;
+
+        // Rows have different axes, so the pivot's y is spread over all axes for the others to look up.
+        let entries = |row: usize| &self.entries[self.rows[row].first as usize..][..self.rows[row].len as usize];
+        for place in open.start + 1..open.end {
+            entries(self.rows[place].pivot as usize)
+                .iter()
+                .for_each(|entry| self.spread[entry.axis as usize] = Q::ZERO);
+        }
+        entries(pivot).iter().for_each(|entry| self.spread[entry.axis as usize] = entry.y);
+        for place in open.start + 1..open.end {
+            let row = self.rows[place].pivot as usize;
+            let (own, pivots) = (linkage.cells(row), linkage.cells(pivot));
+            let shared = self
+                .entries_of(row)
+                .iter()
+                .fold(Wide::ZERO, |sum, entry| sum + entry.y * self.spread[entry.axis as usize]);
+            let left = (0..step).fold(shared, |sum, k| sum - self.matrix[own + k] * self.matrix[pivots + k]);
+            let lower = left.times(inverse).narrow(30);
+            self.matrix[own + step] = lower;
+            self.rows[row].work -= lower * lower;
+        }
+        true
+    }
+
+    /// Y·Yᵀ·Δλ = −(b + Y·u) on the rows that were kept.
+    pub fn solve_linkage(&mut self, linkage: &Linkage) {
+        let first = linkage.first_row as usize;
+        for k in 0..linkage.kept as usize {
+            let row = self.rows[first + k].pivot as usize;
+            let earlier = |m: usize| {
+                self.rows[self.rows[first + m].pivot as usize].work.scale(self.matrix[linkage.cells(row) + m])
+            };
+            self.rows[row].work = (0..k).fold(-self.error(row), |sum, m| sum - earlier(m)).times(self.rows[row].step);
+        }
+        for k in (0..linkage.kept as usize).rev() {
+            let row = self.rows[first + k].pivot as usize;
+            let change = self.rows[row].work.times(self.rows[row].step);
+            for m in 0..k {
+                let earlier = self.rows[first + m].pivot as usize;
+                self.rows[earlier].work -= change.scale(self.matrix[linkage.cells(row) + m]);
+            }
+            self.set_impulse(row, (self.rows[row].scaled_impulse + change).within(Wide::LIMIT));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A gear holds follower − ratio·leader − offset at zero, where each is a hinge's angle or a slider's travel along X.
+
+use super::super::frames::JointPose;
+use super::Dynamics;
+use super::row::pair;
+use crate::geom::{Scaled, V3, W6};
+use crate::num::{Real, Wide};
+use crate::rig::records::TieRecord;
+
+/// One of a gear's two joints.
+struct Wheel {
+    bodies: [u32; 2],
+    levers: [V3; 2],
+    direction: V3,
+    linear: bool,
+    /// rad or m, Q32.
+    position: Wide,
+    /// Its share of the row: −ratio for the leader, 1 for the follower.
+    factor: Real,
+}
+
+impl Dynamics<'_> {
+    fn wheels(&self, record: &TieRecord) -> [Wheel; 2] {
+        [(record.joints[0], -record.ratio.get().to_real(32)), (record.joints[1], Real::ONE)].map(|(index, factor)| {
+            let joint = self.rig.joints.at(index as usize);
+            let pose = JointPose::measure(&joint, |body| self.state.bodies.get(body as usize));
+            let (linear, direction) = (!joint.is_hinge(), pose.a.rotation.axis(0));
+            let position = if linear {
+                pose.span.along(direction)
+            } else {
+                self.state.joints.all[index as usize].twist_at(pose.rotation)
+            };
+            let levers = [(pose.a.lever.widen(7) + pose.span).narrow(7), pose.b.lever];
+            Wheel { bodies: joint.bodies, levers, direction, linear, position, factor }
+        })
+    }
+
+    pub(super) fn add_gear(&mut self, record: &TieRecord) {
+        let (mut ends, mut error, mut speed) = ([(0, W6::ZERO); 4], -record.offset.get(), Wide::ZERO);
+        for (wheel, ends) in self.wheels(record).into_iter().zip(ends.chunks_mut(2)) {
+            let weighted = |x: Wide| x.times(wheel.factor);
+            error += weighted(wheel.position);
+            speed += weighted(
+                wheel.direction.dot(self.free_relative(wheel.bodies, wheel.levers).part(wheel.linear)).drop_bits(12),
+            );
+            for (end, (body, impulse)) in
+                ends.iter_mut().zip(pair(wheel.bodies, wheel.levers, wheel.direction, wheel.linear))
+            {
+                *end = (body, W6 { angular: impulse.angular.map(weighted), linear: impulse.linear.map(weighted) });
+            }
+        }
+        self.add_equality(&ends, speed + self.chase(error));
+    }
+
+    pub(super) fn finish_gear(&mut self, record: &TieRecord, impulse: Real) {
+        for wheel in self.wheels(record) {
+            let mut both = [Scaled::ZERO; 2];
+            both[usize::from(wheel.linear)] = Scaled::of(wheel.direction, impulse * wheel.factor);
+            self.press(wheel.bodies, wheel.levers, both);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Sorts the dynamic bodies into islands: trees that ties or contacts connect in this substep. Each is solved on its own.
+
+use super::Dynamics;
+use crate::rig::records::NONE;
+use crate::state::coupling::Node;
+use core::mem::replace;
+
+/// Union-find, with path halving.
+fn find(nodes: &mut [Node], mut body: usize) -> usize {
+    while nodes[body].island as usize != body {
+        nodes[body].island = nodes[nodes[body].island as usize].island;
+        body = nodes[body].island as usize;
+    }
+    body
+}
+
+impl Dynamics<'_> {
+    /// Joins the islands of these bodies, and returns the result if any of them is dynamic.
+    fn join(&mut self, bodies: &[u32]) -> Option<usize> {
+        let mut joined: Option<usize> = None;
+        for &body in bodies {
+            if self.is_dynamic(body) {
+                let nodes = &mut *self.scratch.coupling.nodes;
+                let island = find(nodes, body as usize);
+                nodes[island].island = *joined.get_or_insert(island) as u32;
+            }
+        }
+        joined
+    }
+
+    fn join_tie(&mut self, tie: usize) -> Option<usize> {
+        self.join(&self.rig.tied_bodies(&self.rig.ties.at(tie)))
+    }
+
+    fn join_contact(&mut self, contact: usize) -> Option<usize> {
+        let bodies = self.scratch.coupling.contacts[contact].bodies;
+        self.join(&bodies)
+    }
+
+    /// Leaves at each island's own node the lists of its bodies, ties and contacts, each in its usual order.
+    pub(in crate::dynamics) fn find_islands(&mut self) {
+        for body in self.rig.order.iter() {
+            let (parent, node) =
+                (self.rig.bodies.at(*body as usize).parent, &mut self.scratch.coupling.nodes[*body as usize]);
+            node.island = if parent == NONE { *body } else { parent };
+            (node.first_member, node.first_tie, node.first_contact) = (NONE, NONE, NONE);
+        }
+        let (ties, contacts) = (0..self.rig.ties.len(), 0..self.scratch.coupling.contact_count);
+        ties.clone().for_each(|tie| _ = self.join_tie(tie));
+        contacts.clone().for_each(|contact| _ = self.join_contact(contact));
+
+        for body in self.rig.order.iter().rev() {
+            let nodes = &mut *self.scratch.coupling.nodes;
+            let island = find(nodes, *body as usize);
+            nodes[*body as usize].next_member = replace(&mut nodes[island].first_member, *body);
+        }
+        for tie in ties.rev() {
+            let Some(island) = self.join_tie(tie) else { continue };
+            let coupling = &mut self.scratch.coupling;
+            coupling.ties[tie].next = replace(&mut coupling.nodes[island].first_tie, tie as u32);
+        }
+        for contact in contacts.rev() {
+            let Some(island) = self.join_contact(contact) else { continue };
+            let coupling = &mut self.scratch.coupling;
+            coupling.contacts[contact].next = replace(&mut coupling.nodes[island].first_contact, contact as u32);
+        }
+    }
+
+    /// Makes the bodies of the island at `body`, if there is one, the members. Returns how many they are.
+    pub(in crate::dynamics) fn gather_island(&mut self, body: usize) -> usize {
+        let nodes = &*self.scratch.coupling.nodes;
+        let bodies =
+            core::iter::successors(Some(nodes[body].first_member), |&body| Some(nodes.get(body as usize)?.next_member));
+        self.scratch
+            .members
+            .iter_mut()
+            .zip(bodies.take_while(|&body| body != NONE))
+            .map(|(member, body)| *member = body)
+            .count()
+    }
+
+    /// Whether the island has any tie or contact.
+    pub(in crate::dynamics) fn is_coupled(&self, island: usize) -> bool {
+        let node = &self.scratch.coupling.nodes[island];
+        node.first_tie != NONE || node.first_contact != NONE
+    }
+}

@@ -1,0 +1,206 @@
+//! One coupling row: how its y is found, and how it is swept.
+//!
+//! A row keeps y as words with one exponent e. Its b is kept times 2^−e and its λ times 2^e, which puts both, and u, in
+//! √kg·m/s (Q40) whatever the masses are.
+
+use super::super::factor::by_axis_count;
+use super::super::rows::{along, whiten_impulse};
+use super::Dynamics;
+use crate::geom::{V3, W3, W6};
+use crate::num::{Q, Real, Wide};
+use crate::state::Flags;
+use crate::state::coupling::{Coupling, CouplingRow, Entry};
+use crate::state::scratch::{Axis, Link};
+
+/// What becomes of an impulse at a link's joint point.
+pub struct Split {
+    /// L⁻¹·Sᵀ·v, and Rᵀ times that: the part that the joint yields to.
+    pub whitened: [Wide; 6],
+    pub yielded: [Wide; 6],
+    /// v − Wᵀ·yielded: what reaches the parent.
+    pub passed: W6,
+}
+
+#[inline]
+pub fn split(link: &Link, axes: &[Axis], impulse: &W6) -> Split {
+    by_axis_count!(link.emitted, |n, linear_count| {
+        let axes = &axes[..n];
+        let whitened = whiten_impulse(axes, linear_count, impulse);
+        let (mut yielded, mut moved, mut passed) = (whitened, whitened, *impulse);
+        if link.restricted != 0 {
+            (0..n).for_each(|k| yielded[k] = along(&axes[k].mobility, &whitened[..n]));
+            (0..n)
+                .for_each(|i| moved[i] = (0..n).fold(Wide::ZERO, |sum, k| sum + yielded[k].scale(axes[k].mobility[i])));
+        }
+        // A floating root yields to everything.
+        if link.joint != crate::rig::records::NONE {
+            (0..n).for_each(|k| passed = passed - W6::of(&axes[k].released, moved[k]));
+        }
+        Split { whitened, yielded, passed }
+    })
+}
+
+/// An impulse at the parent's joint point, with its torque in the parent's length unit.
+#[inline(always)]
+pub fn move_to_parent(link: &Link, parent: &Link, impulse: &W6) -> W6 {
+    let torque = impulse.angular.shift(link.units.length - parent.units.length);
+    W6 { angular: torque + impulse.linear.moment(link.offset).shift(5 - parent.units.length), linear: impulse.linear }
+}
+
+/// A body, and a row's unit impulse on it about its centre of mass: Q40.
+pub type RowEnd = (u32, W6);
+
+/// `direction` on the second body and its opposite on the first, as a force at their levers or as a torque.
+pub fn pair(bodies: [u32; 2], levers: [V3; 2], direction: V3, linear: bool) -> [RowEnd; 2] {
+    [(0, -direction), (1, direction)].map(|(side, direction): (usize, V3)| {
+        let force = W6 { angular: levers[side].cross(direction).drop_bits(15), linear: direction.widen(10) };
+        (bodies[side], if linear { force } else { W6 { angular: direction.widen(10), linear: W3::ZERO } })
+    })
+}
+
+impl Dynamics<'_> {
+    /// Builds a row from up to four ends, with y's exponent no finer than that of √`least`. Returns its place in the pool.
+    pub(super) fn add_row(&mut self, ends: &[RowEnd], least: Real) -> Option<usize> {
+        let row = self.trace_row(ends, least);
+        if row.is_none() {
+            self.state.progress.flags |= Flags::CONTACTS_FULL;
+        }
+        row
+    }
+
+    fn trace_row(&mut self, ends: &[RowEnd], least: Real) -> Option<usize> {
+        // Each is a rank, a body and an impulse at its joint point, with the torque over the link's length unit.
+        let (mut pending, mut waiting) = ([(0, 0, W6::ZERO); 4], 0);
+        for &(body, impulse) in ends {
+            let Some(record) = self.rig.bodies.get(body).filter(|body| body.is_dynamic()) else { continue };
+            let link = &self.scratch.links[body as usize];
+            let torque = impulse.angular - link.emitted.lever_child.cross(impulse.linear.narrow(20)).drop_bits(5);
+            pending[waiting] = (record.rank, body, W6 { angular: torque.shift(-link.units.length), ..impulse });
+            waiting += 1;
+        }
+        let coupling = &mut self.scratch.coupling;
+        let (first, mut len, mut peak) = (coupling.used.entries, 0, 0);
+        // Always advance the end that is last in the order, so that ends which meet go on as one.
+        while let Some(last) = (0..waiting).max_by_key(|&end| pending[end].0) {
+            waiting -= 1;
+            pending.swap(last, waiting);
+            let (_, body, impulse) = pending[waiting];
+            if let Some(other) = pending[..waiting].iter_mut().find(|other| other.1 == body) {
+                other.2 = other.2 + impulse;
+                continue;
+            }
+            let link = &self.scratch.links[body as usize];
+            let split = split(link, &self.scratch.axes[link.emitted.first_axis as usize..], &impulse);
+            for (axis, y) in (link.emitted.first_axis..).zip(&split.yielded[..link.emitted.axis_count as usize]) {
+                // 1/√kg, Q40.
+                let y = y.shift(-link.units.mass);
+                (coupling.entries.get_mut(first + len)?.axis, *coupling.path.get_mut(len)?) = (axis, y);
+                (len, peak) = (len + 1, peak | y.abs().0);
+            }
+            if let Some(parent) = self.scratch.links.get(link.parent as usize) {
+                let rank = self.rig.bodies.at(link.parent as usize).rank;
+                pending[waiting] = (rank, link.parent, move_to_parent(link, parent, &split.passed));
+                waiting += 1;
+            }
+        }
+
+        let exponent = (24 - peak.leading_zeros() as i32).max((least.magnitude().clamp(-80, 80) + 1) >> 1);
+        let mut response = Wide::ZERO;
+        for (entry, y) in coupling.entries[first..first + len].iter_mut().zip(&*coupling.path) {
+            entry.y = y.shift(-10 - exponent).saturate();
+            response += Wide((entry.y * entry.y).0 >> 14);
+        }
+        let index = coupling.used.rows;
+        *coupling.rows.get_mut(index)? = CouplingRow {
+            first: first as u32,
+            len: len as u32,
+            exponent,
+            response: response.to_real(46),
+            ..bytemuck::Zeroable::zeroed()
+        };
+        (coupling.used.rows, coupling.used.entries) = (index + 1, first + len);
+        Some(index)
+    }
+}
+
+impl CouplingRow {
+    /// Sets b from a speed error in Q40.
+    pub fn set_excess(&mut self, excess: Wide) {
+        self.excess = excess.shift(-self.exponent);
+    }
+
+    /// y·y: 1/kg, or 1/(kg·m²).
+    pub fn inverse_mass(&self) -> Real {
+        self.response.shift(2 * self.exponent)
+    }
+
+    /// Prepares for sweeps with compliance r: λ ← keep·λ − step·(b + y·u), with step = 1/(y·y + r).
+    pub fn set_compliance(&mut self, compliance: Real) {
+        self.step =
+            (self.response + compliance.shift(-2 * self.exponent)).larger(Real::power_of_two(-20)).recip_positive();
+        self.keep = (self.response * self.step).to_word(30);
+    }
+
+    /// An impulse in the row's own scale.
+    pub fn scaled(&self, impulse: Real) -> Wide {
+        impulse.to_wide(40 + self.exponent)
+    }
+
+    /// λ: N·s or N·m·s.
+    pub fn impulse(&self) -> Real {
+        self.scaled_impulse.to_real(40 + self.exponent)
+    }
+}
+
+impl Coupling<'_> {
+    #[inline(always)]
+    pub fn entries_of(&self, row: usize) -> &[Entry] {
+        &self.entries[self.rows[row].first as usize..][..self.rows[row].len as usize]
+    }
+
+    /// b + y·u.
+    #[inline]
+    pub fn error(&self, row: usize) -> Wide {
+        let moved = self
+            .entries_of(row)
+            .iter()
+            .fold(Wide::ZERO, |sum, entry| sum + self.u[entry.axis as usize].scale31(entry.y));
+        self.rows[row].excess + moved.twice()
+    }
+
+    /// Sets λ and updates u. Returns whether that changes a speed by more than about 2^−20.
+    #[inline]
+    pub fn set_impulse(&mut self, row: usize, impulse: Wide) -> bool {
+        let row = &mut self.rows[row];
+        let change = impulse - core::mem::replace(&mut row.scaled_impulse, impulse);
+        if change != Wide::ZERO {
+            for entry in &self.entries[row.first as usize..][..row.len as usize] {
+                self.u[entry.axis as usize] += change.scale(entry.y);
+            }
+        }
+        change.abs() > Wide(1 << 20).shift(-row.exponent)
+    }
+
+    /// One Gauss-Seidel update, within bounds.
+    #[inline]
+    pub fn relax(&mut self, row: usize, [low, high]: [Wide; 2]) -> bool {
+        let wanted =
+            self.rows[row].scaled_impulse.scale(self.rows[row].keep) - self.error(row).times(self.rows[row].step);
+        self.set_impulse(row, wanted.max(low).min(high))
+    }
+
+    /// y_i·y_j in the rows' own scales, Q46, for rows with the same ends.
+    pub fn response_between(&self, rows: [usize; 2]) -> Wide {
+        let pairs = self.entries_of(rows[0]).iter().zip(self.entries_of(rows[1]));
+        pairs.fold(Wide::ZERO, |sum, (a, b)| sum + Wide((a.y * b.y).0 >> 14))
+    }
+
+    /// Divides the row's y by 2^`bits`, before its b and λ are set.
+    pub fn coarsen(&mut self, row: usize, bits: i32) {
+        let row = &mut self.rows[row];
+        for entry in &mut self.entries[row.first as usize..][..row.len as usize] {
+            entry.y = Q::shrink(entry.y, bits.max(0) as u32);
+        }
+        (row.exponent, row.response) = (row.exponent + bits.max(0), row.response.shift(-2 * bits.max(0)));
+    }
+}

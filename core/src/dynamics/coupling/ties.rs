@@ -1,0 +1,257 @@
+//! Loop joints and rods as coupling rows. With gears, these are a rig's ties.
+
+use super::super::frames::relative;
+use super::super::spring;
+use super::Dynamics;
+use super::row::pair;
+use crate::geom::{M3, Scaled, V3, V6};
+use crate::num::{Packed, Real, Wide};
+use crate::rig::records::{NONE, TieKind, TieRecord};
+use crate::state::records::Slot;
+use crate::state::scratch::{Axis, Row};
+
+/// m/s or rad/s, Q40: the fastest that a tie's error is chased.
+const CHASE_MAX: Wide = Wide(32 << 40);
+
+/// The directions that make an orthonormal basis with these free axes, and how many there are.
+///
+/// With nothing free they are the joint's own axes. A flat linkage that is built out of plane then has that error all in
+/// one redundant row, where it moves nothing.
+fn locked_directions(free: &[Axis], frame: &M3) -> ([V3; 3], usize) {
+    match free {
+        [] => (frame.0, 3),
+        [only] => {
+            let [first, second] = only.direction.tangents();
+            ([first, second, V3::ZERO], 2)
+        }
+        [first, second] => ([first.direction.cross(second.direction).round(30); 3], 1),
+        _ => ([V3::ZERO; 3], 0),
+    }
+}
+
+impl Dynamics<'_> {
+    /// The tie after `tie` in its island, or the island's first.
+    fn next_tie(&self, island: usize, tie: Option<usize>) -> Option<usize> {
+        let coupling = &self.scratch.coupling;
+        let next = tie.map_or(coupling.nodes[island].first_tie, |tie| coupling.ties[tie].next);
+        (next != NONE).then_some(next as usize)
+    }
+
+    fn for_each_tie(&mut self, island: usize, mut visit: impl FnMut(&mut Self, usize, &TieRecord)) {
+        let mut next = self.next_tie(island, None);
+        while let Some(tie) = next {
+            visit(self, tie, &self.rig.ties.at(tie));
+            next = self.next_tie(island, Some(tie));
+        }
+    }
+
+    /// The speed (Q40) that closes half of `error` (Q32) in a substep.
+    pub(super) fn chase(&self, error: Wide) -> Wide {
+        error.times(self.rig.clock.frequency.shift(7)).within(CHASE_MAX)
+    }
+
+    /// Once in each kick.
+    pub(in crate::dynamics) fn emit_ties(&mut self, island: usize) {
+        self.for_each_tie(island, |this, tie, record| {
+            let acts = record.joints.iter().all(|&joint| joint == NONE || this.joint_acts(joint as usize));
+            this.scratch.coupling.ties[tie].acts = acts.into();
+            if acts && record.kind == TieKind::LOOP {
+                let (emitted, velocity) = this.emit_loop(record.joints[0] as usize, record.first_axis);
+                let frame = this.rig.joints.at(record.joints[0] as usize).frames[0];
+                let frame =
+                    this.state.bodies.get(record.bodies[0] as usize).map_or(frame, |body| body.rotation * frame);
+                let tie = &mut this.scratch.coupling.ties[tie];
+                (tie.emitted, tie.velocity, tie.frame) = (emitted, velocity, frame.axes());
+            }
+        });
+    }
+
+    /// The rows that always hold come first, a linkage at a time, and then the limits and drives of loop joints.
+    pub(super) fn build_ties(&mut self, island: usize) {
+        let mut first_row = 0;
+        self.for_each_tie(island, |this, tie, record| {
+            let start = this.scratch.coupling.used.rows;
+            match record.kind {
+                _ if this.scratch.coupling.ties[tie].acts == 0 => {}
+                TieKind::LOOP => this.add_locks(tie, record),
+                TieKind::ROD => this.add_rod(record),
+                _ => this.add_gear(record),
+            }
+            let ends_linkage =
+                this.next_tie(island, Some(tie)).is_none_or(|next| this.rig.ties.at(next).linkage != record.linkage);
+            let (end, linkage) =
+                (this.scratch.coupling.used.rows, ends_linkage.then(|| this.factor_linkage(first_row)));
+            first_row = if ends_linkage { end } else { first_row };
+            let tie = &mut this.scratch.coupling.ties[tie];
+            (tie.equalities, tie.linkage) =
+                ([start as u32, end as u32], linkage.unwrap_or(bytemuck::Zeroable::zeroed()));
+        });
+        self.for_each_tie(island, |this, tie, record| {
+            let start = this.scratch.coupling.used.rows as u32;
+            if record.kind == TieKind::LOOP && this.scratch.coupling.ties[tie].acts != 0 {
+                this.add_swept_rows(tie, record);
+            }
+            this.scratch.coupling.ties[tie].swept = [start, this.scratch.coupling.used.rows as u32];
+        });
+    }
+
+    fn levers_of(&self, tie: usize) -> [V3; 2] {
+        let emitted = &self.scratch.coupling.ties[tie].emitted;
+        [emitted.lever_parent, emitted.lever_child]
+    }
+
+    /// B's velocity less A's, if no coupling row acted.
+    pub(super) fn free_relative(&self, bodies: [u32; 2], levers: [V3; 2]) -> V6 {
+        relative([&self.free_velocity(bodies[0]), &self.free_velocity(bodies[1])], levers)
+    }
+
+    /// Each locked direction of a loop joint, and whether it is linear.
+    fn locks_of(&self, tie: usize) -> impl Iterator<Item = (V3, bool)> + use<> {
+        let emitted = &self.scratch.coupling.ties[tie].emitted;
+        let axes = &self.scratch.axes[emitted.first_axis as usize..][..emitted.axis_count as usize];
+        let (linear, angular) = axes.split_at(emitted.linear_count as usize);
+        let frame = &self.scratch.coupling.ties[tie].frame;
+        let parts = [(locked_directions(linear, frame), true), (locked_directions(angular, frame), false)];
+        parts
+            .into_iter()
+            .flat_map(|((directions, count), linear)| directions.into_iter().take(count).map(move |n| (n, linear)))
+    }
+
+    fn add_locks(&mut self, tie: usize, record: &TieRecord) {
+        let (levers, wanted) = (self.levers_of(tie), self.scratch.coupling.ties[tie].velocity);
+        let free = self.free_relative(record.bodies, levers);
+        for (n, linear) in self.locks_of(tie) {
+            let excess =
+                n.dot(free.part(linear)).drop_bits(12) - n.dot(wanted.part(linear)).drop_bits(12).within(CHASE_MAX);
+            self.add_equality(&pair(record.bodies, levers, n, linear), excess);
+        }
+    }
+
+    fn add_swept_rows(&mut self, tie: usize, record: &TieRecord) {
+        let (levers, emitted) = (self.levers_of(tie), self.scratch.coupling.ties[tie].emitted);
+        let free = self.free_relative(record.bodies, levers);
+        for index in emitted.first_row..emitted.first_row + emitted.row_count {
+            let Row { spring, direction, slot, impulse, .. } = self.scratch.rows[index as usize];
+            let Some(place) =
+                self.add_row(&pair(record.bodies, levers, direction, slot.is_linear()), Real::power_of_two(-60))
+            else {
+                return;
+            };
+            let (row, speed) =
+                (&mut self.scratch.coupling.rows[place], direction.dot(free.part(slot.is_linear())).drop_bits(12));
+            if spring.gain.is_zero() {
+                // A sweep never switches a stop on wrongly, so it needs no slack, but it does need it slightly soft.
+                row.set_excess(speed - spring.target.widen(18) + spring.chase.max(Wide::ZERO));
+                row.set_compliance(row.inverse_mass().shift(-10));
+            } else {
+                let (rho, tau) = spring::resolve(&spring, row.inverse_mass().recip_positive());
+                row.set_excess(speed - spring.speed.widen(18) + tau.times(rho.to_real(30).recip_positive()));
+                row.set_compliance(spring.gain.scale(rho).recip_positive());
+            }
+            let last = row.scaled(impulse.get());
+            self.scratch.coupling.set_impulse(place, last);
+        }
+    }
+
+    /// The levers of a rod's ends, its direction, and how much too long it is (Q32).
+    fn measure_rod(&self, record: &TieRecord) -> ([V3; 2], V3, Wide) {
+        let [(lever_a, a), (lever_b, b)] = [0, 1].map(|side| {
+            let index = record.bodies[side] as usize;
+            self.state.bodies.get(index).map_or((V3::ZERO, record.origin.get()), |body| {
+                let lever = self.scratch.links[index].axes.combine(record.anchors[side]);
+                (lever.round(30), body.position.get() + lever.drop_bits(23))
+            })
+        });
+        let direction = Scaled::new(b - a, 0).v.unit();
+        ([lever_a, lever_b], direction, (b - a).along(direction) - record.offset.get())
+    }
+
+    fn add_rod(&mut self, record: &TieRecord) {
+        let (levers, direction, error) = self.measure_rod(record);
+        let speed = direction.dot(self.free_relative(record.bodies, levers).linear).drop_bits(12);
+        self.add_equality(&pair(record.bodies, levers, direction, true), speed + self.chase(error));
+    }
+
+    pub(super) fn solve_equalities(&mut self, island: usize) {
+        self.for_each_tie(island, |this, tie, _| {
+            let linkage = this.scratch.coupling.ties[tie].linkage;
+            this.scratch.coupling.solve_linkage(&linkage);
+        });
+    }
+
+    /// Sweeps the limits and drives of loop joints. Returns whether any changed.
+    pub(super) fn relax_ties(&mut self, island: usize) -> bool {
+        let mut changed = false;
+        self.for_each_tie(island, |this, tie, _| {
+            let (coupling, emitted) = (&mut this.scratch.coupling, &this.scratch.rows);
+            let ([start, end], first) = (coupling.ties[tie].swept, coupling.ties[tie].emitted.first_row as usize);
+            for (k, place) in (start as usize..end as usize).enumerate() {
+                let row = &emitted[first + k];
+                let bound = row.bound.optional().map_or(Wide::LIMIT, |bound| coupling.rows[place].scaled(bound));
+                changed |= coupling.relax(place, [if row.slot.is_drive() { -bound } else { Wide::ZERO }, bound]);
+            }
+        });
+        changed
+    }
+
+    /// Hands each tie's impulse to its bodies, with the geometric stiffness that it calls for.
+    pub(super) fn finish_ties(&mut self, island: usize) {
+        self.for_each_tie(island, |this, tie, record| {
+            let [start, end] = this.scratch.coupling.ties[tie].equalities;
+            let only = (start < end).then(|| this.scratch.coupling.rows[start as usize].impulse());
+            match (record.kind, only) {
+                (TieKind::LOOP, _) if this.scratch.coupling.ties[tie].acts != 0 => this.finish_loop(tie, record),
+                (TieKind::ROD, Some(impulse)) => {
+                    let (levers, direction, _) = this.measure_rod(record);
+                    this.hand_over(record.bodies, levers, [Scaled::ZERO, Scaled::of(direction, impulse)], Real::ZERO);
+                }
+                (TieKind::GEAR, Some(impulse)) => this.finish_gear(record, impulse),
+                _ => {}
+            }
+        });
+    }
+
+    fn finish_loop(&mut self, tie: usize, record: &TieRecord) {
+        let kept = self.scratch.coupling.ties[tie];
+        let (rows, joint) = (&*self.scratch.coupling.rows, self.rig.joints.at(record.joints[0] as usize));
+        let (mut load, mut driven, mut narrowness) = ([Scaled::ZERO; 2], [Scaled::ZERO; 2], Real::ONE);
+        for ((n, linear), row) in self.locks_of(tie).zip(kept.equalities[0]..kept.equalities[1]) {
+            load[usize::from(linear)] += Scaled::of(n, rows[row as usize].impulse());
+        }
+        let mut parts = self.state.joints.parts(record.joints[0] as usize, &joint);
+        parts.forget_impulses();
+        let emitted = self.scratch.rows[kept.emitted.first_row as usize..].iter_mut();
+        for (row, swept) in emitted.zip(&rows[kept.swept[0] as usize..kept.swept[1] as usize]) {
+            row.impulse = Packed::new(swept.impulse());
+            parts.impulse(row.slot).into_iter().for_each(|memory| *memory = row.impulse);
+            let sum = if row.slot.is_drive() { &mut driven } else { &mut load };
+            sum[usize::from(row.slot.is_linear())] += Scaled::of(row.direction, swept.impulse());
+            if row.slot == Slot::SWING_LIMIT && !row.impulse.is_zero() {
+                narrowness = narrowness.larger(kept.emitted.narrowness.get());
+            }
+        }
+        self.scratch.coupling.ties[tie].load = load;
+        let whole = [load[0] + driven[0], load[1] + driven[1]];
+        self.hand_over(record.bodies, self.levers_of(tie), whole, load[0].norm_1() * narrowness);
+    }
+
+    fn hand_over(&mut self, bodies: [u32; 2], levers: [V3; 2], impulse: [Scaled; 2], torque: Real) {
+        self.press(bodies, levers, impulse);
+        for side in 0..2 {
+            if self.is_dynamic(bodies[side]) {
+                self.scratch.links[bodies[side] as usize].stiffening_needed +=
+                    impulse[1].dot(levers[side], 25).abs() + torque;
+            }
+        }
+    }
+
+    /// Once in each kick: the loads of loop joints, and their breaking.
+    pub(in crate::dynamics) fn load_ties(&mut self, island: usize) {
+        self.for_each_tie(island, |this, tie, record| {
+            let kept = &this.scratch.coupling.ties[tie];
+            if record.kind == TieKind::LOOP && kept.acts != 0 {
+                this.add_load(record.joints[0], kept.load);
+            }
+        });
+    }
+}

@@ -1,0 +1,121 @@
+//! What touches what, and what a line meets. Neither changes the state.
+
+use super::Simulation;
+use crate::collide::cast::cast;
+use crate::geom::{Vec3, W3};
+use crate::num::{Fx, Real, Wide};
+use crate::rig::records::NONE;
+use crate::rig::{BodyId, ShapeId};
+use crate::state::coupling::Placed;
+use crate::state::records::TouchState;
+use crate::state::{Contact, Event, stored_list};
+
+/// m: further than any two bodies can be apart.
+const REACH_MAX: Fx = Fx::lit("4000000");
+
+/// A ray, or a sphere that moves along one.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Cast {
+    /// m.
+    pub origin: Vec3,
+    /// Any length above 0.
+    pub direction: Vec3,
+    /// m. Default 0: a ray.
+    pub radius: Fx,
+    /// m. Default: no end.
+    pub distance_max: Fx,
+    /// Only shapes on one of these layers count. Default: all.
+    pub layers: u32,
+}
+
+impl Cast {
+    /// A ray with no end.
+    pub const fn ray(origin: Vec3, direction: Vec3) -> Self {
+        Self::sphere(origin, direction, Fx::ZERO)
+    }
+
+    /// A sphere that moves with no end.
+    pub const fn sphere(origin: Vec3, direction: Vec3, radius: Fx) -> Self {
+        Self { origin, direction, radius, distance_max: Fx::MAX, layers: u32::MAX }
+    }
+}
+
+/// Where a cast meets a shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// What it met.
+    pub shape: ShapeId,
+    /// m that the cast's origin moved. It is 0 if the cast starts out overlapping the shape.
+    pub distance: Fx,
+    /// m: the point of the ray or the sphere that touches.
+    pub point: Vec3,
+    /// Out of the shape, of unit length.
+    pub normal: Vec3,
+}
+
+impl Simulation<'_> {
+    fn shape_id(&self, shape: u32) -> Option<ShapeId> {
+        self.rig
+            .shapes
+            .get(shape)
+            .map(|shape| ShapeId { body: (shape.body != NONE).then_some(BodyId(shape.body)), index: shape.index })
+    }
+
+    /// Every shape that the cast meets, in no order of distance.
+    pub fn hits(&self, line: Cast) -> impl Iterator<Item = Hit> + '_ {
+        let (origin, direction) = (line.origin.wide().within(REACH_MAX.into()), line.direction.direction());
+        let [radius, reach] =
+            [line.radius, line.distance_max].map(|length| Wide::from(length.clamp(Fx::ZERO, REACH_MAX)));
+        (0..).zip(self.rig.shapes.iter()).filter(move |(_, shape)| shape.layers & line.layers != 0).filter_map(
+            move |(index, shape)| {
+                let (distance, normal) =
+                    cast(&shape, &Placed::new(&shape, self.body_state(shape.body)), origin, direction, radius, reach)?;
+                let point = Vec3::from_wide(origin + W3::of(direction, distance) - W3::of(normal, radius));
+                Some(Hit {
+                    shape: self.shape_id(index)?,
+                    distance: distance.into(),
+                    point,
+                    normal: Vec3::from_words(normal, 30),
+                })
+            },
+        )
+    }
+
+    /// The first shape that the cast meets, in the present pose. It tries each shape in turn.
+    pub fn cast(&self, line: Cast) -> Option<Hit> {
+        self.hits(line).min_by_key(|hit| hit.distance)
+    }
+
+    fn touching(&self) -> &[TouchState] {
+        stored_list(&self.state, self.layout().touching, self.rig.settings.counts.touching())
+    }
+
+    fn contact(&self, touch: &TouchState) -> Option<Contact> {
+        let shapes = [self.shape_id(touch.shapes[0])?, self.shape_id(touch.shapes[1])?];
+        // With mass scales, report what a dynamic body really felt.
+        let bodies = shapes.iter().rev().filter_map(|shape| self.rig.bodies.get(shape.body?.0));
+        let weight = bodies.filter(|body| body.is_dynamic()).map(|body| body.weight.get()).next().unwrap_or(Real::ONE);
+        let (point, normal) = (Vec3::from_wide(touch.point.get()), Vec3::from_words(touch.normal, 30));
+        Some(Contact { shapes, point, normal, impulse: touch.impulse.times(weight.recip()).to_reals() })
+    }
+
+    /// The pairs of shapes that pushed on each other in the last step.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact> + '_ {
+        self.touching().iter().filter(|touch| touch.is_touching()).filter_map(|touch| self.contact(touch))
+    }
+
+    pub(super) fn contact_events(&self, tick: u32) -> impl Iterator<Item = Event> + '_ {
+        self.touching().iter().filter(|touch| touch.is_touching() != (touch.was_touching != 0)).filter_map(
+            move |touch| {
+                let contact = self.contact(touch)?;
+                Some(if touch.is_touching() {
+                    Event::ContactBegan { tick, contact }
+                } else {
+                    Event::ContactEnded { tick, shapes: contact.shapes }
+                })
+            },
+        )
+    }
+}
