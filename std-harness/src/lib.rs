@@ -20,4 +20,4 @@ pub mod recording;
 pub mod sweep;
 
 pub use error::Error;
-pub use load::{LoadOptions, Loaded, load};
+pub use load::{Ground, LoadOptions, Loaded, Pin, load};

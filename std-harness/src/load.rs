@@ -5,8 +5,8 @@ use std::path::Path;
 use sinew_core::RigImage;
 
 use crate::Error;
-use crate::asset::{self, Asset, Origin, Syntax};
-use crate::import::{text, urdf};
+use crate::asset::{self, Asset, Material, Origin, Syntax};
+use crate::import::{text, unity, urdf};
 
 const DEMOS: &[(&str, &str)] = &[("demo:humanoid", include_str!("../rigs/humanoid.toml"))];
 
@@ -21,11 +21,35 @@ pub struct LoadOptions {
     pub set: Vec<String>,
     /// Leaves the root of a URDF robot free to move.
     pub floating: bool,
+    /// Puts a ground plane under the rig, with friction if the file gives none.
+    pub ground: Option<Ground>,
+    /// Makes a body kinematic, and stops it.
+    pub pin: Option<Pin>,
+}
+
+/// Where to put a ground plane.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ground {
+    /// Just under the rig's lowest point.
+    Underfoot,
+    /// At this height, written as in a rig file: `-0.2` or `5 cm`.
+    At(String),
+}
+
+/// What to hold still.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pin {
+    /// The root of each jointed figure that nothing holds yet.
+    Roots,
+    /// The body of this name.
+    Body(String),
 }
 
 impl LoadOptions {
-    fn has_overrides(&self) -> bool {
-        self.rate.is_some() || self.substeps.is_some() || !self.set.is_empty()
+    /// Whether any option changes a rig once it has been read.
+    pub fn has_overrides(&self) -> bool {
+        let is_staged = self.ground.is_some() || self.pin.is_some();
+        self.rate.is_some() || self.substeps.is_some() || !self.set.is_empty() || is_staged
     }
 }
 
@@ -46,7 +70,8 @@ impl Loaded {
     }
 }
 
-/// Reads and compiles `file`: a `.toml`, `.json`, `.urdf` or `.rig` file, or a bundled rig such as `demo:humanoid`.
+/// Reads and compiles `file`: a `.toml`, `.json`, `.urdf`, `.prefab`, `.unity` or `.rig` file, or a bundled rig such as
+/// `demo:humanoid`.
 pub fn load(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
     let extension = Path::new(file).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let mut warnings = Vec::new();
@@ -66,6 +91,11 @@ pub fn load(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
             let (asset, origin) = urdf::import(file, &text, options.floating, &mut warnings)?;
             compile(asset, origin, options, &mut warnings)?
         }
+        "prefab" | "unity" => {
+            let text = unity::decode(file, &read(file)?, &mut warnings)?;
+            let (asset, origin) = unity::import(file, &text, &mut warnings)?;
+            compile(asset, origin, options, &mut warnings)?
+        }
         "rig" => {
             let image = RigImage::from_bytes(&read(file)?).map_err(|error| Error::new(file, error.to_string()))?;
             if options.has_overrides() {
@@ -78,7 +108,7 @@ pub fn load(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
         "xacro" => return Err(Error::new(file, urdf::XACRO)),
         _ => {
             let message = "this is not a kind of file that holds a rig; \
-                           give a .toml, .json, .urdf or .rig file, or demo:humanoid";
+                           give a .toml, .json, .urdf, .prefab, .unity or .rig file, or demo:humanoid";
             return Err(Error::new(file, message));
         }
     };
@@ -120,6 +150,10 @@ fn compile(
     options: &LoadOptions,
     warnings: &mut Vec<String>,
 ) -> Result<RigImage, Error> {
+    // Friction comes before the overrides, which may change it. The height comes after, since they may move bodies.
+    if options.ground.is_some() && asset.material == Material::default() && !origin.gives("material") {
+        asset.material = Material::ORDINARY;
+    }
     for setting in &options.set {
         origin.set(&mut asset, setting, format!("--set {setting}"))?;
     }
@@ -128,6 +162,23 @@ fn compile(
     }
     if let Some(substeps) = options.substeps {
         origin.set(&mut asset, &format!("substeps={substeps}"), format!("--substeps {substeps}"))?;
+    }
+    match &options.pin {
+        Some(Pin::Roots) if !asset.pin_roots() => {
+            warnings.push("--pin found no root that is free to move; to pin another body, use --pin=BODY".into());
+        }
+        Some(Pin::Body(name)) => asset.pin(name).map_err(|fix| origin.option_error(&format!("--pin={name}"), &fix))?,
+        _ => {}
+    }
+    if options.ground.is_some() && asset.shape_if_bare() {
+        warnings.push("no body has a shape to touch the ground with, so each got a box fitted to its inertia".into());
+    }
+    match &options.ground {
+        Some(Ground::Underfoot) => asset.ground_height = Some(asset.height_underfoot()),
+        Some(Ground::At(height)) => {
+            origin.set(&mut asset, &format!("ground_height={height}"), format!("--ground={height}"))?;
+        }
+        None => {}
     }
     warnings.extend(asset.doubts());
     asset.compile().map_err(|refusal| origin.explain(&asset, &refusal))

@@ -1,16 +1,41 @@
-//! Other people's files, which are not part of the project. `SINEW_CORPUS` names the folder that holds `urdf/`:
+//! Other people's files, which are not part of the project. `SINEW_CORPUS` names the folder that holds `urdf/` and
+//! `unity/`:
 //!
 //! ```sh
 //! SINEW_CORPUS=path/to/corpus cargo test --test corpus -- --ignored
 //! ```
 
-use sinew_core::Simulation;
-use sinew_harness::{Error, LoadOptions, Loaded, load};
+use sinew_core::{Fx, Motion, Simulation};
+use sinew_harness::sweep::Sweep;
+use sinew_harness::{Error, Ground, LoadOptions, Loaded, load};
+
+fn corpus(path: &str, options: &LoadOptions) -> Result<Loaded, Error> {
+    let corpus = std::env::var("SINEW_CORPUS").expect("set SINEW_CORPUS to the folder that holds urdf/ and unity/");
+    load(&format!("{corpus}/{path}"), options)
+}
 
 fn robot(name: &str, floating: bool) -> Result<Loaded, Error> {
-    let corpus = std::env::var("SINEW_CORPUS").expect("set SINEW_CORPUS to the folder that holds urdf/");
-    load(&format!("{corpus}/urdf/{name}"), &LoadOptions { floating, ..LoadOptions::default() })
+    corpus(&format!("urdf/{name}"), &LoadOptions { floating, ..LoadOptions::default() })
 }
+
+fn grounded() -> LoadOptions {
+    LoadOptions { ground: Some(Ground::Underfoot), ..LoadOptions::default() }
+}
+
+/// Each file, with the numbers of its bodies, scenery included, and of its joints.
+const UNITY_FILES: [(&str, usize, usize); 11] = [
+    ("WalkerRagdoll.prefab", 16, 15),
+    ("WalkerRagdoll-unity6.prefab", 16, 15),
+    ("Worm.prefab", 7, 6),
+    ("PhysicsHand_L.prefab", 18, 17),
+    ("CharacterRagdoll.prefab", 6, 5),
+    ("NVRExampleDoor.prefab", 1, 1),
+    ("NVRExampleDrawer.prefab", 1, 1),
+    ("NVRExampleLever.prefab", 2, 1),
+    ("crawler/Crawler.prefab", 9, 8),
+    ("crawler/Platform.prefab", 14, 8),
+    ("crawler/Crawler.unity", 140, 80),
+];
 
 /// Each file, with the number of its moving joints.
 const ROBOTS: [(&str, usize); 4] =
@@ -51,7 +76,7 @@ fn robots_with_real_masses_hold_their_pose_within_half_a_degree() {
 
 #[test]
 #[ignore = "needs SINEW_CORPUS"]
-fn faults_are_named_and_sound_files_get_no_warning() {
+fn faults_are_named_and_sound_files_are_warned_only_of_their_meshes() {
     let warns = |name, link: &str, fault| {
         robot(name, false)
             .unwrap()
@@ -59,10 +84,106 @@ fn faults_are_named_and_sound_files_get_no_warning() {
             .iter()
             .any(|line| line.contains(&format!("{link:?}")) && line.contains(fault))
     };
-    assert_eq!(robot("so101.urdf", false).unwrap().warnings, [""; 0]);
+    assert_eq!(robot("so101.urdf", false).unwrap().warnings.len(), 1);
+    assert!(warns("so101.urdf", "wrist_link", "a box fitted to the inertia"));
     assert!(warns("phantomx.urdf", "tibia_rf", "no solid has this inertia"));
     assert!(warns("inmoov.urdf", "torso_link", "denser"));
     assert!(warns("inmoov.urdf", "waist_roll_joint", "swapped"));
     assert_eq!(robot("inmoov.urdf", false).unwrap().to_toml().unwrap().matches("[[gears]]").count(), 25);
     assert!(robot("inmoov_right_hand.urdf.xacro", false).err().unwrap().to_string().contains("expand it first"));
+}
+
+#[test]
+#[ignore = "needs SINEW_CORPUS"]
+fn unity_files_import_whole_and_convert_to_the_same_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let converted = folder.path().join("rig.toml");
+    for (name, bodies, joints) in UNITY_FILES {
+        let source = corpus(&format!("unity/{name}"), &LoadOptions::default()).unwrap();
+        let rig = source.image.rig();
+        assert_eq!((rig.body_count(), rig.joint_count()), (bodies, joints), "{name}");
+        std::fs::write(&converted, source.to_toml().unwrap()).unwrap();
+        let again = load(converted.to_str().unwrap(), &LoadOptions::default()).unwrap();
+        assert!(again.image.as_bytes() == source.image.as_bytes(), "{name}");
+    }
+    let refusal = corpus("unity/ActiveRagdoll.prefab", &LoadOptions::default()).err().unwrap();
+    assert!(refusal.to_string().contains("0e9a428405a52cf43b95ab206dd3babd"));
+}
+
+/// What goes wrong first in ten seconds: a flag, a speed that no fall explains, a joint that gapes, or a body below the
+/// ground.
+fn blow_up(loaded: &Loaded, ground: Option<Fx>) -> Option<String> {
+    const SPEED_SPARE: f64 = 10.0;
+    const GAP_MAX: f64 = 0.01;
+    let rig = loaded.image.rig();
+    let rate = rig.rate_hz().to_num::<u32>();
+    let mut simulation = Simulation::new(rig);
+    for tick in 1..=10 * rate {
+        simulation.step(&[]);
+        if !simulation.flags().is_empty() {
+            return Some(format!("tick {tick}: {}", simulation.flags()));
+        }
+        let fall = if ground.is_some() { 0.0 } else { 9.81 * f64::from(tick) / f64::from(rate) };
+        for id in rig.bodies() {
+            let body = simulation.body(id)?;
+            let is_fast = body.linear_velocity.to_array().iter().any(|speed| speed.abs() > fall + SPEED_SPARE);
+            if is_fast || ground.is_some_and(|height| body.center_of_mass.y < height - Fx::lit("0.03")) {
+                return Some(format!("tick {tick}: {} is {body:?}", rig.body_name(id)));
+            }
+        }
+        for id in rig.joints() {
+            let (motion, position) = (rig.joint(id)?.motion, simulation.joint(id)?.position);
+            let mut axes = [motion.x, motion.y, motion.z].into_iter().zip(position.to_array());
+            if axes.any(|(motion, gap)| motion == Motion::Locked && gap.abs() > GAP_MAX) {
+                return Some(format!("tick {tick}: {} gapes by {position:?}", rig.joint_name(id)));
+            }
+        }
+    }
+    None
+}
+
+#[test]
+#[ignore = "needs SINEW_CORPUS"]
+fn every_file_runs_ten_seconds_with_and_without_a_ground() {
+    let robots =
+        ROBOTS.into_iter().flat_map(|(name, _)| [false, true].map(|floating| (format!("urdf/{name}"), floating)));
+    let mut failures = Vec::new();
+    for (path, floating) in robots.chain(UNITY_FILES.map(|(name, ..)| (format!("unity/{name}"), false))) {
+        for options in [LoadOptions::default(), grounded()] {
+            let options = LoadOptions { floating, ..options };
+            let loaded = corpus(&path, &options).unwrap();
+            let text = loaded.to_toml().unwrap();
+            let ground = text.lines().find_map(|line| line.strip_prefix("ground_height = ")?.parse().ok());
+            failures.extend(
+                blow_up(&loaded, ground).map(|what| format!("{path}, floating {floating}, ground {ground:?}: {what}")),
+            );
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs SINEW_CORPUS"]
+fn the_hexapod_stands_on_the_ground() {
+    let loaded = corpus("urdf/phantomx.urdf", &LoadOptions { floating: true, ..grounded() }).unwrap();
+    let mut simulation = Simulation::new(loaded.image.rig());
+    (0..600).for_each(|_| simulation.step(&[]));
+    let root = simulation.body(loaded.image.rig().bodies().next().unwrap()).unwrap();
+    assert!(root.pose.position.to_array().iter().all(|offset| offset.abs() < 0.01), "{root:?}");
+}
+
+/// The file's arms weigh 1.6 t each, and every joint has an effort of 1,000 N·m.
+#[test]
+#[ignore = "needs SINEW_CORPUS"]
+fn inmoov_sweeps_its_whole_range_once_its_efforts_are_lifted() {
+    let options = LoadOptions { set: vec!["joints.*.drives.*.max_force=none".into()], ..LoadOptions::default() };
+    let loaded = corpus("urdf/inmoov.urdf", &options).unwrap();
+    let mut simulation = Simulation::new(loaded.image.rig());
+    let mut sweep = Sweep::new(&simulation, 300);
+    for tick in 0..300 {
+        simulation.step(&sweep.commands(tick));
+        sweep.observe(&simulation);
+    }
+    assert!(simulation.flags().is_empty(), "{}", simulation.flags());
+    assert!(sweep.reaches().all(|reach| reach.share() > 0.9));
 }

@@ -1,6 +1,6 @@
 //! Bodies and shapes as they are written. The engine's definitions give each field's unit and range.
 
-use super::math::{Quaternion, Vector, ZERO, unit};
+use super::math::{Quaternion, Transform, Vector, ZERO, unit};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Body {
@@ -47,6 +47,13 @@ impl Default for Body {
 pub(crate) struct Placement {
     pub position: Vector,
     pub rotation: Rotation,
+}
+
+impl Placement {
+    /// A rotation of all zeros, which does not compile, counts as none.
+    pub fn transform(self) -> Transform {
+        Transform { position: self.position, rotation: self.rotation.quaternion().unwrap_or(Quaternion::IDENTITY) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,6 +130,8 @@ pub(crate) enum Geometry {
     Box {
         half_extents: Vector,
     },
+    /// All that lies below the shape's XZ plane.
+    Plane,
 }
 
 /// The default has no friction and no bounce.
@@ -130,4 +139,9 @@ pub(crate) enum Geometry {
 pub(crate) struct Material {
     pub friction: f64,
     pub restitution: f64,
+}
+
+impl Material {
+    /// For files that say nothing of their surfaces. It is also Unity's default.
+    pub const ORDINARY: Self = Self { friction: 0.6, restitution: 0.0 };
 }

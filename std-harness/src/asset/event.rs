@@ -8,7 +8,7 @@ use super::math::Vector;
 pub(crate) struct Event {
     /// Seconds. The event acts at the start of the nearest tick.
     pub time: f64,
-    /// The name of the joint or body that the action is for.
+    /// The name of the joint or body that the action is for. It is empty for an action on the whole world.
     pub subject: String,
     pub action: Action,
 }
@@ -53,6 +53,16 @@ pub(crate) enum Action {
         position: Option<Vector>,
         rotation: Option<Rotation>,
     },
+    /// Lasts until the next.
+    Wind {
+        velocity: Vector,
+        air_density: f64,
+    },
+    Blast {
+        center: Vector,
+        radius: f64,
+        impulse_per_area: f64,
+    },
 }
 
 impl Action {
@@ -68,14 +78,19 @@ impl Action {
             Self::SetVelocity { .. } => "set_velocity",
             Self::Teleport { .. } => "teleport",
             Self::MoveTo { .. } => "move_to",
+            Self::Wind { .. } => "wind",
+            Self::Blast { .. } => "blast",
         }
     }
 
-    /// The key that names its subject.
-    pub fn subject_key(&self) -> &'static str {
+    /// The key that names its subject, if it has one.
+    pub fn subject_key(&self) -> Option<&'static str> {
         match self {
-            Self::SetTarget(_) | Self::SetLocalRotation(_) | Self::SetDrives(_) | Self::SetLimits { .. } => "joint",
-            _ => "body",
+            Self::SetTarget(_) | Self::SetLocalRotation(_) | Self::SetDrives(_) | Self::SetLimits { .. } => {
+                Some("joint")
+            }
+            Self::Wind { .. } | Self::Blast { .. } => None,
+            _ => Some("body"),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::array::from_fn;
 use std::ops::Mul;
 
 pub(crate) type Vector = [f64; 3];
+pub(crate) type Matrix = [Vector; 3];
 
 pub(crate) const ZERO: Vector = [0.0; 3];
 pub(crate) const X: Vector = [1.0, 0.0, 0.0];
@@ -42,6 +43,36 @@ pub(crate) fn unit<const N: usize>(a: [f64; N]) -> Option<[f64; N]> {
     length.is_finite().then(|| a.map(|component| component / length))
 }
 
+/// The tensor with these xx, yy, zz, xy, xz and yz.
+pub(crate) fn symmetric([xx, yy, zz, xy, xz, yz]: [f64; 6]) -> Matrix {
+    [[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]]
+}
+
+/// The principal moments in rising order, each with its axis, by Jacobi's rotations.
+pub(crate) fn principal(tensor: Matrix) -> [(f64, Vector); 3] {
+    const SWEEPS: usize = 6;
+    let (mut a, mut axes) = (tensor, [X, Y, Z]);
+    for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(3 * SWEEPS) {
+        if a[p][q] == 0.0 {
+            continue;
+        }
+        let theta = (a[q][q] - a[p][p]) / (2.0 * a[p][q]);
+        let tangent = theta.signum() / (theta.abs() + (theta * theta + 1.0).sqrt());
+        let cosine = 1.0 / (tangent * tangent + 1.0).sqrt();
+        let turn = |u: f64, v: f64| (cosine * (u - tangent * v), cosine * (v + tangent * u));
+        for k in 0..3 {
+            (a[p][k], a[q][k]) = turn(a[p][k], a[q][k]);
+            (axes[p][k], axes[q][k]) = turn(axes[p][k], axes[q][k]);
+        }
+        for row in &mut a {
+            (row[p], row[q]) = turn(row[p], row[q]);
+        }
+    }
+    let mut principal: [_; 3] = from_fn(|k| (a[k][k], axes[k]));
+    principal.sort_by(|a, b| a.0.total_cmp(&b.0));
+    principal
+}
+
 /// A unit quaternion: x, y, z, w.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Quaternion(pub [f64; 4]);
@@ -65,6 +96,18 @@ impl Quaternion {
     pub fn from_x_to(direction: Vector) -> Self {
         let [x, y, z] = cross(X, direction);
         unit([x, y, z, 1.0 + direction[0]]).map_or(Self([0.0, 0.0, 1.0, 0.0]), Self)
+    }
+
+    /// The turn that takes X and Y to the perpendicular unit vectors `x` and `y`.
+    pub fn from_axes(x: Vector, y: Vector) -> Self {
+        let swing = Self::from_x_to(x);
+        let [_, cosine, sine] = swing.inverse().rotate(y);
+        swing * Self::about(X, libm::atan2(sine, cosine))
+    }
+
+    pub fn inverse(self) -> Self {
+        let [x, y, z, w] = self.0;
+        Self([-x, -y, -z, w])
     }
 
     pub fn rotate(self, v: Vector) -> Vector {
@@ -97,6 +140,11 @@ impl Transform {
 
     pub const fn turn(rotation: Quaternion) -> Self {
         Self { position: ZERO, rotation }
+    }
+
+    pub fn inverse(self) -> Self {
+        let rotation = self.rotation.inverse();
+        Self { position: rotation.rotate(scale(self.position, -1.0)), rotation }
     }
 
     pub fn apply(self, point: Vector) -> Vector {

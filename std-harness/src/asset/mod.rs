@@ -18,6 +18,9 @@ pub(crate) mod math;
 mod origin;
 mod read;
 mod setting;
+mod staging;
+mod stand_in;
+pub(crate) mod tidy;
 mod units;
 mod write;
 
@@ -26,6 +29,7 @@ pub(crate) use document::Syntax;
 pub(crate) use event::{Action, Event};
 pub(crate) use joint::{Anchor, Drive, Frames, Joint, Limit, Preset, Projection, Response, SwingLimit, Target};
 pub(crate) use origin::{Origin, parse};
+pub(crate) use stand_in::WATER_DENSITY;
 
 use math::Vector;
 use sinew_core::SpringLaw;
@@ -45,6 +49,8 @@ pub(crate) struct Asset {
     pub duration: Option<f64>,
     pub ground_height: Option<f64>,
     pub material: Material,
+    pub self_collision: bool,
+    pub contacts_max: Option<u32>,
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
     pub rods: Vec<Rod>,
@@ -64,6 +70,8 @@ impl Default for Asset {
             duration: None,
             ground_height: None,
             material: Material::default(),
+            self_collision: true,
+            contacts_max: None,
             bodies: Vec::new(),
             joints: Vec::new(),
             rods: Vec::new(),

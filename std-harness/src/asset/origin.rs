@@ -71,9 +71,19 @@ impl<'a> Origin<'a> {
         Self { file, text, places: Places::Imported(offsets), overrides: Vec::new() }
     }
 
+    /// Whether the file is a rig file that gives the setting `key`.
+    pub fn gives(&self, key: &str) -> bool {
+        matches!(&self.places, Places::Document(root) if root.get(key).is_some())
+    }
+
+    /// An error in the command-line option `option`.
+    pub fn option_error(&self, option: &str, message: &str) -> Error {
+        Error::new(self.file, format!("{option}: {message}"))
+    }
+
     /// Applies `setting`, of the form `dotted.path=value`. Messages call it `option`.
     pub fn set(&mut self, asset: &mut Asset, setting: &str, option: String) -> Result<(), Error> {
-        let error = |message: &str| Error::new(self.file, format!("{option}: {message}"));
+        let error = |message: &str| self.option_error(&option, message);
         let node = setting::parse(setting).map_err(error)?;
         asset.update(&node).map_err(|fault| error(&fault.describe()))?;
         self.overrides.push((node, option));
@@ -95,7 +105,7 @@ impl<'a> Origin<'a> {
                 !found.path.is_empty() && (found.whole || !matches!(found.node.value, Value::Step { .. }))
             };
             if search(root).is_some_and(|found| reached_value(&found)) {
-                return Error::new(self.file, format!("{option}: {}", message(&[])));
+                return self.option_error(option, &message(&[]));
             }
         }
         let (offset, path) = match &self.places {

@@ -19,6 +19,8 @@ pub(super) enum Kind {
     Inertia,
     Impulse,
     AngularImpulse,
+    ImpulsePerArea,
+    Density,
     Stiffness,
     AngularStiffness,
     Damping,
@@ -97,6 +99,8 @@ impl Kind {
             ),
             Self::Impulse => ("an impulse", &[("N*s", 1.0, 1.0)]),
             Self::AngularImpulse => ("an angular impulse", &[("N*m*s", 1.0, 1.0)]),
+            Self::ImpulsePerArea => ("an impulse per area", &[("N*s/m^2", 1.0, 1.0), ("Pa*s", 1.0, 1.0)]),
+            Self::Density => ("a density", &[("kg/m^3", 1.0, 1.0), ("g/cm^3", 1e3, 1.0)]),
             Self::Stiffness => ("a linear spring", &[("N/m", 1.0, 1.0), ("N/mm", 1e3, 1.0), ("kN/m", 1e3, 1.0)]),
             Self::AngularStiffness => ("an angular spring", &[("N*m/rad", 1.0, 1.0), ("N*m/deg", 180.0, PI)]),
             Self::Damping => ("a linear damper", &[("N*s/m", 1.0, 1.0), ("N*s/mm", 1e3, 1.0)]),
@@ -142,5 +146,5 @@ fn plain(symbol: &str) -> String {
     let letters: String = symbol.chars().filter(|&c| !c.is_whitespace() && !"*·⋅.-^".contains(c)).collect();
     let long_forms = [("degrees", "deg"), ("degree", "deg"), ("°", "deg"), ("radians", "rad"), ("turns", "turn")];
     let letters = long_forms.iter().fold(letters, |letters, (long, short)| letters.replace(long, short));
-    letters.replace('²', "2").replace(['µ', 'μ'], "u")
+    letters.replace('²', "2").replace('³', "3").replace(['µ', 'μ'], "u")
 }

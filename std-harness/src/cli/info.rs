@@ -24,14 +24,14 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<Status, Error> {
-    let RigArgs { file, rate, substeps, set, floating } = &args.rig;
+    let file = &args.rig.file;
     let describe = |rig: Rig<'_>, recording: Option<Recording<'_>>| {
         let summary = Summary::new(rig, recording);
         say(if args.json { format!("{:#}", summary.json()) } else { summary.text(file) })
     };
     if !is_recording(Path::new(file)) {
         describe(args.rig.load()?.image.rig(), None)?;
-    } else if rate.is_some() || substeps.is_some() || !set.is_empty() || *floating {
+    } else if args.rig.options().has_overrides() || args.rig.floating {
         return Err(Error::new(file.as_str(), "is a recording, whose rig cannot be changed; leave out the options"));
     } else {
         let bytes = RecordingFile::read(Path::new(file))?;

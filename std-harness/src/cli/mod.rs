@@ -13,7 +13,7 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use sinew_harness::{Error, LoadOptions, Loaded};
+use sinew_harness::{Error, Ground, LoadOptions, Loaded, Pin};
 
 /// Jointed characters and mechanisms in fixed point: the same bits on every machine.
 #[derive(Parser)]
@@ -51,7 +51,7 @@ enum Status {
 /// A rig, and what to change in it.
 #[derive(clap::Args, Default)]
 struct RigArgs {
-    /// A rig in .toml or .json, a compiled .rig, a .urdf, or demo:humanoid
+    /// A rig in .toml or .json, a compiled .rig, a .urdf, a Unity .prefab or .unity, or demo:humanoid
     file: String,
     /// Ticks per second [default: the rig's, else 60]
     #[arg(long, value_name = "HZ", allow_negative_numbers = true)]
@@ -65,14 +65,29 @@ struct RigArgs {
     /// Leave the root link of a URDF free, instead of fixed to the world
     #[arg(long)]
     floating: bool,
+    /// Put a ground plane just under the rig, or at this height
+    #[arg(long, value_name = "HEIGHT", require_equals = true)]
+    ground: Option<Option<String>>,
+    /// Hold the root still, or this body
+    #[arg(long, value_name = "BODY", require_equals = true)]
+    pin: Option<Option<String>>,
 }
 
 impl RigArgs {
+    fn options(&self) -> LoadOptions {
+        LoadOptions {
+            rate: self.rate,
+            substeps: self.substeps,
+            set: self.set.clone(),
+            floating: self.floating,
+            ground: self.ground.clone().map(|height| height.map_or(Ground::Underfoot, Ground::At)),
+            pin: self.pin.clone().map(|body| body.map_or(Pin::Roots, Pin::Body)),
+        }
+    }
+
     /// Loads the rig and prints its warnings.
     fn load(&self) -> Result<Loaded, Error> {
-        let options =
-            LoadOptions { rate: self.rate, substeps: self.substeps, set: self.set.clone(), floating: self.floating };
-        let loaded = sinew_harness::load(&self.file, &options)?;
+        let loaded = sinew_harness::load(&self.file, &self.options())?;
         loaded.warnings.iter().for_each(console::warn);
         Ok(loaded)
     }

@@ -3,6 +3,8 @@
 mod bad_input;
 mod overrides;
 mod rig_files;
+mod staging;
+mod unity;
 mod urdf;
 
 use sinew_core::{Fx, JointReading, JointSettings, Simulation, Vec3};

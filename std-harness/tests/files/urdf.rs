@@ -1,5 +1,6 @@
 //! A robot arrives where its file says, holds still, and has its faults mended by name.
 
+use sinew_harness::Ground;
 use sinew_harness::number::real_to_f64;
 
 use super::*;
@@ -15,7 +16,6 @@ fn changed(from: &str, to: &str) -> String {
 #[test]
 fn z_up_becomes_y_up_and_joints_start_within_their_limits() {
     let rig = loaded("gripper.urdf", GRIPPER);
-    assert_eq!(rig.warnings, [""; 0]);
     assert_converts_to_the_same_bytes(&rig);
     let start = run(&rig, 0);
     assert_at(body(&start, "base").pose.position, [0.0, 0.1, 0.0], 1e-6);
@@ -34,8 +34,21 @@ fn fixed_links_merge_by_the_parallel_axis_theorem() {
 
 #[test]
 fn a_cylinder_becomes_a_capsule_that_misses_its_own_robot() {
-    let shape = "shape = { capsule = { radius = 0.02, half_length = 0.18 }, position = [0.2, 0, 0], layers = [1], collides_with = [0] }";
-    assert_has(&loaded("gripper.urdf", GRIPPER).to_toml().unwrap(), &[shape]);
+    let shape = "shape = { capsule = { radius = 0.02, half_length = 0.18 }, position = [0.2, 0, 0] }";
+    assert_has(&loaded("gripper.urdf", GRIPPER).to_toml().unwrap(), &[shape, "self_collision = false"]);
+}
+
+#[test]
+fn a_collision_mesh_becomes_the_box_that_has_its_inertia() {
+    // 12 kg, and 1 × 2 × 3 m about axes that are turned a quarter about X.
+    let link = r#"<robot><link name="crate"><collision><geometry><mesh filename="a.stl"/></geometry></collision>
+        <inertial><origin xyz="0 0 4" rpy="1.5707963 0 0"/><mass value="12"/><inertia ixx="13" iyy="10" izz="5"/></inertial>
+        </link></robot>"#;
+    let options = LoadOptions { floating: true, ground: Some(Ground::Underfoot), ..LoadOptions::default() };
+    let rig = try_load("a.urdf", link, &options).unwrap();
+    assert_has(&rig.warnings.join("\n"), &["link \"crate\"", "a box fitted to the inertia"]);
+    assert_has(&rig.to_toml().unwrap(), &["ground_height = 2.9999", "half_extents = [1.5, 1, 0.5]"]);
+    assert_at(body(&run(&rig, 120), "crate").center_of_mass, [0.0, 4.0, 0.0], 2e-3);
 }
 
 #[test]

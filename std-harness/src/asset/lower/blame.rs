@@ -1,9 +1,9 @@
 //! The engine's errors, in the terms of the asset that caused them.
 
-use sinew_core::{BodyDef, CompileError, Geometry, Place, Problem, Real, RigDef, ShapeDef, Vec3};
+use sinew_core::{CompileError, Place, Problem};
 
 use super::Refusal;
-use crate::asset::{Asset, Part};
+use crate::asset::{Asset, Geometry, Part};
 use crate::number::real_to_f64;
 
 const ANGLES: &[&str] = &["twist_limit.lower", "twist_limit.upper", "swing_limit.y", "swing_limit.z", "target.angle"];
@@ -20,12 +20,12 @@ const SIDES: &[[&str; 2]] = &[
 ];
 
 /// `events_of_cues` holds the position of the event that each cue came from.
-pub(super) fn refusal(error: &CompileError, asset: &Asset, rig: &RigDef<'_>, events_of_cues: &[usize]) -> Refusal {
+pub(super) fn refusal(error: &CompileError, asset: &Asset, events_of_cues: &[usize]) -> Refusal {
     let at = |field: &str| Refusal::new(field, problem(error));
     match error.place {
-        Place::Body(id) => {
-            let shape_field = rig.bodies.get(id.index()).and_then(|body| shape_field(body.shapes, error.field));
-            at(shape_field.as_deref().unwrap_or(error.field)).of(Part::Body(id.index()))
+        Place::Body(id) => at(error.field).of(Part::Body(id.index())),
+        Place::Shape(id, index) => {
+            at(&shape_field(asset, id.index(), index as usize, error.field)).of(Part::Body(id.index()))
         }
         Place::Joint(id) => {
             let swapped = asset.joints.get(id.index()).is_some_and(|joint| joint.swap_bodies);
@@ -39,7 +39,9 @@ pub(super) fn refusal(error: &CompileError, asset: &Asset, rig: &RigDef<'_>, eve
         Place::Rod(index) => at(error.field).of(Part::Rod(index as usize)),
         Place::Gear(index) => at(error.field).of(Part::Gear(index as usize)),
         Place::Cue(index) => match events_of_cues.get(index as usize) {
-            Some(&event) => at(error.field).under(asset.events[event].action.key()).of(Part::Event(event)),
+            Some(&event) => {
+                at(action_field(error.field)).under(asset.events[event].action.key()).of(Part::Event(event))
+            }
             None => at(error.field),
         },
         _ => at(error.field),
@@ -68,19 +70,25 @@ fn problem(error: &CompileError) -> String {
     }
 }
 
-/// The engine does not say which of a body's shapes is at fault, so this compiles each alone.
-fn shape_field(shapes: &[ShapeDef], field: &str) -> Option<String> {
-    let key = field.strip_prefix("shapes.")?;
-    let fails_alone = |shape: &ShapeDef| {
-        let body = BodyDef::new("", Real::ONE, Vec3::ZERO).with_moments([Real::ONE; 3]);
-        RigDef::new(&[body.with_shapes(&[*shape])], &[]).compile().is_err_and(|error| error.field == field)
+/// The keys of a shape's field in a rig file, where a size sits under the name of the form.
+fn shape_field(asset: &Asset, body: usize, index: usize, field: &str) -> String {
+    let key = field.strip_prefix("shapes.").unwrap_or(field);
+    let form = match asset.bodies.get(body).and_then(|body| body.shapes.get(index)).map(|shape| shape.geometry) {
+        _ if key.contains('.') || key == "material" => "",
+        Some(Geometry::Sphere { .. }) => "sphere.",
+        Some(Geometry::Capsule { .. } | Geometry::CapsuleBetween { .. }) => "capsule.",
+        Some(Geometry::Box { .. }) => "box.",
+        Some(Geometry::Plane) => "plane.",
+        None => "",
     };
-    let index = shapes.iter().position(fails_alone)?;
-    let form = match shapes[index].geometry {
-        _ if key.contains('.') => "",
-        Geometry::Sphere { .. } => "sphere.",
-        Geometry::Capsule { .. } => "capsule.",
-        _ => "box.",
-    };
-    Some(format!("shapes.{index}.{form}{key}"))
+    format!("shapes.{index}.{form}{key}")
+}
+
+/// The keys of a command's field below its event's action.
+fn action_field(field: &str) -> &str {
+    match field {
+        "force" => "linear",
+        "torque" => "angular",
+        _ => field.strip_prefix("drives.").unwrap_or(field),
+    }
 }

@@ -55,6 +55,7 @@ fn shape(shape: &Shape) -> Lowered<ShapeDef> {
         Geometry::Box { half_extents } => {
             engine::Geometry::Box { half_extents: vec3("box.half_extents", half_extents)? }
         }
+        Geometry::Plane => engine::Geometry::Plane,
     });
     def.pose = pose_within(shape.placement, within)?;
     def.material = shape.material.map(material).transpose()?;

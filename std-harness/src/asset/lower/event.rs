@@ -2,7 +2,7 @@
 
 use sinew_core::{Command, Cue, Real, Vec3};
 
-use super::value::{pose, quat, reals, ticks, vec3};
+use super::value::{fx, pose, quat, real, reals, ticks, vec3};
 use super::{Lowered, Names, Refusal, joint};
 use crate::asset::math::ZERO;
 use crate::asset::{Action, Asset, Event, Joint, Part, Placement};
@@ -105,6 +105,13 @@ fn commands(
                 now.push(Command::MoveTo(id, pose));
                 later.push((1, Command::Velocity(id, Vec3::ZERO, Vec3::ZERO)));
             }
+        }
+        Action::Wind { velocity, air_density } => {
+            now.push(Command::Wind(vec3("velocity", velocity)?, fx("air_density", air_density)?));
+        }
+        Action::Blast { center, radius, impulse_per_area } => {
+            let impulse = real("impulse_per_area", impulse_per_area)?;
+            now.push(Command::Blast(vec3("center", center)?, fx("radius", radius)?, impulse));
         }
     }
     Ok(now.into_iter().map(|command| (0, command)).chain(later).collect())

@@ -76,9 +76,11 @@ impl Asset {
         rig.gears = &gears;
         rig.ground_height = self.ground_height.map(|height| fx("ground_height", height)).transpose()?;
         rig.material = body::material(self.material)?;
+        rig.self_collision = self.self_collision;
+        rig.contacts_max = self.contacts_max;
         rig.cues = &cues;
         rig.source = source.as_bytes();
-        rig.compile().map_err(|error| blame::refusal(&error, self, &rig, &events_of_cues))
+        rig.compile().map_err(|error| blame::refusal(&error, self, &events_of_cues))
     }
 }
 

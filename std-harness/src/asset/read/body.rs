@@ -118,7 +118,7 @@ fn inertia(node: &Node, current: Inertia) -> Read<Inertia> {
     Ok(Inertia::Principal { moments, axes })
 }
 
-const GEOMETRIES: [&str; 3] = ["sphere", "capsule", "box"];
+const GEOMETRIES: [&str; 4] = ["sphere", "capsule", "box", "plane"];
 
 impl Listed for Shape {
     const LIST: &'static str = "bodies.shapes";
@@ -131,7 +131,7 @@ impl Listed for Shape {
         shape.update(node)?;
         given
             .map(|_| shape)
-            .ok_or_else(|| node.fault("the shape has no form; add a `sphere`, `capsule` or `box`").unsuited())
+            .ok_or_else(|| node.fault("the shape has no form; add a `sphere`, `capsule`, `box` or `plane`").unsuited())
     }
 
     fn update(&mut self, node: &Node) -> Read {
@@ -139,6 +139,7 @@ impl Listed for Shape {
             "sphere",
             "capsule",
             "box",
+            "plane",
             "position",
             "rotation",
             "rotation_xyzw",
@@ -154,6 +155,10 @@ impl Listed for Shape {
                     let current = matches!(node.value, Value::Step { .. }).then_some(self.geometry);
                     self.geometry = geometry(key, node, current)?;
                 }
+                "plane" if matches!(&node.value, Value::Table(entries) if entries.is_empty()) => {
+                    self.geometry = Geometry::Plane;
+                }
+                "plane" => return Err(node.expected("write {}, and place the plane with `position` and `rotation`")),
                 "material" => {
                     self.material = node.optional(|node| material(node, self.material.unwrap_or_default()))?
                 }
@@ -177,6 +182,7 @@ fn geometry(form: &str, node: &Node, current: Option<Geometry>) -> Read<Geometry
         | ("capsule", Some(current @ (Geometry::Capsule { .. } | Geometry::CapsuleBetween { .. })))
         | ("box", Some(current @ Geometry::Box { .. })) => (current, &[]),
         (_, Some(_)) => return Err(node.fault(format!("the shape is not a {form}; set all of it at once")).unsuited()),
+        ("plane", None) => return Ok(Geometry::Plane),
         ("sphere", None) => (Geometry::Sphere { radius: 0.0 }, &["radius"]),
         ("capsule", None) if node.has("from") || node.has("to") => {
             (Geometry::CapsuleBetween { radius: 0.0, from: ZERO, to: ZERO }, &["radius", "to"])

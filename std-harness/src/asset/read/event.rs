@@ -8,8 +8,11 @@ use crate::asset::math::ZERO;
 use crate::asset::units::Kind;
 use crate::asset::{Action, Event, Joint, Rotation, Target};
 
+/// kg/m³, at sea level.
+const AIR_DENSITY: f64 = 1.2;
+
 /// Every action, with nothing in it yet.
-fn blank_actions() -> [Action; 9] {
+fn blank_actions() -> [Action; 11] {
     [
         Action::SetTarget(Target::default()),
         Action::SetLocalRotation(Rotation::default()),
@@ -20,10 +23,12 @@ fn blank_actions() -> [Action; 9] {
         Action::SetVelocity { linear: ZERO, angular: ZERO },
         Action::Teleport { position: None, rotation: None },
         Action::MoveTo { position: None, rotation: None },
+        Action::Wind { velocity: ZERO, air_density: AIR_DENSITY },
+        Action::Blast { center: ZERO, radius: 0.0, impulse_per_area: 0.0 },
     ]
 }
 
-fn action_keys() -> [&'static str; 9] {
+fn action_keys() -> [&'static str; 11] {
     blank_actions().map(|action| action.key())
 }
 
@@ -40,7 +45,9 @@ impl Listed for Event {
         event.update(node)?;
         node.require(&["time"])?;
         let key = event.action.key();
-        node.get(key).unwrap_or(node).require(&[event.action.subject_key()]).map_err(|fault| fault.under(key))?;
+        let subject_key = event.action.subject_key();
+        let required = if key == "blast" { &["radius", "impulse_per_area"] } else { subject_key.as_slice() };
+        node.get(key).unwrap_or(node).require(required).map_err(|fault| fault.under(key))?;
         Ok(event)
     }
 
@@ -57,8 +64,8 @@ impl Listed for Event {
             }
             let subject_key = self.action.subject_key();
             node.at_most_one(ROTATION_KEYS)?;
-            node.each(&[&[subject_key], self.action.keys()].concat(), |key, node| {
-                if key == subject_key {
+            node.each(&[subject_key.as_slice(), self.action.keys()].concat(), |key, node| {
+                if Some(key) == subject_key {
                     self.subject = node.text()?;
                     return Ok(());
                 }
@@ -79,6 +86,8 @@ impl Action {
             Self::Force { .. } => &["linear", "angular", "duration"],
             Self::SetVelocity { .. } => &["linear", "angular"],
             Self::Teleport { .. } | Self::MoveTo { .. } => &["position", "rotation", "rotation_xyzw"],
+            Self::Wind { .. } => &["velocity", "air_density"],
+            Self::Blast { .. } => &["center", "radius", "impulse_per_area"],
         }
     }
 
@@ -114,6 +123,15 @@ impl Action {
             Self::Teleport { position, rotation } | Self::MoveTo { position, rotation } => match key {
                 "position" => *position = node.optional_vector(Kind::Length, *position)?,
                 _ => *rotation = Some(node.rotation(key, rotation.unwrap_or_default())?),
+            },
+            Self::Wind { velocity, air_density } => match key {
+                "velocity" => *velocity = node.vector(Kind::Speed, *velocity)?,
+                _ => *air_density = node.number(Kind::Density)?,
+            },
+            Self::Blast { center, radius, impulse_per_area } => match key {
+                "center" => *center = node.vector(Kind::Length, *center)?,
+                "radius" => *radius = node.number(Kind::Length)?,
+                _ => *impulse_per_area = node.number(Kind::ImpulsePerArea)?,
             },
         }
         Ok(())

@@ -28,6 +28,8 @@ const KEYS: &[&str] = &[
     "spring_law",
     "ground_height",
     "material",
+    "self_collision",
+    "contacts_max",
     "bodies",
     "joints",
     "rods",
@@ -51,6 +53,8 @@ impl Asset {
                 }
                 "ground_height" => self.ground_height = node.optional(|node| node.number(Kind::Length))?,
                 "material" => self.material = body::material(node, self.material)?,
+                "self_collision" => self.self_collision = node.flag()?,
+                "contacts_max" => self.contacts_max = node.optional(|node| node.whole(u32::MAX))?,
                 "bodies" => list::read(&mut self.bodies, node)?,
                 "joints" => list::read(&mut self.joints, node)?,
                 "rods" => list::read(&mut self.rods, node)?,

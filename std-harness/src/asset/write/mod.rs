@@ -23,7 +23,9 @@ impl Asset {
             .unless("gravity", self.gravity, default.gravity, vector)
             .unless("spring_law", self.spring_law, SpringLaw::Linear, |_| text("physx"))
             .some("ground_height", self.ground_height, number)
-            .unless("material", self.material, default.material, material);
+            .unless("material", self.material, default.material, material)
+            .unless("self_collision", self.self_collision, default.self_collision, flag)
+            .some("contacts_max", self.contacts_max, |count| count.to_string());
 
         let mut toml = settings.lines();
         let entries = (self.bodies.iter().map(|entry| ("bodies", body(entry))))
@@ -106,10 +108,11 @@ fn shape(shape: &Shape) -> String {
             ("capsule", size.put("radius", number(radius)).unless("from", from, ZERO, vector).put("to", vector(to)))
         }
         Geometry::Box { half_extents } => ("box", size.put("half_extents", vector(half_extents))),
+        Geometry::Plane => ("plane", &mut size),
     };
     let default = Shape::new(shape.geometry);
     Table::default()
-        .table(form, size)
+        .put(form, size.inline())
         .placement(shape.placement)
         .some("material", shape.material, material)
         .unless("layers", shape.layers, default.layers, layers)
@@ -146,7 +149,9 @@ fn gear(gear: &Gear) -> Table {
 
 fn event(event: &Event) -> Table {
     let mut action = Table::default();
-    action.put(event.action.subject_key(), text(&event.subject));
+    if let Some(key) = event.action.subject_key() {
+        action.put(key, text(&event.subject));
+    }
     if let Action::Impulse { linear, angular, .. }
     | Action::Force { linear, angular, .. }
     | Action::SetVelocity { linear, angular } = event.action
@@ -168,6 +173,13 @@ fn event(event: &Event) -> Table {
         Action::Teleport { position, rotation } | Action::MoveTo { position, rotation } => {
             action.some("position", position, vector).rotation(rotation)
         }
+        Action::Wind { velocity, air_density } => {
+            action.put("velocity", vector(velocity)).put("air_density", number(air_density))
+        }
+        Action::Blast { center, radius, impulse_per_area } => action
+            .put("center", vector(center))
+            .put("radius", number(radius))
+            .put("impulse_per_area", number(impulse_per_area)),
     };
     let mut table = Table::default();
     table.put("time", number(event.time)).table(event.action.key(), action);

@@ -3,6 +3,7 @@
 use super::mass::Mass;
 use crate::asset::Drive;
 use crate::asset::math::length;
+use crate::asset::tidy::digits;
 
 const GRAVITY: f64 = 9.81;
 /// rad and m: how far a joint gives under the whole weight of what it carries, held straight out.
@@ -79,11 +80,6 @@ impl Demand {
             .max(self.inertia * FREQUENCY_MIN * FREQUENCY_MIN);
         let lag = (0.5 * (step * self.inertia / cap).sqrt()).clamp(LAG.0, LAG.1);
         let damper = (2.0 * (spring * self.inertia).sqrt()).max(spring * lag) + self.damping;
-        Drive {
-            spring: super::digits(spring, 3),
-            damper: super::digits(damper, 3),
-            max_force: effort,
-            acceleration: false,
-        }
+        Drive { spring: digits(spring, 3), damper: digits(damper, 3), max_force: effort, acceleration: false }
     }
 }

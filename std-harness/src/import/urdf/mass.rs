@@ -3,8 +3,8 @@
 use std::array::from_fn;
 use std::f64::consts::PI;
 
-use super::notes::Notes;
-use crate::asset::math::{Transform, Vector, X, Y, Z, ZERO, add, dot, scale, sub};
+use crate::asset::math::{self, Matrix, Transform, Vector, X, Y, Z, ZERO, add, dot, scale, sub};
+use crate::import::notes::Notes;
 
 /// kg. The engine's smallest mass: anything lighter counts as missing.
 const MASS_MIN: f64 = 1e-6;
@@ -21,8 +21,6 @@ const THINNESS_MIN: f64 = 1e-4;
 /// kg/m³, of osmium.
 const DENSITY_MAX: f64 = 22_600.0;
 
-type Matrix = [Vector; 3];
-
 #[derive(Clone, Copy)]
 pub(super) struct Mass {
     pub kg: f64,
@@ -34,8 +32,8 @@ pub(super) struct Mass {
 impl Mass {
     pub const NONE: Self = Self { kg: 0.0, center: ZERO, tensor: [ZERO; 3] };
 
-    pub fn new(kg: f64, [xx, yy, zz, xy, xz, yz]: [f64; 6]) -> Self {
-        Self { kg, center: ZERO, tensor: [[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]] }
+    pub fn new(kg: f64, entries: [f64; 6]) -> Self {
+        Self { kg, center: ZERO, tensor: math::symmetric(entries) }
     }
 
     /// The tensor's xx, yy, zz, xy, xz and yz.
@@ -66,36 +64,11 @@ impl Mass {
     }
 
     pub fn largest_moment(&self) -> f64 {
-        self.principal()[2].0
+        math::principal(self.tensor)[2].0
     }
 
     pub fn lacks_inertia(&self) -> bool {
         self.largest_moment() <= SPREAD_MIN * self.kg
-    }
-
-    /// The principal moments in rising order, each with its axis, by Jacobi's rotations.
-    fn principal(&self) -> [(f64, Vector); 3] {
-        const SWEEPS: usize = 6;
-        let (mut a, mut axes) = (self.tensor, [X, Y, Z]);
-        for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(3 * SWEEPS) {
-            if a[p][q] == 0.0 {
-                continue;
-            }
-            let theta = (a[q][q] - a[p][p]) / (2.0 * a[p][q]);
-            let tangent = theta.signum() / (theta.abs() + (theta * theta + 1.0).sqrt());
-            let cosine = 1.0 / (tangent * tangent + 1.0).sqrt();
-            let turn = |u: f64, v: f64| (cosine * (u - tangent * v), cosine * (v + tangent * u));
-            for k in 0..3 {
-                (a[p][k], a[q][k]) = turn(a[p][k], a[q][k]);
-                (axes[p][k], axes[q][k]) = turn(axes[p][k], axes[q][k]);
-            }
-            for row in &mut a {
-                (row[p], row[q]) = turn(row[p], row[q]);
-            }
-        }
-        let mut principal: [_; 3] = from_fn(|k| (a[k][k], axes[k]));
-        principal.sort_by(|a, b| a.0.total_cmp(&b.0));
-        principal
     }
 
     fn set_principal(&mut self, principal: [(f64, Vector); 3]) {
@@ -110,7 +83,7 @@ impl Mass {
             notes.link(link, "the mass is negative, so it was taken as missing");
             *self = Self::NONE;
         }
-        let mut principal = self.principal();
+        let mut principal = math::principal(self.tensor);
         let [smallest, middle, largest] = principal.map(|(moment, _)| moment);
         if largest <= 0.0 {
             self.tensor = [ZERO; 3];
@@ -162,7 +135,7 @@ impl Mass {
     /// Raises moments that are missing or negligible. Returns whether it did.
     pub fn raise_inertia(&mut self) -> bool {
         let floor = if self.lacks_inertia() { SPREAD_MISSING * self.kg } else { THINNESS_MIN * self.largest_moment() };
-        let principal = self.principal();
+        let principal = math::principal(self.tensor);
         let too_small = principal[0].0 < floor;
         if too_small {
             self.set_principal(principal.map(|(moment, axis)| (moment.max(floor), axis)));

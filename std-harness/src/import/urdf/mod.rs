@@ -2,34 +2,30 @@
 
 mod drive;
 mod mass;
-mod notes;
 mod robot;
 mod travel;
 mod tree;
 mod xml;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use sinew_core::{DriveAxis, Motion, Side};
 
+use super::names::unique;
+use super::notes::Notes;
 use crate::Error;
 use crate::asset::math::{Quaternion, Transform, Vector, Z, ZERO, scale};
+use crate::asset::tidy::{digits, placement, tidy};
 use crate::asset::{
-    Anchor, Asset, Body, Frames, Gear, Geometry, Inertia, Joint, Material, Origin, Part, Placement, Preset, Rotation,
-    Shape, WORLD,
+    Anchor, Asset, Body, Frames, Gear, Geometry, Inertia, Joint, Material, Origin, Part, Preset, Shape, WORLD,
 };
 use drive::Demand;
-use notes::Notes;
 use robot::{Kind, Robot, Solid};
 use travel::Travel;
 use tree::{Group, Mount};
 
 pub(crate) const XACRO: &str =
     "this is xacro, a macro language, and not yet URDF; expand it first, as in `xacro robot.urdf.xacro > robot.urdf`";
-
-/// A robot's shapes are on layer 1 and meet only layer 0, which holds the ground and every default shape.
-const LAYERS: u32 = 1 << 1;
-const COLLIDES_WITH: u32 = 1;
 
 pub(crate) fn import<'a>(
     file: &'a str,
@@ -46,8 +42,8 @@ pub(crate) fn import<'a>(
     })?;
     tree::weigh(&mut groups, &robot, &mut notes);
 
-    let material = Material { friction: 0.6, restitution: 0.0 };
-    let mut asset = Asset { name: robot.name.clone(), material, ..Asset::default() };
+    let mut asset =
+        Asset { name: robot.name.clone(), material: Material::ORDINARY, self_collision: false, ..Asset::default() };
     let mut offsets = HashMap::new();
     let body_names = unique(robot.links.iter().map(|link| link.name.as_str()), &[WORLD]);
     for group in &groups {
@@ -94,23 +90,6 @@ pub(crate) fn import<'a>(
     }
     warnings.extend(notes.into_warnings());
     Ok((asset, Origin::imported(file, text, offsets)))
-}
-
-/// The names with `_2`, `_3` and so on after each that is reserved or came earlier.
-fn unique<'a>(names: impl Iterator<Item = &'a str> + Clone, reserved: &[&'a str]) -> Vec<String> {
-    let in_file: HashSet<&str> = names.clone().collect();
-    let mut counts: HashMap<&str, usize> = reserved.iter().map(|&name| (name, 1)).collect();
-    let rename = |name| {
-        let count = counts.entry(name).or_default();
-        loop {
-            *count += 1;
-            let candidate = if *count == 1 { name.to_owned() } else { format!("{name}_{count}") };
-            if *count == 1 || !in_file.contains(candidate.as_str()) {
-                return candidate;
-            }
-        }
-    };
-    names.map(rename).collect()
 }
 
 fn robot_kg(groups: &[Group]) -> f64 {
@@ -164,6 +143,10 @@ fn body(name: &str, group: &Group, robot: &Robot, notes: &mut Notes) -> Body {
     let noise = mass.largest_moment() * 1e-12;
     body.inertia =
         Inertia::Tensor(mass.entries().map(|entry| if entry.abs() < noise { 0.0 } else { digits(entry, 10) }));
+    if let Some(stand_in) = body.stand_in().filter(|_| group.has_collision_mesh && body.shapes.is_empty()) {
+        notes.link(link, format!("meshes do not collide, so {} stands in for the mesh", stand_in.description()));
+        body.shapes.push(stand_in.shape);
+    }
     body
 }
 
@@ -182,7 +165,7 @@ fn shape(mut place: Transform, solid: Solid) -> Option<Shape> {
         }
         _ => return None,
     };
-    Some(Shape { placement: placement(place), layers: LAYERS, collides_with: COLLIDES_WITH, ..Shape::new(geometry) })
+    Some(Shape { placement: placement(place), ..Shape::new(geometry) })
 }
 
 /// A joint with its frames, motion and range.
@@ -215,20 +198,4 @@ fn joint(kind: Kind, mount: Mount, travel: &Travel) -> Joint {
         }
     }
     joint
-}
-
-fn placement(transform: Transform) -> Placement {
-    let sign = if transform.rotation.0[3] < 0.0 { -1.0 } else { 1.0 };
-    let rotation = Rotation::Xyzw(tidy(transform.rotation.0.map(|component| component * sign)));
-    Placement { position: tidy(transform.position), rotation }
-}
-
-/// Rounds to ten decimals, finer than the engine stores, so that the converted text is free of arithmetic noise.
-fn tidy<const N: usize>(values: [f64; N]) -> [f64; N] {
-    values.map(|value| libm::round(value * 1e10) / 1e10 + 0.0)
-}
-
-/// Rounds to `count` significant digits.
-fn digits(value: f64, count: usize) -> f64 {
-    format!("{value:.*e}", count - 1).parse().unwrap_or(value)
 }

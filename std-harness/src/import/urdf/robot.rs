@@ -23,6 +23,7 @@ pub(super) struct Link {
     /// In the link's space.
     pub mass: Mass,
     pub collisions: Vec<(Transform, Solid)>,
+    pub has_collision_mesh: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -126,7 +127,7 @@ fn link(element: Element<'_, '_>) -> Result<Link, Error> {
         let entries = [xx?, yy?, zz?, xy?, xz?, yz?].map(Option::unwrap_or_default);
         mass = Mass::new(inertial.below("mass", "value")?.unwrap_or_default(), entries).moved(inertial.origin()?);
     }
-    let mut collisions = Vec::new();
+    let (mut collisions, mut has_collision_mesh) = (Vec::new(), false);
     for collision in element.children("collision") {
         let form = collision.child("geometry").and_then(|geometry| geometry.node.first_element_child());
         let Some(form) = form.map(|node| Element { node, ..element }) else { continue };
@@ -136,11 +137,20 @@ fn link(element: Element<'_, '_>) -> Result<Link, Error> {
             "cylinder" => Solid::Capsule { radius: size("radius")?, length: size("length")? },
             "capsule" => Solid::Capsule { radius: size("radius")?, length: size("length")? + 2.0 * size("radius")? },
             "box" => Solid::Box { size: form.numbers("size")?.ok_or_else(|| form.missing("size"))? },
-            _ => continue,
+            form => {
+                has_collision_mesh |= form == "mesh";
+                continue;
+            }
         };
         collisions.push((collision.origin()?, solid));
     }
-    Ok(Link { name: element.word("name")?.to_owned(), at: element.node.range().start, mass, collisions })
+    Ok(Link {
+        name: element.word("name")?.to_owned(),
+        at: element.node.range().start,
+        mass,
+        collisions,
+        has_collision_mesh,
+    })
 }
 
 fn joint(element: Element<'_, '_>, parent: usize, child: usize) -> Result<Joint, Error> {

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::notes::Notes;
 use super::robot::{Joint, Kind, Robot};
 use crate::asset::math::{Quaternion, Transform, Vector, X, scale, unit};
+use crate::import::notes::Notes;
 
 /// The widest bounds that the engine takes, in rad and m.
 const ANGLE_MAX: f64 = 120.0;

@@ -2,11 +2,11 @@
 
 use super::drive::Load;
 use super::mass::Mass;
-use super::notes::Notes;
 use super::robot::{Kind, Robot, Solid};
 use super::travel::Travel;
 use crate::asset::WORLD;
 use crate::asset::math::{Quaternion, Transform, length};
+use crate::import::notes::Notes;
 
 /// Takes URDF's Z to the engine's Y.
 const Z_UP: Transform = {
@@ -24,6 +24,7 @@ pub(super) struct Group {
     pub mass: Mass,
     /// The solids, each with the link that it came from.
     pub solids: Vec<(usize, Transform, Solid)>,
+    pub has_collision_mesh: bool,
     /// Of the group and all that hangs from it.
     pub load: Load,
 }
@@ -95,6 +96,7 @@ pub(super) fn groups(
                 kinematic: moving.is_none() && !floating,
                 mass: Mass::NONE,
                 solids: Vec::new(),
+                has_collision_mesh: false,
                 load: Load::default(),
             });
             (Some(groups.len() - 1), Transform::IDENTITY)
@@ -103,6 +105,7 @@ pub(super) fn groups(
             let mut mass = link.mass;
             mass.mend(&link.name, notes);
             group.mass = group.mass.joined(mass.moved(place));
+            group.has_collision_mesh |= link.has_collision_mesh;
             group.solids.extend(link.collisions.iter().map(|&(within, solid)| (index, place * within, solid)));
         }
         pending.extend(joints_below[index].iter().rev().map(|&joint| (robot.joints[joint].child, group, place)));
