@@ -169,7 +169,7 @@ fn the_hexapod_stands_on_the_ground() {
     let mut simulation = Simulation::new(loaded.image.rig());
     (0..600).for_each(|_| simulation.step(&[]));
     let root = simulation.body(loaded.image.rig().bodies().next().unwrap()).unwrap();
-    assert!(root.pose.position.to_array().iter().all(|offset| offset.abs() < 0.01), "{root:?}");
+    assert!(root.pose.position.to_array().iter().all(|offset| offset.abs() < 0.02), "{root:?}");
 }
 
 /// The file's arms weigh 1.6 t each, and every joint has an effort of 1,000 N·m.

@@ -167,8 +167,8 @@ fn report(file: &str, simulation: &Simulation<'_>, sweep: Option<&Sweep>, log: L
         let short = sweep.reaches().filter(|reach| reach.share() < SHARE_EXPECTED).count();
         if short > 0 {
             console::warn(format_args!(
-                "{file}: {} under {:.0}% of the range; allow more time with --seconds, or strengthen the drive, \
-                 as with --set 'joints.*.drives.*.max_force=none'",
+                "{file}: {} under {:.0}% of the range; allow more time with --seconds, lift the caps with \
+                 --set 'joints.*.drives.*.max_force=none', or if parts collide, use --set self_collision=false",
                 count(short, "swept axis covered", "swept axes covered"),
                 SHARE_EXPECTED * 100.0,
             ));

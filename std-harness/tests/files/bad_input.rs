@@ -33,6 +33,23 @@ fn a_fault_in_a_joint_is_placed_and_explained() {
         ("limit = 35 deg", "10:", "not valid TOML"),
         ("[[events]]\ntime = -1\nimpulse.body = \"arm\"", "11:8: events.0: time ", "0 or more"),
         ("[[events]]\ntime = 1\nimpulse.body = \"leg\"", "12:16: events.0: impulse.body ", "use one of: arm"),
+        (
+            "[[events]]\ntime = 1\nforce = { body = \"arm\", angular = [1e20, 0, 0] }",
+            "12:35: events.0: force.angular ",
+            ";",
+        ),
+        ("[[events]]\ntime = 1\nwind.air_density = -1", "12:20: events.0: wind.air_density ", "from 0"),
+        ("[[events]]\ntime = 1\nblast.radius = 1", "12:", "`impulse_per_area` is missing"),
+        (
+            "[[events]]\ntime = 1\nblast = { radius = 1, impulse_per_area = 1e20 }",
+            "12:42: ",
+            "blast.impulse_per_area is",
+        ),
+        (
+            "[[bodies]]\nname = \"leg\"\nmass = 1\nshape = { plane = {} }",
+            "13:9: body \"leg\": shape holds",
+            "kinematic",
+        ),
         ("[[bodies]]\nname = \"arm\"\nmass = 1", "11:8: body \"arm\": name ", "give each its own"),
         ("[[bodies]]\nname = \"world\"\nmass = 1", "11:8: ", "choose another name"),
         ("[[bodies]]\nname = \"leg\"", "10:1: body \"leg\": ", "`mass` is missing"),

@@ -72,14 +72,13 @@ fn problem(error: &CompileError) -> String {
 
 /// The keys of a shape's field in a rig file, where a size sits under the name of the form.
 fn shape_field(asset: &Asset, body: usize, index: usize, field: &str) -> String {
-    let key = field.strip_prefix("shapes.").unwrap_or(field);
+    let Some(key) = field.strip_prefix("shapes.") else { return format!("shapes.{index}") };
     let form = match asset.bodies.get(body).and_then(|body| body.shapes.get(index)).map(|shape| shape.geometry) {
-        _ if key.contains('.') || key == "material" => "",
+        _ if key.contains('.') => "",
         Some(Geometry::Sphere { .. }) => "sphere.",
         Some(Geometry::Capsule { .. } | Geometry::CapsuleBetween { .. }) => "capsule.",
         Some(Geometry::Box { .. }) => "box.",
-        Some(Geometry::Plane) => "plane.",
-        None => "",
+        Some(Geometry::Plane) | None => "",
     };
     format!("shapes.{index}.{form}{key}")
 }
@@ -89,6 +88,7 @@ fn action_field(field: &str) -> &str {
     match field {
         "force" => "linear",
         "torque" => "angular",
+        "impulse" => "impulse_per_area",
         _ => field.strip_prefix("drives.").unwrap_or(field),
     }
 }
