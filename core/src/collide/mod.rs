@@ -20,6 +20,8 @@ use crate::state::records::BodyState;
 /// m, Q24: a pair that moves less than this in a substep is tested only where it stands.
 const SWEEP_MIN: Q = Q(1 << 14);
 const ADVANCES_MAX: usize = 4;
+/// The feature of a core.
+const CORE: u32 = u32::MAX;
 
 /// A shape near the origin. A sphere is a capsule of no length.
 #[derive(Clone, Copy, Debug)]
@@ -48,7 +50,7 @@ pub struct Touch {
 pub struct Manifold {
     margin: Q,
     count: usize,
-    touches: [Touch; 8],
+    touches: [Touch; 9],
 }
 
 impl Manifold {
@@ -127,8 +129,25 @@ impl Solid {
 
 /// The points at which B is within `margin` of A, if it moves by `sweep` in this substep.
 ///
-/// A fast pair is first advanced to where it would meet. So the normal is that of the impact, and a near miss is a miss.
+/// Contacts on a surface follow its turning only to first order, so an impact that spins a shape can swing it through a
+/// thin wall. In a fast pair the smaller shape therefore has a core as well: a ball at its centre, which no spin moves.
 pub fn collide(a: &Solid, b: &Solid, sweep: V3, margin: Q) -> Manifold {
+    let mut manifold = swept(a, b, sweep, margin);
+    let (mut solids, smaller) = ([*a, *b], usize::from(b.size.peak() <= a.size.peak()));
+    let size = solids[smaller].size;
+    let core = if solids[smaller].form == Form::BOX { size[0].min(size[1]).min(size[2]) } else { size[1] }.half();
+    if a.form != Form::PLANE && size[0] != Q::ZERO && sweep.peak() > core && manifold.count > 0 {
+        (solids[smaller].form, solids[smaller].size) = (Form::ROUNDED, V3([Q::ZERO, core, Q::ZERO]));
+        if let Some(touch) = swept(&solids[0], &solids[1], sweep, margin).nearest() {
+            (manifold.touches[manifold.count.min(8)], manifold.count) =
+                (Touch { feature: CORE, ..*touch }, manifold.count.min(8) + 1);
+        }
+    }
+    manifold
+}
+
+/// A fast pair is first advanced to where it would meet. So the normal is that of the impact, and a near miss is a miss.
+fn swept(a: &Solid, b: &Solid, sweep: V3, margin: Q) -> Manifold {
     let (mut manifold, mut advanced, mut left) = (at_rest(a, b, margin), V3::ZERO, sweep);
     if a.form == Form::PLANE || sweep.peak() < SWEEP_MIN {
         return manifold;
@@ -152,7 +171,7 @@ pub fn collide(a: &Solid, b: &Solid, sweep: V3, margin: Q) -> Manifold {
 
 /// Of a pair, only A can be a plane.
 fn at_rest(a: &Solid, b: &Solid, margin: Q) -> Manifold {
-    let mut out = Manifold { margin, count: 0, touches: [Touch::default(); 8] };
+    let mut out = Manifold { margin, count: 0, touches: [Touch::default(); 9] };
     match (a.form, b.form) {
         (Form::PLANE, Form::BOX) => (0..8).for_each(|index| on_plane(a, index, b.corner(index), &mut out)),
         (Form::PLANE, _) => {

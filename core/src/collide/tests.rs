@@ -94,7 +94,7 @@ proptest! {
     fn deep_pairs_are_pushed_out_by_nearly_the_shortest_way(a in solid(), b in solid()) {
         let (manifold, shortest) = (at_rest(&a, &b, Q::ZERO), searched_gap(&a, &b));
         match manifold.nearest() {
-            Some(nearest) => prop_assert!(gap_along(&a, &b, floats(nearest.normal, 30)) > 1.2 * shortest.min(0.0) - 0.01),
+            Some(nearest) => prop_assert!(value(nearest.gap, 24) > 1.2 * shortest.min(0.0) - 0.01 && shortest < 1e-6),
             None => prop_assert!(at_rest(&a, &b, Q(8 << 24)).touches().iter().all(|touch| touch.gap.0 > 0) && shortest > -0.03),
         }
     }

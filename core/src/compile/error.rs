@@ -54,9 +54,11 @@ impl fmt::Display for CompileError {
         match self.problem {
             Problem::OutOfRange { value, min, max } if min == max => write!(f, "is {value}; here it must be {min}"),
             Problem::OutOfRange { value, min, max } if max == Fx::MAX.into() || max == Packed::NONE.get() => {
-                write!(f, "is {value}; use a value of {min:.4} or more")
+                write!(f, "is {value}; use a value of {} or more", Bound(min))
             }
-            Problem::OutOfRange { value, min, max } => write!(f, "is {value}; use a value from {min:.4} to {max:.4}"),
+            Problem::OutOfRange { value, min, max } => {
+                write!(f, "is {value}; use a value from {} to {}", Bound(min), Bound(max))
+            }
             Problem::Zero => f.write_str("is all zeros; give it a direction"),
             Problem::Missing => f.write_str("names a body or joint that the rig lacks; use one from its lists"),
             Problem::SameEnds => f.write_str("is the same at both ends; connect two different ones"),
@@ -70,6 +72,15 @@ impl fmt::Display for CompileError {
             Problem::OutOfOrder => f.write_str("is earlier than the cue before it; sort the cues by tick"),
             Problem::NoRoom => f.write_str("does not fit; give a buffer of `words_needed` words, or split the rig"),
         }
+    }
+}
+
+/// A small bound is a rounded fraction, whose last digits are noise. A large one is exact.
+struct Bound(Real);
+
+impl fmt::Display for Bound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.*}", if self.0.abs() < Real::from(1000) { 4 } else { 7 }, self.0)
     }
 }
 

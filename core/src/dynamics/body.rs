@@ -65,14 +65,14 @@ impl Dynamics<'_> {
 }
 
 /// The rotation that `spin` makes in `time` (Q33).
-//   a = w·t/2, at most 1/2 on each axis;   s = |a|²
+//   a = w·t/2, at most 3/4 on each axis;   s = |a|²
 //   q = (a·(1 − s/6 + s²/120),  1 − s/2 + s²/24 − s³/720)
 #[inline(always)]
-fn turn(spin: V3, time: Q) -> Rotation {
+pub(super) fn turn(spin: V3, time: Q) -> Rotation {
     const fn one_over(n: i32) -> Q {
         Q((1 << 30) / n)
     }
-    let a = (spin * time).drop_bits(26).within(Wide(1 << 29)).saturate();
+    let a = (spin * time).drop_bits(26).within(Wide(3 << 28)).saturate();
     let s = a.dot(a).round(30);
     let sinc = Q::ONE - s.scale(one_over(6) - s.scale(one_over(120)));
     let cos = Q::ONE - s.scale(one_over(2) - s.scale(one_over(24) - s.scale(one_over(720))));

@@ -30,6 +30,8 @@ pub struct Emitter<'a> {
     pub velocity: V6,
     /// Emit every limit, however distant.
     pub watch_all: bool,
+    /// The pose that the angular limits are measured in.
+    pub ahead: &'a JointPose,
     /// It has no pivots of its own, so every drive is a row.
     pub closes_loop: bool,
     pub flags: &'a mut Flags,
@@ -39,12 +41,14 @@ pub struct Emitter<'a> {
 }
 
 impl Dynamics<'_> {
-    /// Emits the joint that holds `body`, or six free axes if none does.
-    pub(super) fn emit_link(&mut self, body: usize, watch_all: bool) {
+    /// Emits the joint that holds `body`, or six free axes if none does. It is emitted `again` when a solve has turned it
+    /// further than its limits allowed for.
+    pub(super) fn emit_link(&mut self, body: usize, again: bool) {
         let record = self.rig.bodies.at(body);
         let held = record.joint != NONE && self.joint_acts(record.joint as usize);
         let emitted = if held {
-            self.emit_joint(record.joint as usize, record.first_axis, watch_all, false).0
+            let solved = again.then(|| self.scratch.links[body].emitted.expected_spin);
+            self.emit_joint(record.joint as usize, record.first_axis, solved, false).0
         } else {
             float(record.first_axis, self.scratch.axes)
         };
@@ -71,11 +75,17 @@ impl Dynamics<'_> {
 
     /// Emits a joint that closes a loop, with B as its child. Also gives the relative velocity that its locks want.
     pub(super) fn emit_loop(&mut self, joint: usize, first_axis: u32) -> (Emitted, V6) {
-        self.emit_joint(joint, first_axis, true, true)
+        self.emit_joint(joint, first_axis, None, true)
     }
 
     #[inline(never)]
-    fn emit_joint(&mut self, joint: usize, first_axis: u32, watch_all: bool, closes_loop: bool) -> (Emitted, V6) {
+    fn emit_joint(
+        &mut self,
+        joint: usize,
+        first_axis: u32,
+        solved_spin: Option<V3>,
+        closes_loop: bool,
+    ) -> (Emitted, V6) {
         let record = self.rig.joints.at(joint);
         let (bodies, links) = (&*self.state.bodies, &*self.scratch.links);
         let side = |side: usize| {
@@ -87,6 +97,17 @@ impl Dynamics<'_> {
             End::new(&record, 0, a.map(|(body, link)| (body, &link.axes))),
             End::new(&record, 1, b.map(|(body, link)| (body, &link.axes))),
         );
+        let (mut ahead, mut expected_spin) = (&pose, V3::ZERO);
+        let advanced;
+        if let Some(spin) = solved_spin {
+            // At most a radian on each axis, which `turn` can follow.
+            expected_spin = spin.within(self.rig.clock.frequency_q12.widen(10).saturate());
+            let (spin, time) =
+                (if record.child_is_a() { -expected_spin } else { expected_spin }, self.rig.clock.step_q32);
+            let rotation = super::body::turn(spin, time.saturating_add(time)) * pose.b.rotation;
+            advanced = JointPose::new(pose.a, End { rotation, ..pose.b });
+            ahead = &advanced;
+        }
         let mut emitter = Emitter {
             rig: self.rig,
             record: &record,
@@ -98,10 +119,11 @@ impl Dynamics<'_> {
             position: W3::ZERO,
             before: V6::ZERO,
             velocity: V6::ZERO,
-            watch_all,
+            watch_all: closes_loop || solved_spin.is_some(),
+            ahead,
             closes_loop,
             flags: &mut self.state.progress.flags,
-            out: Emitted { first_row: record.first_row, ..unconstrained(first_axis) },
+            out: Emitted { first_row: record.first_row, expected_spin, ..unconstrained(first_axis) },
             axes: &mut self.scratch.axes[first_axis as usize..],
             rows: &mut self.scratch.rows[record.first_row as usize..],
         };
@@ -128,6 +150,8 @@ fn unconstrained(first_axis: u32) -> Emitted {
         lever_parent: V3::ZERO,
         lever_child: V3::ZERO,
         correction: V6::ZERO,
+        expected_spin: V3::ZERO,
+        unused: 0,
         first_axis,
         axis_count: 0,
         linear_count: 0,

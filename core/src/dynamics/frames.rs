@@ -1,6 +1,7 @@
 //! Where a joint's two frames are.
 
 use crate::geom::{M3, Rotation, V3, V6, W3};
+use crate::num::Q;
 use crate::rig::records::JointRecord;
 use crate::state::records::BodyState;
 
@@ -59,6 +60,16 @@ impl JointPose {
     /// B's origin in frame A: m, Q32.
     pub fn position(&self) -> W3 {
         self.a.rotation.inverse().rotate_wide(self.span)
+    }
+
+    /// With the other swing unlocked, swing `k` is a latitude: B's X rises out of a plane of A. Returns its axis and its
+    /// sine, in Q30.
+    pub fn latitude(&self, k: usize) -> (V3, Q) {
+        let pole = if k == 1 { -self.a.rotation.axis(2) } else { self.a.rotation.axis(1) };
+        let along_b = self.b.rotation.axis(0);
+        let axis = along_b.cross(pole).round(30);
+        let axis = if axis.peak().0 < 1 << 10 { self.b.rotation.axis(k) } else { axis.unit() };
+        (axis, along_b.dot(pole).round(30))
     }
 
     /// The part of the span that lies along locked axes, in world axes: m, Q32.

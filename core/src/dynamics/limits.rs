@@ -1,6 +1,8 @@
 //! A joint's limits. Each gives one row: a direction that points inward, and the gap that is left along it.
 //!
 //! An angular limit that the joint cannot reach in this substep gives no row. The solve checks that guess afterwards.
+//! One row is also only a tangent to the limit, on its nearer side. So if the solve turns the joint far, its limits are
+//! measured again where that turn leads.
 
 use super::emit::Emitter;
 use super::spring::Gains;
@@ -18,6 +20,8 @@ const PUSH_IN_ANGULAR: Q = Q(4 << 22);
 const PULL_SPEED_MAX: Q = Q(1 << 22);
 /// rad, Q32: a limit this near is watched even while the joint is still.
 const WATCH_ANGLE: Wide = Wide(1 << 28);
+/// rad, Q32: how far one row can stand for a limit.
+const TANGENT_ANGLE: Wide = Wide(1 << 30);
 /// rad: the narrowest that a cone is taken to be.
 const HALF_WIDTH_MIN: Real = Real::power_of_two(-10);
 
@@ -59,14 +63,20 @@ impl Emitter<'_> {
             ((spin[0].abs() + spin[1].abs() + spin[2].abs()).saturate() * self.rig.clock.step_q32).drop_bits(21);
         let gap = if response.bounciness == Q::ZERO { gap } else { gap.half() };
         let distant = !self.watch_all && gap > reach + WATCH_ANGLE.max(response.contact_distance.widen(7));
-        if distant {
-            self.out.clearance = self.out.clearance.min(gap);
-        }
+        self.out.clearance = self.out.clearance.min(if distant { gap } else { TANGENT_ANGLE });
         distant
+    }
+
+    /// How far the expected spin turns the joint about `direction` in a substep: Q32.
+    fn expected_turn(&self, direction: V3) -> Wide {
+        (self.childward(direction).dot(self.out.expected_spin).narrow(30) * self.rig.clock.step_q32).drop_bits(22)
     }
 
     /// Of the two sides of a limit, the one that is nearer after this substep.
     fn nearer(&self, [low, high]: [Side; 2], linear: bool) -> Side {
+        if !linear && !self.out.expected_spin.is_zero() {
+            return if low.1 <= high.1 { low } else { high };
+        }
         let gap_after =
             |(direction, gap): Side| gap + (self.speed(direction, linear) * self.rig.clock.step_q32).drop_bits(22);
         if gap_after(low) <= gap_after(high) { low } else { high }
@@ -104,7 +114,11 @@ impl Emitter<'_> {
             (joint.twist.get(), joint.twist_bounds.map(|bound| bound.widen(8)), joint.twist_response);
         if !self.is_distant((angle - bounds[0]).min(bounds[1] - angle), &response) {
             let axis = self.childward(self.axes[self.out.linear_count as usize].direction);
-            self.push_limit(Slot::TWIST_LIMIT, &response, self.between(axis, angle, bounds, false));
+            self.push_limit(
+                Slot::TWIST_LIMIT,
+                &response,
+                self.between(axis, angle + self.expected_turn(axis), bounds, false),
+            );
         }
     }
 
@@ -115,7 +129,7 @@ impl Emitter<'_> {
     fn twist_limit(&mut self) {
         let Some(swing) = &self.parts.swing else { return };
         let ([lower, upper], response) = (swing.twist_planes, self.parts.joint.twist_response);
-        let mut q = self.pose.rotation;
+        let mut q = self.ahead.rotation;
         let mut sines =
             [(lower[1] * q.v[0] - lower[0] * q.w).round(30), (upper[0] * q.w - upper[1] * q.v[0]).round(30)];
         // Of q and −q, take the one nearer to the middle of the range. For a wide range the sum of the sines says which,
@@ -129,7 +143,7 @@ impl Emitter<'_> {
         }
         let side = |[sin, cos]: [Q; 2], sine: Q| {
             let plane = Rotation { v: V3([cos, Q::ZERO, Q::ZERO]), w: -sin };
-            (self.pose.a.rotation.rotate((plane * q.inverse()).v), sine.widen(3))
+            (self.ahead.a.rotation.rotate((plane * q.inverse()).v), sine.widen(3))
         };
         let (direction, chord) = self.nearer([side(lower, sines[0]), side(upper.map(|x| -x), sines[1])], false);
         let sine = chord.round(3);
@@ -142,7 +156,7 @@ impl Emitter<'_> {
         let Some(swing) = &self.parts.swing else { return };
         let (bounds, response, clear_sine) = (swing.bounds, swing.response, swing.clear_sine);
         // The sine of half the swing is |(q.y, q.z)|, which is at most the larger plus half the smaller.
-        let (y, z) = (self.pose.rotation.v[1].abs(), self.pose.rotation.v[2].abs());
+        let (y, z) = (self.ahead.rotation.v[1].abs(), self.ahead.rotation.v[2].abs());
         if self.is_distant(clear_sine.widen(3) - (y.max(z) + y.min(z).half()).widen(3), &response) {
             return;
         }
@@ -157,9 +171,9 @@ impl Emitter<'_> {
             return self.cone_side(bounds);
         }
         let (axis, angle) = if self.record.is_locked(other) {
-            (self.pose.a.rotation.axis(k), self.pose.rotation.swing().swing_angle(k))
+            (self.ahead.a.rotation.axis(k), self.ahead.rotation.swing().swing_angle(k))
         } else {
-            let (axis, sine) = self.latitude(k);
+            let (axis, sine) = self.ahead.latitude(k);
             (axis, asin(sine))
         };
         Some(self.between(axis, angle.widen(3), bounds[k - 1].map(|bound| bound.widen(3)), false))
@@ -171,7 +185,7 @@ impl Emitter<'_> {
     //   d′_k = d_k/(1 + σ_k²);   f·∇f = 2·(d′ − σ·(s·d′))/(s_w·(1 + s_w))
     // PhysX pushes along s_w·d + σ·(s·d) instead, and takes |d| for the gradient's length.
     fn cone_side(&mut self, bounds: [[Q; 2]; 2]) -> Option<Side> {
-        let swing = self.pose.rotation.swing();
+        let swing = self.ahead.rotation.swing();
         let (mut d, mut f_squared, mut narrowest) = ([Real::ZERO; 2], Real::ZERO, Real::ONE);
         for (k, [lower, upper]) in bounds.into_iter().enumerate() {
             let half_width = (upper.widen(0) - lower.widen(0)).to_real(30).max(HALF_WIDTH_MIN);
@@ -198,11 +212,11 @@ impl Emitter<'_> {
         let outward = V3([Q::ZERO, (outward[0] * unit).to_word(30), (outward[1] * unit).to_word(30)]);
         self.out.narrowness = Packed::new(narrowest.larger(Real::power_of_two(-3)).recip_positive());
         let gap = (f_squared.sqrt() - f_squared) * inverse_slope;
-        Some((-(self.pose.a.rotation * swing).rotate(outward), gap.to_wide(32)))
+        Some((-(self.ahead.a.rotation * swing).rotate(outward), gap.to_wide(32)))
     }
 
     fn push_limit(&mut self, slot: Slot, response: &ResponseState, (direction, gap): Side) {
-        let clock = &self.rig.clock;
+        let (clock, gap) = (&self.rig.clock, if slot.is_linear() { gap } else { gap - self.expected_turn(direction) });
         let (before, speed) = (self.speed_before(direction, slot.is_linear()), self.speed(direction, slot.is_linear()));
         let spring = if response.is_soft() {
             // The damper acts for the part of the substep that is spent beyond the bound.

@@ -6,7 +6,7 @@
 use super::emit::Emitter;
 use super::frames::relative;
 use crate::geom::{V3, V6, W3};
-use crate::num::Q;
+use crate::num::Wide;
 use crate::rig::records::JointRecord;
 use crate::state::Flags;
 use crate::state::records::Slot;
@@ -26,6 +26,7 @@ impl Emitter<'_> {
         self.before.angular = before[1].angular - before[0].angular;
         [self.out.lever_parent, self.out.lever_child] = self.record.parent_first(self.levers);
         let (gap, angle) = (self.short(gap), self.turn());
+        let (gap, angle) = (self.chased(gap, 25), self.chased(angle, 29));
 
         // Errors are Q25 and Q29, and the frequency is Q12; one more bit makes the half.
         let (u, frequency) = (relative(velocities, self.levers), self.rig.clock.frequency_q12);
@@ -49,6 +50,13 @@ impl Emitter<'_> {
             self.axes[k].direction = self.childward(direction);
         }
         self.out.correction = if self.record.child_is_a() { V6::ZERO - correction } else { correction };
+    }
+
+    /// As much of an error, with `bits` fraction bits, as closes at no more than 32 m/s or rad/s.
+    #[inline(always)]
+    fn chased(&self, error: V3, bits: u32) -> V3 {
+        let (peak, bound) = (error.peak().widen(0), Wide(self.rig.clock.step_q32.widen(6).0 >> (32 - bits)));
+        if peak <= bound { error } else { error.times(bound.to_real(0) / peak.to_real(0)) }
     }
 
     /// From Q32 to Q25.
@@ -120,19 +128,9 @@ impl Emitter<'_> {
             locked.tangents().into_iter().for_each(|axis| self.free(axis));
             return locked.scale(self.pose.rotation.v[0]);
         }
-        let (locked, sine) = self.latitude(if self.record.is_locked(4) { 1 } else { 2 });
+        let (locked, sine) = self.pose.latitude(if self.record.is_locked(4) { 1 } else { 2 });
         self.free(along_b);
         self.free(locked.cross(along_b).round(30));
         (locked * sine).round(31)
-    }
-
-    /// With the other swing unlocked, swing `k` is a latitude: B's X rises out of a plane of A. Returns its axis and its
-    /// sine, in Q30.
-    pub(super) fn latitude(&self, k: usize) -> (V3, Q) {
-        let pole = if k == 1 { -self.pose.a.rotation.axis(2) } else { self.pose.a.rotation.axis(1) };
-        let along_b = self.pose.b.rotation.axis(0);
-        let axis = along_b.cross(pole).round(30);
-        let axis = if axis.peak().0 < 1 << 10 { self.pose.b.rotation.axis(k) } else { axis.unit() };
-        (axis, along_b.dot(pole).round(30))
     }
 }

@@ -34,6 +34,17 @@ use bytemuck::Zeroable;
 /// The share of geometric stiffness that outlives its cause by a substep: 7/8.
 const STIFFENING_DECAY: Q = Q(7 << 27);
 
+const SOLVES_MAX: usize = 4;
+
+/// How a solve's guesses about limits, caps and geometric stiffness turned out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Guess {
+    Right,
+    Wrong,
+    /// A hard limit that was taken to be off would be passed by a visible amount.
+    Overrun,
+}
+
 /// One rig's state and scratch, for the length of a tick.
 pub struct Dynamics<'a> {
     pub rig: &'a Rig<'a>,
@@ -99,12 +110,16 @@ impl Dynamics<'_> {
         self.scratch.members[index] as usize
     }
 
-    /// Solves the members, and once more if the first solve shows that it guessed wrong. Never a third time.
+    /// Solves the members, and once more if that shows a wrong guess. Only an overrun is worth further solves.
     /// `coupled` names their island if it has ties or contacts.
     fn kick_island(&mut self, coupled: Option<usize>, members: usize, ends_tick: bool) {
         (0..members).for_each(|member| self.emit_link(self.member(member), false));
         coupled.inspect(|&island| self.emit_ties(island));
-        if !self.solve(coupled, members, ends_tick) {
+        for solve in 1..=SOLVES_MAX {
+            let guess = self.solve(coupled, members, ends_tick);
+            if solve == SOLVES_MAX || guess < if solve == 1 { Guess::Wrong } else { Guess::Overrun } {
+                break;
+            }
             for member in 0..members {
                 let body = self.member(member);
                 self.raise_stiffening(body);
@@ -112,7 +127,6 @@ impl Dynamics<'_> {
                     self.emit_link(body, true);
                 }
             }
-            self.solve(coupled, members, ends_tick);
         }
         coupled.inspect(|&island| self.load_ties(island));
         for member in 0..members {
@@ -123,8 +137,8 @@ impl Dynamics<'_> {
         }
     }
 
-    /// Finds each link's change of velocity and its load. Returns whether its guesses held.
-    fn solve(&mut self, coupled: Option<usize>, members: usize, ends_tick: bool) -> bool {
+    /// Finds each link's change of velocity and its load.
+    fn solve(&mut self, coupled: Option<usize>, members: usize, ends_tick: bool) -> Guess {
         for &body in &self.scratch.members[..members] {
             let link = &mut self.scratch.links[body as usize];
             (link.first_child, link.stiffening_needed) = (NONE, Real::ZERO);
@@ -137,13 +151,14 @@ impl Dynamics<'_> {
             (0..members).for_each(|member| _ = self.substitute(self.member(member), false));
             self.couple(island, members);
         }
-        let mut held = true;
+        let mut guess = Guess::Right;
         for member in 0..members {
             let body = self.member(member);
-            held &= self.substitute(body, true);
+            guess = guess.max(self.substitute(body, true));
             self.find_load(body, ends_tick);
         }
-        held && !(0..members).any(|member| self.is_too_light(self.member(member)))
+        let is_too_light = |member| self.is_too_light(self.member(member));
+        if guess == Guess::Right && (0..members).any(is_too_light) { Guess::Wrong } else { guess }
     }
 
     #[inline(always)]

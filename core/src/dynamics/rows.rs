@@ -11,7 +11,7 @@
 //! R·Rᵀ is the mobility that the rows leave. It is kept as its root, so it cannot go negative, and parallel rows, such
 //! as a drive against a stop, need no special case.
 
-use super::spring;
+use super::{Guess, spring};
 use crate::geom::{V3, V6, W6};
 use crate::num::{Packed, Q, Real, Wide};
 use crate::state::records::CoupledState;
@@ -192,21 +192,26 @@ fn choose_gain(
     };
 }
 
-/// Finds each row's impulse, last row first, and takes it off x. Returns whether every gain was right.
+/// Finds each row's impulse, last row first, and takes it off x. `rush` is a speed in Q40.
 #[inline(always)]
-pub fn settle(units: Units, rows: &mut [Row], x: &mut [Wide]) -> bool {
-    let mut held = true;
+pub(super) fn settle(units: Units, rows: &mut [Row], x: &mut [Wide], rush: Wide) -> Guess {
+    let mut guess = Guess::Right;
     for row in rows.iter_mut().rev() {
         let shortfall = along(&row.k, x) - row.offset;
         let impulse = shortfall.times(row.gain);
-        held &= if row.slot.is_drive() {
+        let held = if row.slot.is_drive() {
             (impulse - shortfall.times(row.gain_full).within(row.threshold)).abs().0 <= row.threshold.0 >> 3
         } else {
             (shortfall > row.threshold) != row.gain.is_zero()
         };
+        if !held {
+            let rush = rush.times(row.inverse_length.shift(units.arm(row.slot.is_linear())));
+            let overrun = row.spring.gain.is_zero() && shortfall - row.threshold > rush;
+            guess = guess.max(if overrun { Guess::Overrun } else { Guess::Wrong });
+        }
         row.link_impulse = impulse.times(row.inverse_length);
         row.impulse = Packed::new(row.link_impulse.to_real(40 - units.impulse(row.slot.is_linear())));
         add_along(x, &row.a, -impulse);
     }
-    held
+    guess
 }

@@ -96,7 +96,8 @@ pub struct Tie {
     pub equalities: [u32; 2],
     pub swept: [u32; 2],
     pub acts: u32,
-    pub unused: u32,
+    /// The loop lies in a plane, and `frame` starts with its normal.
+    pub is_flat: u32,
     pub next: u32,
 }
 

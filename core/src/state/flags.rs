@@ -15,7 +15,7 @@ use core::ops::{BitOr, BitOrAssign};
 pub struct Flags(u32);
 
 impl Flags {
-    /// A body passed 250 m/s or 120 rad/s on some axis.
+    /// A body passed 250 m/s or 250 rad/s on some axis.
     pub const SPEED_SATURATED: Self = Self(1);
     /// A body went further than 1,048 km from the origin on some axis.
     pub const POSITION_SATURATED: Self = Self(2);
@@ -32,7 +32,7 @@ impl Flags {
         (Self::CONTACTS_FULL, "the contact pool was full, and contacts were left out (raise contacts_max)"),
         (
             Self::SPEED_SATURATED,
-            "a speed saturated at 250 m/s or 120 rad/s (add damping or substeps, or soften the drives)",
+            "a speed saturated at 250 m/s or 250 rad/s (add damping or substeps, or soften the drives)",
         ),
         (Self::POSITION_SATURATED, "a position saturated at 1,048 km from the origin"),
         (Self::REACH_SATURATED, "a joint stretched past 64 m (limit its linear axes)"),

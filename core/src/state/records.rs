@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 /// m/s and rad/s on each axis, Q22. Twice these still fit a word.
 pub const LINEAR_SPEED_MAX: Q = Q(250 << 22);
-pub const ANGULAR_SPEED_MAX: Q = Q(120 << 22);
+pub const ANGULAR_SPEED_MAX: Q = Q(250 << 22);
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

@@ -115,7 +115,7 @@ pub struct Inertia {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Emitted {
-    /// rad, Q32: the joint can turn this far before it meets a limit that was left out.
+    /// rad, Q32: the joint can turn this far from where its limits were measured before they need measuring again.
     pub clearance: Wide,
     /// kg: stands in for the curvature of a disc or ball limit.
     pub curvature_mass: Real,
@@ -124,6 +124,9 @@ pub struct Emitted {
     pub lever_child: V3,
     /// e, the change of relative velocity that the locks demand.
     pub correction: V6,
+    /// rad/s, Q22: the limits were measured where this spin would take the joint. It is 0 until a solve has found one.
+    pub expected_spin: V3,
+    pub unused: u32,
     /// Its free axes in the pool, the linear ones first.
     pub first_axis: u32,
     pub axis_count: u32,

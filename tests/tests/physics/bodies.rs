@@ -176,6 +176,6 @@ fn what_leaves_its_range_saturates_and_is_flagged() {
         simulation.run(120);
         assert_eq!(simulation.flags(), flag);
         let body = simulation.at(0);
-        assert!(body.velocity[0] <= 250.0 && body.spin[0] <= 120.0 && body.position[1] >= -1_048_576.0);
+        assert!(body.velocity[0] <= 250.0 && body.spin[0] <= 250.0 && body.position[1] >= -1_048_576.0);
     }
 }

@@ -283,6 +283,18 @@ fn a_spring_joint_stretches_by_its_load_beyond_its_slack() {
 }
 
 #[test]
+fn a_joint_that_starts_far_apart_closes_without_saturating() {
+    let mut anchor = Anchor::new(Vec3::ZERO, Vec3::X);
+    anchor.connected_position = Some(vec3([30.0, -10.0, 0.0]));
+    let mut joint = JointDef::ball("", None, BODY);
+    joint.frames = Frames::Anchored(anchor);
+    let image = rig(joint, [0.0; 3]);
+    let mut simulation = Simulation::new(image.rig());
+    simulation.run(70);
+    assert!(simulation.gap_max() < 1e-6 && length(simulation.at(0).velocity) < 1e-4 && simulation.flags().is_empty());
+}
+
+#[test]
 fn contact_distance_does_not_move_a_stop() {
     let stop = |distance: f64| {
         let mut joint = hinge().with_twist_limit(fx(-1.0), fx(1.0));

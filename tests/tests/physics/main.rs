@@ -3,8 +3,11 @@
 mod accuracy;
 mod bodies;
 mod chains;
+mod contacts;
 mod joints;
+mod linkages;
 mod math;
 mod properties;
+mod ragdolls;
 mod random;
 mod scene;

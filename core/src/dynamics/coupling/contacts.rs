@@ -1,14 +1,19 @@
 //! The three rows of a contact: one along its normal, and two of friction once it pushes.
 //!
-//! With M the mass of the lighter tree, a contact has the compliance 1/(4M) while the shapes overlap and 1/(1024M)
-//! while they are apart. It starts from its last impulses, without which resting bodies would creep.
+//! A contact is slightly soft, and starts from its last impulses, without which resting bodies would creep.
 
 use super::Dynamics;
 use super::row::pair;
 use crate::geom::{Scaled, W3};
 use crate::num::{Packed, Real, Wide};
 use crate::rig::records::NONE;
+use crate::state::coupling::Contact;
 
+/// Compliance times the lighter tree's mass.
+const SOFTNESS_TOUCHING: Real = Real::power_of_two(-2);
+const SOFTNESS_APART: Real = Real::power_of_two(-10);
+/// m/s, Q40: a faster impact hardens a contact in proportion, so that it sinks no faster than this one would.
+const IMPACT_SPEED: Wide = Wide(1 << 40);
 /// m/s: the most that compliance gives way between trees that cannot float apart.
 const SINK_SPEED_MAX: Real = Real::power_of_two(-4);
 
@@ -25,19 +30,18 @@ impl Dynamics<'_> {
         self.for_each_contact(island, Self::add_normal_row);
     }
 
-    fn compliance(&self, index: usize) -> Real {
-        let contact = &self.scratch.coupling.contacts[index];
-        let trees = contact
-            .bodies
-            .into_iter()
-            .filter(|&body| self.is_dynamic(body))
-            .map(|body| &self.scratch.coupling.nodes[body as usize]);
+    /// For a contact that would fall short of its wanted speed by `shortfall` (Q40).
+    fn compliance(&self, contact: &Contact, shortfall: Wide) -> Real {
+        let trees = contact.bodies.into_iter().filter(|&body| self.is_dynamic(body));
+        let trees = trees.map(|body| &self.scratch.coupling.nodes[body as usize]);
         let (lightest, floats) = trees
             .fold((Real::power_of_two(60), 0), |(mass, floats), node| (mass.min(node.tree_mass), floats | node.floats));
-        let (compliance, last) = (
-            lightest.recip_positive().shift(if contact.gap.0 > 0 { -10 } else { -2 }),
-            contact.state.normal_impulse.get(),
-        );
+        let softness = match contact.gap.0 {
+            1.. => SOFTNESS_APART,
+            _ if shortfall <= IMPACT_SPEED => SOFTNESS_TOUCHING,
+            _ => (SOFTNESS_TOUCHING * IMPACT_SPEED.to_real(0) / shortfall.to_real(0)).larger(SOFTNESS_APART),
+        };
+        let (compliance, last) = (softness * lightest.recip_positive(), contact.state.normal_impulse.get());
         if floats == 0 && (compliance * last).exceeds(SINK_SPEED_MAX) {
             SINK_SPEED_MAX * last.recip_positive()
         } else {
@@ -46,12 +50,11 @@ impl Dynamics<'_> {
     }
 
     fn add_normal_row(&mut self, index: usize) {
-        let compliance = self.compliance(index);
         let contact = &self.scratch.coupling.contacts[index];
-        let (free, ends) = (
-            self.free_relative(contact.bodies, contact.levers).linear,
-            pair(contact.bodies, contact.levers, contact.normal, true),
-        );
+        let free = self.free_relative(contact.bodies, contact.levers).linear;
+        let excess = contact.normal.dot(free).drop_bits(12) - contact.wanted.widen(18);
+        let (compliance, ends) =
+            (self.compliance(contact, -excess), pair(contact.bodies, contact.levers, contact.normal, true));
         let place = self.add_row(&ends, compliance);
         let coupling = &mut self.scratch.coupling;
         let contact = &mut coupling.contacts[index];
@@ -59,7 +62,7 @@ impl Dynamics<'_> {
         (contact.free, contact.compliance) = (free, Packed::new(compliance));
         let Some(place) = place else { return };
         let row = &mut coupling.rows[place];
-        row.set_excess(contact.normal.dot(free).drop_bits(12) - contact.wanted.widen(18));
+        row.set_excess(excess);
         row.set_compliance(compliance);
         let last = row.scaled(contact.state.normal_impulse.get());
         if last.0 > 0 {

@@ -3,31 +3,16 @@
 use super::super::frames::relative;
 use super::super::spring;
 use super::Dynamics;
+use super::locks::locks;
 use super::row::pair;
 use crate::geom::{M3, Scaled, V3, V6};
 use crate::num::{Packed, Real, Wide};
 use crate::rig::records::{NONE, TieKind, TieRecord};
 use crate::state::records::Slot;
-use crate::state::scratch::{Axis, Row};
+use crate::state::scratch::Row;
 
 /// m/s or rad/s, Q40: the fastest that a tie's error is chased.
 const CHASE_MAX: Wide = Wide(32 << 40);
-
-/// The directions that make an orthonormal basis with these free axes, and how many there are.
-///
-/// With nothing free they are the joint's own axes. A flat linkage that is built out of plane then has that error all in
-/// one redundant row, where it moves nothing.
-fn locked_directions(free: &[Axis], frame: &M3) -> ([V3; 3], usize) {
-    match free {
-        [] => (frame.0, 3),
-        [only] => {
-            let [first, second] = only.direction.tangents();
-            ([first, second, V3::ZERO], 2)
-        }
-        [first, second] => ([first.direction.cross(second.direction).round(30); 3], 1),
-        _ => ([V3::ZERO; 3], 0),
-    }
-}
 
 impl Dynamics<'_> {
     /// The tie after `tie` in its island, or the island's first.
@@ -60,8 +45,10 @@ impl Dynamics<'_> {
                 let frame = this.rig.joints.at(record.joints[0] as usize).frames[0];
                 let frame =
                     this.state.bodies.get(record.bodies[0] as usize).map_or(frame, |body| body.rotation * frame);
+                let plane = this.plane_between(record.bodies).map(|normal| (normal, normal.tangents()));
                 let tie = &mut this.scratch.coupling.ties[tie];
-                (tie.emitted, tie.velocity, tie.frame) = (emitted, velocity, frame.axes());
+                (tie.emitted, tie.velocity, tie.is_flat) = (emitted, velocity, plane.is_some().into());
+                tie.frame = plane.map_or_else(|| frame.axes(), |(normal, [first, second])| M3([normal, first, second]));
             }
         });
     }
@@ -105,24 +92,11 @@ impl Dynamics<'_> {
         relative([&self.free_velocity(bodies[0]), &self.free_velocity(bodies[1])], levers)
     }
 
-    /// Each locked direction of a loop joint, and whether it is linear.
-    fn locks_of(&self, tie: usize) -> impl Iterator<Item = (V3, bool)> + use<> {
-        let emitted = &self.scratch.coupling.ties[tie].emitted;
-        let axes = &self.scratch.axes[emitted.first_axis as usize..][..emitted.axis_count as usize];
-        let (linear, angular) = axes.split_at(emitted.linear_count as usize);
-        let frame = &self.scratch.coupling.ties[tie].frame;
-        let parts = [(locked_directions(linear, frame), true), (locked_directions(angular, frame), false)];
-        parts
-            .into_iter()
-            .flat_map(|((directions, count), linear)| directions.into_iter().take(count).map(move |n| (n, linear)))
-    }
-
     fn add_locks(&mut self, tie: usize, record: &TieRecord) {
         let (levers, wanted) = (self.levers_of(tie), self.scratch.coupling.ties[tie].velocity);
         let free = self.free_relative(record.bodies, levers);
-        for (n, linear) in self.locks_of(tie) {
-            let excess =
-                n.dot(free.part(linear)).drop_bits(12) - n.dot(wanted.part(linear)).drop_bits(12).within(CHASE_MAX);
+        for (n, linear) in locks(&self.scratch.coupling.ties[tie], self.scratch.axes) {
+            let excess = n.dot(free.part(linear)).drop_bits(12) - n.dot(wanted.part(linear)).drop_bits(12);
             self.add_equality(&pair(record.bodies, levers, n, linear), excess);
         }
     }
@@ -215,7 +189,7 @@ impl Dynamics<'_> {
         let kept = self.scratch.coupling.ties[tie];
         let (rows, joint) = (&*self.scratch.coupling.rows, self.rig.joints.at(record.joints[0] as usize));
         let (mut load, mut driven, mut narrowness) = ([Scaled::ZERO; 2], [Scaled::ZERO; 2], Real::ONE);
-        for ((n, linear), row) in self.locks_of(tie).zip(kept.equalities[0]..kept.equalities[1]) {
+        for ((n, linear), row) in locks(&kept, self.scratch.axes).zip(kept.equalities[0]..kept.equalities[1]) {
             load[usize::from(linear)] += Scaled::of(n, rows[row as usize].impulse());
         }
         let mut parts = self.state.joints.parts(record.joints[0] as usize, &joint);

@@ -24,7 +24,7 @@ pub struct BodyDef<'a> {
     pub kinematic: bool,
     /// m/s of the centre of mass in world axes, each component within ±250. Default 0.
     pub linear_velocity: Vec3,
-    /// rad/s in world axes, each component within ±120. Default 0.
+    /// rad/s in world axes, each component within ±250. Default 0.
     pub angular_velocity: Vec3,
     /// Multiplies gravity, within ±100. Default 1.
     pub gravity_scale: Fx,

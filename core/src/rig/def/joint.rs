@@ -332,7 +332,7 @@ pub struct Target {
     pub angle: Option<Fx>,
     /// m/s in A's axes, each component within ±250.
     pub linear_velocity: Vec3,
-    /// rad/s, each component within ±120: in A's axes for a slerp drive, and in B's for twist and swing drives.
+    /// rad/s, each component within ±250: in A's axes for a slerp drive, and in B's for twist and swing drives.
     pub angular_velocity: Vec3,
 }
 

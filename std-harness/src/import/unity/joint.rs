@@ -15,7 +15,7 @@ use crate::asset::{Anchor, Drive, Frames, Joint, Preset, Projection, Response, T
 
 /// The engine's ranges.
 const MASS_SCALE_RANGE: (f64, f64) = (0.001, 1000.0);
-const SPEED_MAX: f64 = 120.0;
+const SPEED_MAX: f64 = 250.0;
 /// rad/s: how far a hinge's motor falls behind its speed before it gives its whole force.
 const MOTOR_SLIP: f64 = 0.001;
 /// N·m·s/rad, for a motor of unlimited force.
@@ -195,7 +195,7 @@ fn spring(joint: &mut Joint, source: &Object, note: &mut impl FnMut(&str)) -> Re
 
 fn reachable(speed: f64, note: &mut impl FnMut(&str)) -> f64 {
     if speed.abs() > SPEED_MAX {
-        note("the joint's target speed was brought down to 120 rad/s");
+        note("the joint's target speed was brought down to 250 rad/s");
     }
     speed.clamp(-SPEED_MAX, SPEED_MAX)
 }
