@@ -1,6 +1,7 @@
 //! The sources of the golden traces: small rigs and scripts that together use every joint feature and every command.
 
 mod bodies;
+mod coupling;
 mod joints;
 
 use std::path::{Path, PathBuf};
@@ -46,6 +47,10 @@ pub fn sources() -> Vec<(String, Vec<u8>)> {
         ("floating_tree", bodies::floating_tree()),
         ("extremes", bodies::extremes()),
         ("flagged", bodies::flagged()),
+        ("contacts", coupling::contacts(None)),
+        ("contacts_full", coupling::contacts(Some(6))),
+        ("landing_leg", coupling::landing_leg()),
+        ("linkages", coupling::linkages()),
     ];
     let mut traces = Vec::from(scenes.map(|(name, scene)| (format!("{name}.trace"), scene.record(None))));
     traces.push(("humanoid_sweep.trace".to_owned(), humanoid_sweep()));
