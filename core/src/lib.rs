@@ -39,11 +39,12 @@ mod world;
 
 pub use compile::{CompileError, Problem};
 pub use fixed;
-pub use geom::{Pose, Quat, Vec3};
+pub use geom::{Affine, Pose, Quat, Transform, Vec3};
 pub use num::{Fx, Real};
 #[cfg(feature = "alloc")]
 pub use rig::RigImage;
 pub use rig::def::*;
 pub use rig::{BodyId, BodyInfo, Command, ImageError, JointId, JointInfo, Place, Rig, ShapeId};
+pub use rig::{BoneId, ClipId, MaskId, MeshId, MorphId, SkinId};
 pub use state::{Contact, Event, Flags, StateField, hash_state};
 pub use world::{BodyReading, Cast, Hit, JointReading, JointSettings, MemoryError, RestoreError, Simulation};

@@ -3,6 +3,7 @@
 mod pose;
 mod rotation;
 mod scaled;
+mod transform;
 mod vector;
 
 #[cfg(test)]
@@ -11,4 +12,5 @@ mod tests;
 pub use pose::{Pose, Quat, Vec3};
 pub(crate) use rotation::Rotation;
 pub(crate) use scaled::Scaled;
+pub use transform::{Affine, Transform};
 pub(crate) use vector::{M3, Position, V3, V6, W3, W6};

@@ -4,11 +4,13 @@ use super::rotation::Rotation;
 use super::scaled::Scaled;
 use super::vector::{V3, W3};
 use crate::num::{Fx, Q, Wide};
+use bytemuck::{Pod, Zeroable};
 use core::ops::{Add, Mul, Neg, Sub};
 use fixed::types::I2F30;
 
 /// A point or a direction. Sums saturate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Vec3 {
     /// To the right.
     pub x: Fx,
@@ -102,7 +104,8 @@ impl Neg for Vec3 {
 }
 
 /// A rotation, as a quaternion. Definitions and commands scale it to unit length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Quat {
     /// The axis's x times the sine of half the angle.
     pub x: I2F30,

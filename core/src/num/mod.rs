@@ -3,6 +3,7 @@
 //! "Qn" means n fraction bits. Every operation here wraps or saturates explicitly, so debug and release builds agree.
 
 mod decimal;
+mod exact;
 mod real;
 mod roots;
 mod trig;
@@ -11,6 +12,7 @@ mod word;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub(crate) use exact::product_sum;
 pub(crate) use real::Packed;
 pub use real::Real;
 pub(crate) use trig::{PI, TAU, asin, atan2, rotation_vector_factor, sin_cos, wrap_angle};

@@ -29,6 +29,30 @@ id! {
     /// One of a rig's joints.
     JointId
 }
+id! {
+    /// One of a model's bones.
+    BoneId
+}
+id! {
+    /// One of a model's morph weights.
+    MorphId
+}
+id! {
+    /// One of a model's skins.
+    SkinId
+}
+id! {
+    /// One of a model's meshes.
+    MeshId
+}
+id! {
+    /// One of a model's clips.
+    ClipId
+}
+id! {
+    /// One of a model's masks.
+    MaskId
+}
 
 /// One of a rig's shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,4 +83,28 @@ pub enum Place {
     Gear(u32),
     /// A cue.
     Cue(u32),
+    /// The model as a whole.
+    Model,
+    /// A bone.
+    Bone(BoneId),
+    /// A morph weight.
+    Morph(MorphId),
+    /// A skin.
+    Skin(SkinId),
+    /// A mesh.
+    Mesh(MeshId),
+    /// One of a mesh's vertices.
+    Vertex(MeshId, u32),
+    /// One of a mesh's triangles.
+    Triangle(MeshId, u32),
+    /// One of a mesh's blend shapes.
+    Target(MeshId, u32),
+    /// A clip.
+    Clip(ClipId),
+    /// One of a clip's tracks.
+    Track(ClipId, u32),
+    /// A mask.
+    Mask(MaskId),
+    /// A layer that clips play on.
+    Layer(u32),
 }

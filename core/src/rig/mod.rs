@@ -13,7 +13,7 @@ mod wire;
 
 pub use check::ImageError;
 pub use command::Command;
-pub use id::{BodyId, JointId, Place, ShapeId};
+pub use id::{BodyId, BoneId, ClipId, JointId, MaskId, MeshId, MorphId, Place, ShapeId, SkinId};
 pub use image::{BodyInfo, JointInfo, Rig};
 #[cfg(feature = "alloc")]
 pub use owned::RigImage;

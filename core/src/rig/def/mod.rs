@@ -3,12 +3,18 @@
 //! Start from a constructor, then assign fields. Compiling checks every range given here.
 
 mod body;
+mod clip;
 mod joint;
 mod limit;
+mod mesh;
+mod model;
 
 pub use body::{BodyDef, Geometry, Inertia, Material, ShapeDef};
+pub use clip::{Blend, Channel, ClipDef, Interpolation, MaskDef, PlayDef, RootMotionDef, Tolerance, TrackDef};
 pub use joint::{Anchor, DriveAxis, DriveDef, Drives, Frames, JointDef, Motion, Motions, Projection, Side, Target};
 pub use limit::{LimitResponse, LinearLimit, SwingLimit, TwistLimit};
+pub use mesh::{Influence, MeshDef, MorphDef, MorphTargetDef, SkinDef, Skinning, VertexDelta};
+pub use model::{BoneDef, ModelDef};
 
 use super::command::Command;
 use super::id::{BodyId, JointId};
@@ -50,6 +56,8 @@ pub struct RigDef<'a> {
     /// [`Flags::CONTACTS_FULL`](crate::Flags::CONTACTS_FULL) is raised. 0 turns collision off. Default `None`: 6 for
     /// each sphere or capsule on a dynamic body, 12 for each box, and 8 more.
     pub contacts_max: Option<u32>,
+    /// Its skeleton, clips and meshes. A rig may have a model and no bodies. Default `None`.
+    pub model: Option<ModelDef<'a>>,
     /// Commands that the rig gives itself, in rising order of tick. Default: none.
     pub cues: &'a [Cue],
     /// Bytes that travel with the image and affect nothing, such as its editable text. Default: none.
@@ -74,6 +82,7 @@ impl<'a> RigDef<'a> {
             material: Material::DEFAULT,
             self_collision: true,
             contacts_max: None,
+            model: None,
             cues: &[],
             source: &[],
         }

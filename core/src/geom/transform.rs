@@ -1,0 +1,105 @@
+//! Transforms that can scale: a bone's local one, and the general one that a chain of those makes.
+
+use super::pose::{Pose, Quat, Vec3};
+use crate::num::{Fx, product_sum};
+use bytemuck::{Pod, Zeroable};
+use core::array::from_fn;
+use core::ops::Mul;
+
+/// A bone in its parent's space. It scales, then turns, then moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Transform {
+    /// m.
+    pub translation: Vec3,
+    /// Of unit length.
+    pub rotation: Quat,
+    /// Along the bone's own axes. A negative one mirrors.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// Changes nothing.
+    pub const IDENTITY: Self = Self::at(Vec3::ZERO);
+
+    /// The transform with these parts.
+    pub const fn new(translation: Vec3, rotation: Quat, scale: Vec3) -> Self {
+        Self { translation, rotation, scale }
+    }
+
+    /// At `translation`, unturned and unscaled.
+    pub const fn at(translation: Vec3) -> Self {
+        Self::new(translation, Quat::IDENTITY, Vec3::new(Fx::ONE, Fx::ONE, Fx::ONE))
+    }
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// A 3×4 matrix. Unlike a [`Transform`] it can shear, as a turned child of an unevenly scaled parent does. Products
+/// saturate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Affine {
+    /// Where it takes X, Y and Z: the first three columns.
+    pub axes: [Vec3; 3],
+    /// Where it takes the origin: m.
+    pub translation: Vec3,
+}
+
+impl Affine {
+    /// Changes nothing.
+    pub const IDENTITY: Self = Self::at(Vec3::ZERO);
+
+    /// The matrix with these columns.
+    pub const fn new(axes: [Vec3; 3], translation: Vec3) -> Self {
+        Self { axes, translation }
+    }
+
+    /// A move by `translation`.
+    pub const fn at(translation: Vec3) -> Self {
+        Self::new([Vec3::X, Vec3::Y, Vec3::Z], translation)
+    }
+
+    /// Takes a point from the matrix's own space to the one that it is in.
+    pub fn transform(&self, point: Vec3) -> Vec3 {
+        self.transform_vector(point) + self.translation
+    }
+
+    /// The same for an offset, which the translation does not move.
+    pub fn transform_vector(&self, vector: Vec3) -> Vec3 {
+        let (axes, vector) = (self.axes.map(Vec3::to_array), vector.to_array());
+        from_fn(|row| product_sum([0, 1, 2].map(|k| (axes[k][row], vector[k])))).into()
+    }
+}
+
+impl Default for Affine {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl From<Transform> for Affine {
+    fn from(Transform { translation, rotation, scale }: Transform) -> Self {
+        let (axes, scale) = (rotation.words().axes().0, scale.to_array());
+        Self::new(from_fn(|k| axes[k].0.map(|x| product_sum([(x.to_fx(30), scale[k])])).into()), translation)
+    }
+}
+
+impl From<Pose> for Affine {
+    fn from(pose: Pose) -> Self {
+        Self::new(pose.rotation.words().axes().0.map(|axis| Vec3::from_words(axis, 30)), pose.position)
+    }
+}
+
+/// `a * b` is `b`, given in the space of `a`.
+impl Mul for Affine {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self::new(other.axes.map(|axis| self.transform_vector(axis)), self.transform(other.translation))
+    }
+}
