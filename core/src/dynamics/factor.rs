@@ -101,8 +101,10 @@ fn release(subtree: &Subtree, emitted: &Emitted, axes: &mut [Axis], linear_count
             axis.inverse_pivot = pivot.rsqrt();
             axis.gamma = push.times(axis.inverse_pivot);
         }
-        axis.released =
-            V6 { angular: column.angular.times(axis.inverse_pivot), linear: column.linear.times(axis.inverse_pivot) };
+        axis.released = V6 {
+            angular: column.angular.times_within(axis.inverse_pivot),
+            linear: column.linear.times_within(axis.inverse_pivot),
+        };
     }
 }
 

@@ -20,7 +20,7 @@ impl Units {
     #[inline(always)]
     pub fn velocity(self, velocity: V6) -> V6 {
         let angular = if self.length <= 0 {
-            velocity.angular.map(|x| x.shrink(self.length.unsigned_abs()))
+            velocity.angular.map(|x| x.shrink(self.length.unsigned_abs() & 15))
         } else {
             velocity.angular.widen(self.length as u32).saturate()
         };
@@ -108,24 +108,28 @@ impl Subtree {
     fn absorb(&mut self, child: &Link) {
         let sigma = (self.units.mass - child.units.mass) as u32;
         let rho = (self.units.mass + self.units.length - child.units.mass - child.units.length) as u32;
-        let d = child.offset.widen(0).shift(5 - sigma as i32 - self.units.length).saturate();
+        let d = child.offset.times_within(Real::power_of_two(5 - sigma as i32 - self.units.length));
         let (sum, part) = (&mut self.inertia, &child.inertia);
 
+        let [by_rho, by_rho_squared, by_sigma, by_sigma_squared] = [rho, 2 * rho, sigma, 2 * sigma].map(|bits| {
+            let (bits, half) = (bits.min(30), (1 << bits.min(30)) >> 1);
+            move |x: Q| Q(x.0.wrapping_add(half) >> bits)
+        });
         // B = ρ·mixed, and then B + D·linear, column by column.
-        let scaled = M3(part.mixed.0.map(|row| row.map(|x| x.shrink(rho))));
+        let scaled = M3(part.mixed.0.map(|row| row.map(by_rho)));
         let levered = M3([0, 1, 2].map(|k| d.cross(part.linear.0[k]).round(30)));
         let moved = M3([0, 1, 2].map(|i| scaled.0[i] + levered.column(i)));
         for i in 0..3 {
-            sum.mixed.0[i] += moved.0[i].map(|x| x.shrink(sigma));
+            sum.mixed.0[i] += moved.0[i].map(by_sigma);
             for k in 0..=i {
                 let turned = (cross_part(d, scaled.0[k], i) + cross_part(d, moved.0[i], k)).round(30);
-                sum.angular.add_mirrored(i, k, part.angular.0[i][k].shrink(2 * rho) + turned);
-                sum.linear.add_mirrored(i, k, part.linear.0[i][k].shrink(2 * sigma));
+                sum.angular.add_mirrored(i, k, by_rho_squared(part.angular.0[i][k]) + turned);
+                sum.linear.add_mirrored(i, k, by_sigma_squared(part.linear.0[i][k]));
             }
         }
         let (torque, force) = (child.residual.angular, child.residual.linear);
-        self.residual.angular += (torque.shift(-(rho as i32)) + force.moment(d)).shift(-(sigma as i32));
-        self.residual.linear += force.shift(-2 * sigma as i32);
+        self.residual.angular += (torque.lower(rho) + force.moment(d)).lower(sigma);
+        self.residual.linear += force.lower(2 * sigma);
     }
 }
 
@@ -172,7 +176,7 @@ impl Inertia {
     #[inline(always)]
     fn of_body(record: &BodyRecord, moments: [Real; 3], link: &Link, units: Units) -> Self {
         let root = record.root_of_mass.get().shift(-units.mass);
-        let s = (-link.emitted.lever_child).times(root.shift(5 - units.length));
+        let s = (-link.emitted.lever_child).times_within(root.shift(5 - units.length));
         let (root, moments) = (root.to_word(30), moments.map(|moment| moment.to_word(30 - units.inertia(false))));
         let [_, middle, largest] = link.axes.0;
         let extra = [middle.scale(moments[1] - moments[0]), largest.scale(moments[2] - moments[0])];

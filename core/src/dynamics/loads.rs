@@ -5,8 +5,8 @@
 //! h·(|f·lever| + |τ|₁) for an impulse (τ, f).
 
 use super::Dynamics;
-use crate::geom::{Scaled, W3, W6};
-use crate::num::{Packed, Real};
+use crate::geom::{Scaled, W3};
+use crate::num::{Packed, Real, Wide};
 use crate::rig::records::NONE;
 use crate::state::records::{JointState, Slot};
 
@@ -23,31 +23,32 @@ impl Dynamics<'_> {
             whole = whole + link.inertia.impulse(units.velocity(self.state.bodies[index].parent_change));
         }
 
-        let (mut load, mut limits, mut cone_pushes) = (whole, W6::ZERO, false);
+        // What is left once the rows are taken off is carried by the locks, and along a free axis by the drive in its pivot.
+        let in_si = |impulse: W3, linear: bool| Scaled::new(impulse, units.impulse(linear) - 40);
+        let (mut left, mut limits, mut cone_pushes) = (whole, [Scaled::ZERO; 2], false);
         parts.forget_impulses();
-        for row in &self.scratch.rows[emitted.first_row as usize..][..emitted.row_count as usize] {
+        let rows = &self.scratch.rows[emitted.first_row as usize..][..emitted.row_count as usize];
+        for row in rows.iter().filter(|row| row.link_impulse != Wide::ZERO) {
             let (impulse, linear) = (W3::of(row.direction, row.link_impulse), row.slot.is_linear());
-            if row.slot.is_drive() {
-                *load.part_mut(linear) -= impulse
-            } else {
-                *limits.part_mut(linear) += impulse
+            *left.part_mut(linear) -= impulse;
+            if !row.slot.is_drive() {
+                limits[usize::from(linear)] += in_si(impulse, linear);
             }
-            cone_pushes |= row.slot == Slot::SWING_LIMIT && !row.impulse.is_zero();
+            cone_pushes |= row.slot == Slot::SWING_LIMIT;
             parts.impulse(row.slot).into_iter().for_each(|kept| *kept = row.impulse);
         }
-        // Along a free axis, whatever the rows do not carry is the impulse of the drive in its pivot.
+        let mut left = [in_si(left.angular, false), in_si(left.linear, true)];
         let axes = &self.scratch.axes[emitted.first_axis as usize..][..emitted.axis_count as usize];
         for axis in axes.iter().filter(|axis| axis.slot != Slot::EMPTY) {
-            let linear = axis.slot.is_linear();
-            let impulse = (load.part(linear) - limits.part(linear)).along(axis.direction);
-            *load.part_mut(linear) -= W3::of(axis.direction, impulse);
+            let left = &mut left[usize::from(axis.slot.is_linear())];
+            let impulse = left.v.dot(axis.direction).round(30);
+            left.v -= axis.direction.scale(impulse);
             if ends_tick {
-                let impulse = Packed::new(impulse.to_real(40 - units.impulse(linear)));
+                let impulse = Packed::new(Real::from_word(impulse.0, left.exponent));
                 parts.impulse(axis.slot).into_iter().for_each(|kept| *kept = impulse);
             }
         }
-        let in_si = |impulse: W3, linear: bool| Scaled::new(impulse, units.impulse(linear) - 40);
-        link.load = [in_si(load.angular, false), in_si(load.linear, true)];
+        link.load = [left[0] + limits[0], left[1] + limits[1]];
 
         let force = if emitted.linear_count == 0 { link.load[1] } else { in_si(whole.linear, true) };
         let mut torque = link.load[0].norm_1();

@@ -47,14 +47,13 @@ impl Gains {
 /// ρ (Q30) and τ (Q40) of a spring that moves `mass`.
 #[inline(always)]
 pub fn resolve(spring: &Spring, mass: Real) -> (Q, Wide) {
-    let mu = spring.gain * (spring.gain + mass).recip_positive();
-    let (mu_word, elastic, viscous) = (mu.to_word(30), spring.share, Q::ONE - spring.share);
-    let z = mu_word.scale(mu_word);
+    let (mu, elastic, viscous) = (spring.gain.rough_share(mass), spring.share, Q::ONE - spring.share);
+    let z = mu.scale(mu);
     let rho = (elastic * (Q(1 << 28) + z - z.half().half()) + viscous * (Q(1 << 29) + z.half())).round(30);
     // A distant target is chased at no more than 32 m/s or rad/s.
     let (mut chase, bound) = (spring.chase, rho.widen(15));
-    if chase.abs() > bound && chase.abs().times(mu) > bound {
-        chase = chase.within(bound.times(mu.recip_positive()));
+    if chase.abs() > bound && chase.abs().scale(mu + Q(1 << 16)) > bound {
+        chase = chase.within(bound.times((spring.gain + mass) * spring.gain.recip_positive()));
     }
     let moving = rho * spring.speed + (z.scale(elastic) + viscous - rho) * spring.before - viscous * spring.target;
     (rho, chase + moving.drop_bits(12))

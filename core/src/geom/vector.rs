@@ -141,6 +141,15 @@ impl V3 {
         (self * Q(mantissa)).shift(exponent).saturate()
     }
 
+    /// [`times`](Self::times), for a product that is known to fit. Only words are shifted, which is far cheaper.
+    #[inline(always)]
+    pub fn times_within(self, factor: Real) -> Self {
+        let (mantissa, exponent) = factor.parts();
+        let up = exponent.wrapping_add(30);
+        let (mantissa, up) = if up < 0 { (mantissa >> up.unsigned_abs().min(31), 0) } else { (mantissa, up.min(31)) };
+        (self.map(|x| Q(x.0 << up)) * Q(mantissa)).round(30)
+    }
+
     /// The length of a vector with `bits` fraction bits.
     pub fn length(self, bits: i32) -> Real {
         self.dot(self).to_real(2 * bits).sqrt()
@@ -184,6 +193,12 @@ impl W3 {
     #[inline(always)]
     pub fn shift(self, exponent: i32) -> Self {
         Self([self[0].shift(exponent), self[1].shift(exponent), self[2].shift(exponent)])
+    }
+
+    /// Divided by 2^`bits` and rounded down, for sums with so many fraction bits that the bias cannot be seen.
+    #[inline(always)]
+    pub fn lower(self, bits: u32) -> Self {
+        if bits == 0 { self } else { self.map(|x| Wide(x.0 >> bits.min(63))) }
     }
 
     /// The component along a Q30 vector, in this vector's format.

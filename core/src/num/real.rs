@@ -135,6 +135,15 @@ impl Real {
         Self::from_wide((Q(self.mantissa) * factor).0, self.exponent.wrapping_sub(30))
     }
 
+    /// self/(self + other) in Q30, to within 2^−13, for numbers that are not negative.
+    #[inline(always)]
+    pub(crate) fn rough_share(self, other: Self) -> Q {
+        let top = self.exponent.max(other.exponent);
+        let short = |x: Self| (x.mantissa as u32) >> (top.wrapping_sub(x.exponent) as u32).saturating_add(15).min(31);
+        let (own, whole) = (short(self) & 0xffff, (short(self) & 0xffff) + short(other));
+        Q((((own << 15) / whole.max(1)) << 15) as i32)
+    }
+
     /// The larger of two numbers that are not negative.
     #[inline(always)]
     pub(crate) fn larger(self, other: Self) -> Self {

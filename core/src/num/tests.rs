@@ -68,6 +68,12 @@ proptest! {
     }
 
     #[test]
+    fn rough_shares_keep_13_bits(a in real(), b in real()) {
+        let (a, b) = (a.abs(), b.abs());
+        prop_assert!((value(a.rough_share(b), 30) - float(a) / (float(a) + float(b))).abs() < 2f64.powi(-13));
+    }
+
+    #[test]
     fn order_is_that_of_the_values(a in real(), b in real()) {
         for b in [b, a, -a, Real::ZERO] {
             prop_assert_eq!(Some(a.cmp(&b)), float(a).partial_cmp(&float(b)));

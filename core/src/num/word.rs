@@ -135,14 +135,11 @@ impl Q {
     /// Divided by 2^`bits`. Ties go to even: rounding them up would bias a short shift.
     #[inline(always)]
     pub fn shrink(self, bits: u32) -> Self {
-        if bits == 0 {
-            return self;
-        }
-        if bits > 31 {
+        if bits > 30 {
             return Self::ZERO;
         }
-        let bias = (1 << (bits - 1)) - 1 + ((self.0 >> bits) & 1);
-        Self(self.0.saturating_add(bias) >> bits)
+        let (kept, dropped) = (self.0 >> bits, self.0 & ((1 << bits) - 1));
+        Self(kept + i32::from(dropped + (kept & 1) > (1 << bits) >> 1 && bits != 0))
     }
 
     #[inline(always)]
