@@ -4,6 +4,7 @@ mod accuracy;
 mod bodies;
 mod chains;
 mod contacts;
+mod images;
 mod joints;
 mod linkages;
 mod math;
