@@ -11,7 +11,7 @@ mod rounded_box;
 #[cfg(test)]
 mod tests;
 
-use crate::geom::{M3, Rotation, V3, W3};
+use crate::geom::{M3, Position, Rotation, V3, W3};
 use crate::num::{Q, Wide};
 use crate::rig::records::{Form, ShapeRecord};
 use crate::state::coupling::Placed;
@@ -90,7 +90,7 @@ impl Placed {
             body.map_or((W3::ZERO, Rotation::IDENTITY), |body| (body.position.get(), body.rotation));
         let offset = shape.center.get();
         let center = if offset.is_zero() { position } else { position + rotation.rotate_wide(offset) };
-        Self { center: crate::geom::Position::new(center), axes: (rotation * shape.rotation).axes() }
+        Self { center: Position::new(center), axes: (rotation * shape.rotation).axes() }
     }
 }
 

@@ -3,7 +3,7 @@
 //! Joints with limits or drives are taken first, since a tree solves those exactly, and plain ones are left to close
 //! loops. Trees grow from the world and from kinematic bodies, and then from the first body that is left.
 
-use crate::num::Real;
+use crate::num::{Packed, Real};
 use crate::rig::def::{JointDef, RigDef};
 use crate::rig::records::{BodyRecord, Clock, JointRecord, NONE};
 
@@ -142,7 +142,7 @@ impl Forest<'_> {
             let [parent_scale, child_scale] =
                 joint.parent_first([def.inverse_mass_scale_a, def.inverse_mass_scale_b]).map(Real::from);
             let weight = bodies.get(at).map_or(Real::ONE, |parent| parent.weight.get()) * parent_scale;
-            joint.weight = crate::num::Packed::new(weight);
+            joint.weight = Packed::new(weight);
             let (child, parent) = (joint.bodies[1 - parent_side], if at < bodies.len() { at as u32 } else { NONE });
             let body = &mut bodies[child as usize];
             (body.joint, body.parent, body.rank) = (index as u32, parent, place(child));

@@ -5,7 +5,7 @@ use crate::geom::{M3, Position, Rotation, V3};
 use crate::num::{Q, Wide};
 use crate::rig::records::{BodyRecord, Precession};
 use crate::state::Flags;
-use crate::state::records::{ANGULAR_SPEED_MAX, LINEAR_SPEED_MAX};
+use crate::state::records::{ANGULAR_SPEED_MAX, BodyState, LINEAR_SPEED_MAX};
 
 impl Dynamics<'_> {
     /// Moves every body at its velocity for a substep, or for half of one.
@@ -14,15 +14,7 @@ impl Dynamics<'_> {
         // In Q33, half a substep is the same word as a whole one in Q32.
         let time = if half { time } else { time.saturating_add(time) };
         for body in self.state.bodies.iter_mut() {
-            let mut position = body.position.get() + (body.velocity.linear * time).drop_bits(23);
-            if position.0.iter().any(|&x| (x + Position::RANGE).0 as u64 > Position::RANGE.twice().0 as u64) {
-                position = position.within(Position::RANGE);
-                self.state.progress.flags |= Flags::POSITION_SATURATED;
-            }
-            body.position = Position::new(position);
-            if !body.velocity.angular.is_zero() {
-                body.rotation = (turn(body.velocity.angular, time) * body.rotation).renormalised();
-            }
+            drift_body(body, time, &mut self.state.progress.flags);
         }
     }
 
@@ -61,6 +53,20 @@ impl Dynamics<'_> {
         body.velocity.linear = within(body.velocity.linear.saturating_add(change.linear), LINEAR_SPEED_MAX);
         let angular = within(body.velocity.angular.saturating_add(change.angular), ANGULAR_SPEED_MAX);
         body.velocity.angular = precess(&self.rig.bodies.at(index), &link.axes, angular, false);
+    }
+}
+
+/// Moves a body at its velocity for `time` (Q33).
+#[inline(always)]
+pub(super) fn drift_body(body: &mut BodyState, time: Q, flags: &mut Flags) {
+    let mut position = body.position.get() + (body.velocity.linear * time).drop_bits(23);
+    if position.0.iter().any(|&x| (x + Position::RANGE).0 as u64 > Position::RANGE.twice().0 as u64) {
+        position = position.within(Position::RANGE);
+        *flags |= Flags::POSITION_SATURATED;
+    }
+    body.position = Position::new(position);
+    if !body.velocity.angular.is_zero() {
+        body.rotation = (turn(body.velocity.angular, time) * body.rotation).renormalised();
     }
 }
 

@@ -30,6 +30,8 @@ impl Dynamics<'_> {
         let done = match command.subject() {
             Place::Body(id) => rig.bodies.get(id.0).and_then(|record| {
                 let (body, link) = (&mut self.state.bodies[id.index()], &mut self.scratch.links[id.index()]);
+                self.scratch.coupling.launched |= record.is_dynamic()
+                    && matches!(command, Command::Velocity(..) | Command::Teleport(..) | Command::MoveTo(..));
                 give_to_body(command, &record, body, &mut link.pushes, &rig.clock, clamp)
             }),
             Place::Joint(id) => rig.joints.get(id.0).and_then(|record| {

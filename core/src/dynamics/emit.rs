@@ -151,7 +151,7 @@ fn unconstrained(first_axis: u32) -> Emitted {
         lever_child: V3::ZERO,
         correction: V6::ZERO,
         expected_spin: V3::ZERO,
-        unused: 0,
+        padding: 0,
         first_axis,
         axis_count: 0,
         linear_count: 0,

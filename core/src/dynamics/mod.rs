@@ -63,13 +63,18 @@ impl Dynamics<'_> {
             joint.set(JointState::JUST_BROKE, false);
         }
         self.begin_touching();
+        self.scratch.coupling.launched = self.state.progress.tick == 0;
     }
 
     /// Drift, kick, drift. Between ticks, poses and velocities belong to the same instant.
     pub fn advance(&mut self) {
         let substeps = self.rig.settings.substeps;
         for substep in 0..substeps {
-            self.drift(substep == 0);
+            if substep == 0 && self.scratch.coupling.launched && self.rig.settings.counts.contacts != 0 {
+                self.launch();
+            } else {
+                self.drift(substep == 0);
+            }
             self.kick(substep + 1 == substeps);
         }
         self.drift(true);
@@ -93,7 +98,6 @@ impl Dynamics<'_> {
             }
             return;
         }
-        self.scratch.coupling.contact_count = 0;
         if counts.contacts != 0 {
             self.find_contacts();
         }

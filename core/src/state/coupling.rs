@@ -14,13 +14,15 @@ macro_rules! pools {
         pub struct Coupling<'a> {
             $($(#[$doc])* pub $name: &'a mut [$type],)*
             pub contact_count: usize,
+            /// A dynamic body starts this tick with a velocity or a place that no kick has checked.
+            pub launched: bool,
             /// How much of the pools the present island has taken.
             pub used: Pool,
         }
 
         impl<'a> Coupling<'a> {
             pub fn new($counts: &Counts, words: &mut &'a mut [u64]) -> Self {
-                let mut coupling = Self { $($name: &mut [],)* contact_count: 0, used: Pool::default() };
+                let mut coupling = Self { $($name: &mut [],)* contact_count: 0, launched: false, used: Pool::default() };
                 if $counts.is_coupled() {
                     $(coupling.$name = cut(words, $len);)*
                 }
@@ -154,7 +156,7 @@ pub struct CouplingRow {
     pub first: u32,
     pub len: u32,
     pub pivot: u32,
-    pub unused: u32,
+    pub padding: u32,
 }
 
 /// One component of a row's y: Q30.

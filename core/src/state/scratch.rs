@@ -126,7 +126,7 @@ pub struct Emitted {
     pub correction: V6,
     /// rad/s, Q22: the limits were measured where this spin would take the joint. It is 0 until a solve has found one.
     pub expected_spin: V3,
-    pub unused: u32,
+    pub padding: u32,
     /// Its free axes in the pool, the linear ones first.
     pub first_axis: u32,
     pub axis_count: u32,

@@ -3,7 +3,7 @@
 use super::Simulation;
 use crate::dynamics::JointPose;
 use crate::geom::{Pose, Quat, Scaled, V3, Vec3};
-use crate::num::{Fx, Packed, Q, Real};
+use crate::num::{Fx, Packed, Q, Real, wrap_angle};
 use crate::rig::def::{DriveDef, Drives, LimitResponse, LinearLimit, SwingLimit, Target, TwistLimit};
 use crate::rig::records::JointRecord;
 use crate::rig::{BodyId, JointId, Record};
@@ -112,7 +112,7 @@ impl Simulation<'_> {
         let twist = if record.is_hinge() {
             joint.twist_at(pose.rotation)
         } else {
-            middle + crate::num::wrap_angle(pose.rotation.twist_angle() - middle)
+            middle + wrap_angle(pose.rotation.twist_angle() - middle)
         };
         let per_tick = self.rig.clock.rate / record.weight.get();
         let on_b = |impulse: Scaled| impulse.times(if record.child_is_a() { -per_tick } else { per_tick }).to_reals();

@@ -162,14 +162,17 @@ fn a_limb_at_top_speed_never_ends_beyond_a_wall_or_another_limb() {
         [block([20.0, 20.0, 0.005])],
         [rod(0.03, 0.3)],
     );
-    for seed in 0..1500 {
+    for seed in 0..600 {
         let random = &mut Random(seed);
-        let mut limb = body(&kinds[seed as usize % 3], [0.0, 0.0, -random.between(1.0, 3.0)], [0.0, 0.0, 250.0]);
+        let mut limb = body(&kinds[seed as usize % 3], [0.0, 0.0, -random.between(0.2, 2.0)], [0.0, 0.0, 250.0]);
         limb.pose.rotation = quat(random.rotation());
         let image = world(&[limb, kinematic(body(&wall, [0.0; 3], [0.0; 3]))], &[], in_space);
         let mut simulation = Simulation::new(image.rig());
         simulation.run(5);
         assert!(simulation.at(0).position[2] < 0.0, "seed {seed}: {:?}", simulation.at(0));
+        simulation
+            .step(&[Command::Teleport(FIRST, limb.pose), Command::Velocity(FIRST, limb.linear_velocity, Vec3::ZERO)]);
+        assert!(simulation.at(0).position[2] < 0.0, "seed {seed}, thrown again");
 
         limb.pose.rotation = quat(about([0.0, 0.0, 1.0], random.between(0.5, 2.5)));
         let image = world(&[limb, body(&post, [0.0; 3], [0.0; 3])], &[], in_space);

@@ -3,9 +3,9 @@
 //! A contact is made as soon as two shapes could meet within the substep, and then only stops them from closing more
 //! than their gap. So nothing passes through anything, at any speed that it had before the kick.
 
-use super::super::frames::relative;
 use super::Dynamics;
 use crate::collide::{Solid, Touch, broad, collide};
+use crate::dynamics::frames::relative;
 use crate::geom::{Position, Scaled, V3, V6, W3};
 use crate::num::{Packed, Q, Wide};
 use crate::rig::records::{Form, JointRecord, Settings, ShapeRecord, TieKind};
@@ -28,6 +28,7 @@ fn length_bound(v: V3) -> Wide {
 
 impl Dynamics<'_> {
     pub(in crate::dynamics) fn find_contacts(&mut self) {
+        self.scratch.coupling.contact_count = 0;
         let (shapes, planes) = (self.rig.shapes, self.rig.settings.counts.planes as usize);
         for (index, shape) in shapes.iter().enumerate() {
             let placed = Placed::new(&shape, self.state.bodies.get(shape.body as usize));

@@ -1,8 +1,8 @@
 //! A gear holds follower − ratio·leader − offset at zero, where each is a hinge's angle or a slider's travel along X.
 
-use super::super::frames::JointPose;
 use super::Dynamics;
 use super::row::pair;
+use crate::dynamics::frames::JointPose;
 use crate::geom::{Scaled, V3, W6};
 use crate::num::{Real, Wide};
 use crate::rig::records::TieRecord;

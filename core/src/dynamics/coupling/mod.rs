@@ -9,6 +9,7 @@ mod detect;
 mod equalities;
 mod gears;
 mod islands;
+mod launch;
 mod locks;
 mod row;
 mod ties;

@@ -3,11 +3,12 @@
 //! A row keeps y as words with one exponent e. Its b is kept times 2^−e and its λ times 2^e, which puts both, and u, in
 //! √kg·m/s (Q40) whatever the masses are.
 
-use super::super::factor::by_axis_count;
-use super::super::rows::{along, whiten_impulse};
 use super::Dynamics;
+use crate::dynamics::factor::by_axis_count;
+use crate::dynamics::rows::{along, whiten_impulse};
 use crate::geom::{V3, W3, W6};
 use crate::num::{Q, Real, Wide};
+use crate::rig::records::NONE;
 use crate::state::Flags;
 use crate::state::coupling::{Coupling, CouplingRow, Entry};
 use crate::state::scratch::{Axis, Link};
@@ -33,7 +34,7 @@ pub fn split(link: &Link, axes: &[Axis], impulse: &W6) -> Split {
                 .for_each(|i| moved[i] = (0..n).fold(Wide::ZERO, |sum, k| sum + yielded[k].scale(axes[k].mobility[i])));
         }
         // A floating root yields to everything.
-        if link.joint != crate::rig::records::NONE {
+        if link.joint != NONE {
             (0..n).for_each(|k| passed = passed - W6::of(&axes[k].released, moved[k]));
         }
         Split { whitened, yielded, passed }

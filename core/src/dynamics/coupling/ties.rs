@@ -1,10 +1,10 @@
 //! Loop joints and rods as coupling rows. With gears, these are a rig's ties.
 
-use super::super::frames::relative;
-use super::super::spring;
 use super::Dynamics;
 use super::locks::locks;
 use super::row::pair;
+use crate::dynamics::frames::relative;
+use crate::dynamics::spring;
 use crate::geom::{M3, Scaled, V3, V6};
 use crate::num::{Packed, Real, Wide};
 use crate::rig::records::{NONE, TieKind, TieRecord};
