@@ -55,21 +55,22 @@ fn a_wrong_hash_is_caught_at_its_tick() {
 }
 
 #[test]
-fn the_traces_hold_all_sixteen_commands() {
+fn the_traces_hold_every_kind_of_command() {
     let mut kinds = HashSet::new();
     for file in all() {
         let commands = file.open().unwrap().recording.ticks().flat_map(|tick| tick.commands);
         kinds.extend(commands.map(|command| mem::discriminant(&command)));
     }
-    assert_eq!(kinds.len(), 16);
+    assert_eq!(kinds.len(), 18);
 }
 
 #[test]
-fn only_the_trace_meant_to_raises_flags() {
+fn only_the_traces_meant_to_raise_flags() {
     for file in all() {
         at_the_end(&file, |name, simulation| {
             let flags = simulation.flags();
-            assert_eq!(!flags.is_empty(), name.ends_with("flagged.trace"), "{name}: {flags}");
+            let meant_to = name.ends_with("flagged.trace") || name.ends_with("contacts_full.trace");
+            assert_eq!(!flags.is_empty(), meant_to, "{name}: {flags}");
         });
     }
 }
