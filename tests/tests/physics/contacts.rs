@@ -3,6 +3,7 @@
 use crate::math::*;
 use crate::random::Random;
 use crate::scene::*;
+use serde_json::json;
 use sinew_core::*;
 use std::f64::consts::PI;
 
@@ -328,4 +329,51 @@ fn wind_drags_and_a_blast_strikes_by_cross_section() {
     simulation.step(&[Command::Blast(Vec3::ZERO, fx(10.0), real(8.0))]);
     assert!(length(sub(simulation.at(0).velocity, scale([0.6, 0.0, 0.8], 4.0 * area))) < 1e-5);
     assert_eq!(simulation.at(1).velocity, [0.0; 3]);
+}
+
+/// A door that is built into its floor or its frame, as doors in game levels are.
+#[test]
+fn an_overlap_with_no_way_out_keeps_a_steady_load_and_throws_nothing() {
+    for depth in [0.005, 0.05] {
+        let door =
+            json!({"name": "door", "mass": 20, "position": [0.4, 1, 0], "shape": {"box": {"size": [0.8, 2, 0.04]}}});
+        let post = |side: f64| json!({"name": side.to_string(), "kinematic": true, "position": [0.8, 1, side * (0.12 - depth)], "shape": {"box": {"size": [0.2, 2, 0.2]}}});
+        let hinge = |limit: [f64; 2]| json!({"name": "j", "type": "hinge", "child": "door", "anchor": [-0.4, 0, 0], "axis": "y", "limit": limit});
+        let slider = json!({"name": "j", "type": "slider", "child": "door"});
+        for (joint, bodies, ground) in [
+            (hinge([-1.0, 1.0]), json!([door]), depth),
+            (slider, json!([door]), depth),
+            (hinge([0.0, 1.0]), json!([door, post(-1.0)]), -1.0),
+            (hinge([-1.0, 1.0]), json!([door, post(-1.0), post(1.0)]), -1.0),
+        ] {
+            let scene =
+                json!({"ground_height": ground, "material": {"friction": 0.6}, "bodies": bodies, "joints": [joint]});
+            let image = compile(&scene);
+            let mut simulation = Simulation::new(image.rig());
+            let loads: Vec<f64> = (0..600)
+                .map(|_| {
+                    simulation.step(&[]);
+                    assert!(length(simulation.at(0).velocity) < 0.5, "{scene}");
+                    simulation.contacts().map(|contact| length(reals(contact.impulse))).sum()
+                })
+                .collect();
+            let (first, settled, last) = (loads[0], loads[30], loads[599]);
+            assert!(settled < 5.0 * first && last < 1.05 * settled, "{first}, {settled} and {last} N·s in {scene}");
+        }
+    }
+}
+
+#[test]
+fn a_ram_of_any_strength_stops_at_the_ground() {
+    for spring in [1e3, 1e5, 1e7] {
+        let image = compile(&json!({
+            "ground_height": 0,
+            "bodies": [{"name": "ram", "mass": 1, "position": [0, 0.2, 0], "shape": {"box": {"size": [0.2, 0.2, 0.2]}}}],
+            "joints": [{"name": "j", "type": "slider", "child": "ram", "axis": "y", "target": {"position": -1},
+                        "drive": {"spring": spring, "damper": spring / 10.0}}],
+        }));
+        let mut simulation = Simulation::new(image.rig());
+        simulation.run(600);
+        assert!(simulation.at(0).position[1] > 0.09, "{spring}: {:?}", simulation.at(0));
+    }
 }

@@ -5,7 +5,7 @@
 use super::Dynamics;
 use super::row::pair;
 use crate::geom::{Scaled, W3};
-use crate::num::{Packed, Real, Wide};
+use crate::num::{Packed, Q, Real, Wide};
 use crate::rig::records::NONE;
 use crate::state::coupling::Contact;
 
@@ -14,7 +14,7 @@ const SOFTNESS_TOUCHING: Real = Real::power_of_two(-2);
 const SOFTNESS_APART: Real = Real::power_of_two(-10);
 /// m/s, Q40: a faster impact hardens a contact in proportion, so that it sinks no faster than this one would.
 const IMPACT_SPEED: Wide = Wide(1 << 40);
-/// m/s: the most that compliance gives way between trees that cannot float apart.
+/// m/s: the most that compliance gives way between trees that cannot float apart, unless they are to part faster.
 const SINK_SPEED_MAX: Real = Real::power_of_two(-4);
 
 impl Dynamics<'_> {
@@ -42,11 +42,10 @@ impl Dynamics<'_> {
             _ => (SOFTNESS_TOUCHING * IMPACT_SPEED.to_real(0) / shortfall.to_real(0)).larger(SOFTNESS_APART),
         };
         let (compliance, last) = (softness * lightest.recip_positive(), contact.state.normal_impulse.get());
-        if floats == 0 && (compliance * last).exceeds(SINK_SPEED_MAX) {
-            SINK_SPEED_MAX * last.recip_positive()
-        } else {
-            compliance
-        }
+        // Hardening stops shapes from sinking, but must not part them: where a joint or another contact leaves no way
+        // out of an overlap, the impulse would then grow without end.
+        let give_max = SINK_SPEED_MAX.larger(contact.wanted.max(Q::ZERO).to_real(22));
+        if floats == 0 && (compliance * last).exceeds(give_max) { give_max * last.recip_positive() } else { compliance }
     }
 
     fn add_normal_row(&mut self, index: usize) {
