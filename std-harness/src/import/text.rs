@@ -12,7 +12,8 @@ pub(crate) fn decode(file: &str, bytes: &[u8], warnings: &mut Vec<String>) -> Re
             bytes.iter().map(|&byte| windows_1252(byte)).collect()
         })),
     };
-    match text {
+    // Some exporters write the terminator of a C string.
+    match text.as_deref().map(|text| text.strip_suffix('\0').unwrap_or(text)) {
         Some(text) if !text.contains('\0') => {
             Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
         }

@@ -79,6 +79,26 @@ fn drives_hold_the_pose_and_step_without_overshoot_under_their_cap() {
 }
 
 #[test]
+fn a_joint_that_is_too_weak_for_its_starting_pose_is_named() {
+    // The shoulder carries 6.06 N·m, and the lift 30 N.
+    let weak = |effort: &str| changed("effort=\"12\"", &format!("effort=\"{effort}\""));
+    for (effort, sags) in [("5.9", true), ("6.2", false)] {
+        let rig = loaded("a.urdf", weak(effort));
+        assert_eq!(rig.warnings.join("\n").contains("\"shoulder\" (link \"arm\"): the effort cannot hold"), sags);
+        assert_eq!(joint(&run(&rig, 30), "shoulder").twist < -0.02, sags);
+    }
+    let on_its_stop = loaded("a.urdf", weak("1").replace("lower=\"-1\" upper=\"2\"", "lower=\"0\" upper=\"2\""));
+    let falling = try_load("a.urdf", weak("1"), &LoadOptions { floating: true, ..LoadOptions::default() }).unwrap();
+    assert!([on_its_stop, falling].iter().all(|rig| !rig.warnings.join("\n").contains("cannot hold")));
+}
+
+#[test]
+fn a_terminator_after_the_text_is_passed_over() {
+    let [plain, ended] = ["", "\0"].map(|end| loaded("a.urdf", format!("{GRIPPER}{end}")).to_toml().unwrap());
+    assert_eq!(plain, ended);
+}
+
+#[test]
 fn a_floating_root_falls() {
     let rig = try_load("gripper.urdf", GRIPPER, &LoadOptions { floating: true, ..LoadOptions::default() }).unwrap();
     assert_at(body(&run(&rig, 60), "base").linear_velocity, [0.0, -9.81, 0.0], 1e-3);
@@ -130,6 +150,14 @@ fn faults_are_mended_with_a_warning_that_names_the_link() {
             "child = \"right_finger\"\naxis = [0, 0, 1]\ndrive",
         ),
         ("size=\"0.1 0.1 0.1\"", "size=\"0.1 0 0.1\"", "carriage", "left out", "zz = 0.002 }\n\n"),
+        ("\"prismatic\"", "\"spherical\"", "carriage", "limits of a planar or spherical", "type = \"ball\""),
+        (
+            "<link name=\"world\"/>",
+            "<link name=\"world\"><collision><geometry><box size=\"1 1 1\"/></geometry></collision></link>",
+            "world",
+            "shapes were left out",
+            "name = \"base\"",
+        ),
         ("name=\"shoulder\" type", "name=\"lift\" type", "arm", "repeated", "name = \"lift_2\""),
     ] {
         let rig = loaded("a.urdf", changed(from, to));

@@ -5,7 +5,7 @@ use crate::asset::Drive;
 use crate::asset::math::length;
 use crate::asset::tidy::digits;
 
-const GRAVITY: f64 = 9.81;
+pub(super) const GRAVITY: f64 = 9.81;
 /// rad and m: how far a joint gives under the whole weight of what it carries, held straight out.
 const SAG: (f64, f64) = (0.0035, 0.0005);
 /// A joint gives this many times as far under the weight of the whole robot, as the joints of a leg must.

@@ -5,6 +5,7 @@ mod mass;
 mod robot;
 mod travel;
 mod tree;
+mod weight;
 mod xml;
 
 use std::collections::HashMap;
@@ -41,6 +42,7 @@ pub(crate) fn import<'a>(
         Error::new(file, format!("joint {:?}: {}", joint.name, tangle.message)).at(text, Some(joint.at))
     })?;
     tree::weigh(&mut groups, &robot, &mut notes);
+    weight::note_overloads(&robot, &groups, &travels, &mut notes);
 
     let mut asset =
         Asset { name: robot.name.clone(), material: Material::ORDINARY, self_collision: false, ..Asset::default() };

@@ -59,6 +59,9 @@ pub(super) fn travels(robot: &Robot, notes: &mut Notes) -> Vec<Travel> {
         let is_driven = follows.is_none() && !matches!(joint.kind, Kind::Fixed | Kind::Floating);
         let is_bounded = is_driven && matches!(joint.kind, Kind::Revolute | Kind::Prismatic);
         let range = if is_bounded { range(joint, &mut note) } else { None };
+        if matches!(joint.kind, Kind::Planar | Kind::Spherical) && joint.range != [0.0; 2] {
+            note("URDF gives no meaning to the limits of a planar or spherical joint, so they were left out");
+        }
         if is_driven && joint.effort.is_some_and(|effort| effort <= 0.0) {
             note("the effort is 0 or less, so the drive has no cap");
         }

@@ -107,6 +107,8 @@ pub(super) fn groups(
             group.mass = group.mass.joined(mass.moved(place));
             group.has_collision_mesh |= link.has_collision_mesh;
             group.solids.extend(link.collisions.iter().map(|&(within, solid)| (index, place * within, solid)));
+        } else if link.has_collision_mesh || !link.collisions.is_empty() {
+            notes.link(&link.name, "this is the world, so its collision shapes were left out; --ground gives a floor");
         }
         pending.extend(joints_below[index].iter().rev().map(|&joint| (robot.joints[joint].child, group, place)));
     }
