@@ -15,6 +15,7 @@ use crate::import::notes::Notes;
 /// The engine's ranges, in kg, 1/s and kg·m². Unity's are wider.
 const MASS_RANGE: (f64, f64) = (1e-6, 1e6);
 const DAMPING_MAX: f64 = 1e6;
+const MOMENT_MIN: f64 = 1e-14;
 const MOMENT_MAX: f64 = 1e11;
 
 const TOO_LARGE: &str = "a collider is too large to simulate, and was left out";
@@ -64,7 +65,8 @@ pub(super) fn body(
     if has_tensor {
         // To Unity a moment of 0 is infinite.
         let moments = source.triple("m_InertiaTensor", [1.0; 3])?;
-        let moments = moments.map(|moment| if moment > 0.0 { moment.min(MOMENT_MAX) } else { MOMENT_MAX });
+        let moments =
+            moments.map(|moment| if moment > 0.0 { moment.clamp(MOMENT_MIN, MOMENT_MAX) } else { MOMENT_MAX });
         let axes = placement(Transform::turn(source.rotation("m_InertiaRotation")?)).rotation;
         body.inertia = Inertia::Principal { moments, axes };
     } else if body.shapes.is_empty() {

@@ -6,7 +6,7 @@ use super::object::{Link, Object};
 use super::space::Space;
 use super::yaml::Class;
 use crate::Error;
-use crate::asset::math::{Transform, ZERO};
+use crate::asset::math::{Transform, Vector, ZERO};
 use crate::import::notes::Notes;
 
 const UNNAMED: &str = "unnamed";
@@ -45,15 +45,15 @@ pub(super) fn nodes<'a>(objects: &'a [Object], is_prefab: bool, notes: &mut Note
 
     let mut children = children(objects)?;
     let mut nodes: Vec<Node<'_>> = Vec::new();
+    // Unity saves NaN in some transforms, such as those of a user interface. That matters only above physics.
+    let mut faults: Vec<Option<Error>> = Vec::new();
     let mut pending: Vec<(usize, Option<usize>)> =
         children.remove(&None).into_iter().flatten().rev().map(|root| (root, None)).collect();
     while let Some((index, parent)) = pending.pop() {
         let (transform, above) = (&objects[index], parent.map(|parent| &nodes[parent]));
-        let local = Transform {
-            position: transform.vector("m_LocalPosition", ZERO)?,
-            rotation: transform.rotation("m_LocalRotation")?,
-        };
-        let local_scale = transform.triple("m_LocalScale", [1.0; 3])?;
+        let read = local_space(transform);
+        let fault = parent.and_then(|parent| faults[parent].clone()).or(read.as_ref().err().cloned());
+        let (local, local_scale) = read.unwrap_or((Transform::IDENTITY, [1.0; 3]));
         let mut node = Node {
             name: UNNAMED.to_owned(),
             parent,
@@ -81,6 +81,10 @@ pub(super) fn nodes<'a>(objects: &'a [Object], is_prefab: bool, notes: &mut Note
         if removed {
             (node.active, node.components) = (false, Vec::new());
         }
+        match fault {
+            Some(fault) if node.active && !node.components.is_empty() => return Err(fault),
+            fault => faults.push(fault),
+        }
         pending
             .extend(children.remove(&Some(index)).into_iter().flatten().rev().map(|child| (child, Some(nodes.len()))));
         nodes.push(node);
@@ -102,6 +106,12 @@ pub(super) fn nodes<'a>(objects: &'a [Object], is_prefab: bool, notes: &mut Note
         components,
     }));
     Ok(nodes)
+}
+
+/// An object's pose and scale within its parent.
+fn local_space(transform: &Object) -> Result<(Transform, Vector), Error> {
+    let (position, rotation) = (transform.vector("m_LocalPosition", ZERO)?, transform.rotation("m_LocalRotation")?);
+    Ok((Transform { position, rotation }, transform.triple("m_LocalScale", [1.0; 3])?))
 }
 
 fn name(game_object: &Object) -> String {

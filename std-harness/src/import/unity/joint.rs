@@ -15,11 +15,16 @@ use crate::asset::{Anchor, Drive, Frames, Joint, Preset, Projection, Response, T
 
 /// The engine's ranges.
 const MASS_SCALE_RANGE: (f64, f64) = (0.001, 1000.0);
-const SPEED_MAX: f64 = 250.0;
+const TARGET_POSITION: Bound = (limit::TRAVEL_MAX, "position", "m");
+const TARGET_SPEED: Bound = (250.0, "speed", "m/s");
+const TARGET_SPIN: Bound = (250.0, "speed", "rad/s");
 /// rad/s: how far a hinge's motor falls behind its speed before it gives its whole force.
 const MOTOR_SLIP: f64 = 0.001;
 /// N·m·s/rad, for a motor of unlimited force.
 const MOTOR_DAMPER_MAX: f64 = 1e9;
+
+/// The largest value, what it is of, and its unit.
+type Bound = (f64, &'static str, &'static str);
 
 /// One of a joint's bodies. The world has no name.
 pub(super) struct End<'a> {
@@ -117,11 +122,11 @@ fn configurable(joint: &mut Joint, source: &Object, note: &mut impl FnMut(&str))
     let rotation = source.rotation("m_TargetRotation")?;
     let given = |vector: Vector| Some(tidy(vector)).filter(|vector| *vector != ZERO);
     joint.target = Target {
-        position: given(source.vector("m_TargetPosition", ZERO)?),
+        position: given(source.vector("m_TargetPosition", ZERO)?.map(|x| within(x, TARGET_POSITION, note))),
         rotation: (rotation != Quaternion::IDENTITY).then(|| placement(Transform::turn(rotation)).rotation),
         angle: None,
-        linear_velocity: given(source.vector("m_TargetVelocity", ZERO)?),
-        angular_velocity: given(spin.map(|speed| reachable(speed, note))),
+        linear_velocity: given(source.vector("m_TargetVelocity", ZERO)?.map(|x| within(x, TARGET_SPEED, note))),
+        angular_velocity: given(spin.map(|speed| within(speed, TARGET_SPIN, note))),
     };
     Ok(())
 }
@@ -157,7 +162,7 @@ fn hinge(joint: &mut Joint, source: &Object, note: &mut impl FnMut(&str)) -> Res
         drive.max_force = source.cap("m_Motor.force")?;
         drive.damper =
             drive.max_force.map_or(MOTOR_DAMPER_MAX, |force| tidy([force / MOTOR_SLIP])[0].min(MOTOR_DAMPER_MAX));
-        let speed = reachable(radians(source.number("m_Motor.targetVelocity", 0.0)?), note);
+        let speed = within(radians(source.number("m_Motor.targetVelocity", 0.0)?), TARGET_SPIN, note);
         joint.target.angular_velocity = Some([speed, 0.0, 0.0]);
         if source.flag("m_Motor.freeSpin", false)? {
             note("Free Spin was left out, so the motor also brakes");
@@ -193,9 +198,9 @@ fn spring(joint: &mut Joint, source: &Object, note: &mut impl FnMut(&str)) -> Re
     Ok(())
 }
 
-fn reachable(speed: f64, note: &mut impl FnMut(&str)) -> f64 {
-    if speed.abs() > SPEED_MAX {
-        note("the joint's target speed was brought down to 250 rad/s");
+fn within(value: f64, (max, what, unit): Bound, note: &mut impl FnMut(&str)) -> f64 {
+    if value.abs() > max {
+        note(&format!("the joint's target {what} was brought down to {max} {unit}"));
     }
-    speed.clamp(-SPEED_MAX, SPEED_MAX)
+    value.clamp(-max, max)
 }

@@ -119,3 +119,20 @@ fn frozen_axes_hold_and_the_others_move() {
     assert_at(reading.center_of_mass, [0.0, 0.0, 1.0], 1e-3);
     assert_at(reading.angular_velocity, [0.0, 2.0, 0.0], 0.02);
 }
+
+#[test]
+fn a_transform_that_is_not_a_number_matters_only_above_physics() {
+    let panel = object(10, "m_Name: panel", "m_LocalPosition: {x: NaN, y: -nan(ind), z: 0}", &[]);
+    let ball = |transform| object(20, "m_Name: a", transform, &[WEIGHTLESS, BALL]);
+    assert_eq!(prefab(&[panel.clone(), ball("")]).image.rig().body_count(), 1);
+    assert_has(&refusal("a.prefab", panel + &ball("m_Father: {fileID: 11}")), &["m_LocalPosition.x is \"NaN\""]);
+}
+
+#[test]
+fn targets_and_moments_past_the_engines_ranges_are_brought_within_them() {
+    let rigidbody = ("Rigidbody", "m_ImplicitTensor: 0; m_InertiaTensor: {x: 1e-20, y: 1, z: 1}");
+    let targets = "m_TargetPosition: {x: 100, y: 0, z: 0}; m_TargetVelocity: {x: 0, y: -1000, z: 0}";
+    let rig = prefab(&[object(10, "m_Name: a", "", &[rigidbody, ("ConfigurableJoint", targets)])]);
+    assert_has(&rig.to_toml().unwrap(), &["[60, 0, 0]", "[0, -250, 0]", "[1e-14, 1, 1]"]);
+    assert_has(&rig.warnings.join("\n"), &["position was brought down to 60 m", "to 250 m/s"]);
+}
