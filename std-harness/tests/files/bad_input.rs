@@ -7,6 +7,7 @@ fn a_fault_in_a_joint_is_placed_and_explained() {
     for (joint, place, fix) in [
         ("drive = { sprng = 1 }", "10:11: joint \"shoulder\": drive: unknown key `sprng`", "did you mean `spring`?"),
         ("drive = { force_max = 1 }", "10:11: ", "did you mean `max_force`?"),
+        ("gravity = [0, 0, 0]", "10:1: joint \"shoulder\": unknown key `gravity`", "move it to the top"),
         ("limit = \"12 mm\"", "10:9: joint \"shoulder\": limit: \"12 mm\" is not an angle", "rad, deg, turn"),
         ("limit = \"1,5 deg\"", "10:9: ", "decimal point"),
         ("limit = [1, 2, 3]", "10:9: ", "[lower, upper]"),

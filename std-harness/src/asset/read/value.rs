@@ -7,6 +7,10 @@ use crate::error::suggest;
 
 pub(super) type Read<T = ()> = Result<T, Fault>;
 
+/// The keys that only the rig itself has.
+const SETTINGS: [&str; 7] =
+    ["rate", "substeps", "gravity", "spring_law", "ground_height", "self_collision", "contacts_max"];
+
 /// A cap this large is how Unity says that there is none.
 const UNLIMITED_MIN: f64 = 1e30;
 
@@ -29,7 +33,12 @@ impl Node {
         let entries = self.entries().ok_or_else(|| self.expected(&format!("write a table of {}", keys.join(", "))))?;
         for entry in entries {
             if !keys.contains(&entry.key.as_str()) {
-                let message = format!("unknown key `{}`; {}", entry.key, suggest(&entry.key, keys.iter().copied()));
+                let mut message = format!("unknown key `{}`; ", entry.key);
+                // In TOML a key belongs to the table above it, so a setting added at the end of a file lands here.
+                if SETTINGS.contains(&entry.key.as_str()) && matches!(self.value, Value::Table(_)) {
+                    message += "for the setting of the whole rig, move it to the top of the file; otherwise, ";
+                }
+                message += &suggest(&entry.key, keys.iter().copied());
                 return Err(Fault::new(Some(entry.at), message));
             }
             read(&entry.key, &entry.node).map_err(|fault| fault.under(&entry.key))?;
