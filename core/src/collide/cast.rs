@@ -43,10 +43,12 @@ pub fn cast(
 ) -> Option<(Wide, V3)> {
     let start = W3(placed.axes.0.map(|axis| (origin - placed.center.get()).along(axis)));
     let (direction, mut travelled) = (placed.axes.project(direction).round(30), Wide::ZERO);
+    // Each step stops short by a share of the distance, of which the radius is a part.
+    let arrived = ARRIVED + Wide(radius.0 >> 23);
     for _ in 0..STEPS_MAX {
         let point = start + W3::of(direction, travelled);
         let (normal, gap) = distance(shape, point);
-        if gap - radius <= ARRIVED {
+        if gap - radius <= arrived {
             return Some((travelled, placed.axes.combine(normal).round(30)));
         }
         let approach = -normal.dot(direction);

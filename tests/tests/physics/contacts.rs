@@ -377,3 +377,28 @@ fn a_ram_of_any_strength_stops_at_the_ground() {
         assert!(simulation.at(0).position[1] > 0.09, "{spring}: {:?}", simulation.at(0));
     }
 }
+
+#[test]
+fn a_cast_of_any_radius_meets_a_shape_of_any_size() {
+    for size in [0.001, 0.5, 15.0] {
+        for shape in [
+            json!({"sphere": {"radius": size}}),
+            json!({"capsule": {"radius": size, "half_length": size}}),
+            json!({"box": {"half_extents": [size, size, size]}}),
+        ] {
+            let image = compile(&json!({"bodies": [{"name": "a", "mass": 1, "shape": shape}]}));
+            let (simulation, random) = (Simulation::new(image.rig()), &mut Random(1));
+            for radius in [0.0, 0.1, 1.9, 2.1, 40.0, 900.0] {
+                let cast = |from: V| simulation.cast(Cast::sphere(vec3(from), vec3(scale(from, -1.0)), fx(radius)));
+                let distance = cast([0.0, 0.0, 1000.0]).expect("a hit").distance.to_num::<f64>();
+                assert!(
+                    (distance - (1000.0 - radius - size)).abs() < 1e-6 + 2e-7 * radius,
+                    "{radius}, {shape}: {distance}"
+                );
+                for _ in 0..50 {
+                    assert!(cast(rotate(random.rotation(), [1000.0, 0.0, 0.0])).is_some(), "{radius}, {shape}");
+                }
+            }
+        }
+    }
+}
