@@ -32,13 +32,15 @@ pub fn collide(block: &Solid, rounded: &Solid, out: &mut Manifold) {
     // A capsule that lies along the box is held at both ends of the part that is over it.
     let face = (1..3).fold(0, |face, k| if normal[k].abs() > normal[face].abs() { k } else { face });
     let ends = segment.over_face(face);
-    if ends[1] - ends[0] > Q(radius.0 >> 3) && (outside.is_some() || normal[face].abs() == Q::ONE) {
+    // Whether two points are distinct is judged by the smaller shape.
+    let size = radius.min(block.size.0.into_iter().fold(Q::ZERO, Q::max));
+    if ends[1] - ends[0] > Q(size.0 >> 3) && (outside.is_some() || normal[face].abs() == Q::ONE) {
         for (feature, t) in (1..).zip(ends) {
             let over_face = (normal, segment.at(t).dot(normal).narrow(30) - segment.half[face]);
             add(out, feature, t, outside.and_then(|_| direction_and_length(segment.beyond(t))).unwrap_or(over_face));
         }
     }
-    if out.lacks(distance - radius, Q(radius.0 >> 8)) {
+    if out.lacks(distance - radius, Q(size.0 >> 8)) {
         add(out, 0, nearest, (normal, distance));
     }
 }

@@ -402,3 +402,19 @@ fn a_cast_of_any_radius_meets_a_shape_of_any_size() {
         }
     }
 }
+
+#[test]
+fn a_small_box_lies_still_along_a_thick_capsule() {
+    for (radius, half) in [(0.2, 0.01), (1.0, 0.05), (15.0, 0.1)] {
+        let image = compile(&json!({"material": {"friction": 0.6}, "bodies": [
+            {"name": "box", "mass": 1, "position": [0, half + 0.01, 0], "shape": {"box": {"half_extents": [half, half, half]}}},
+            {"name": "log", "kinematic": true, "position": [0, -radius, 0], "shape": {"capsule": {"radius": radius, "half_length": 1}}},
+        ]}));
+        let mut simulation = Simulation::new(image.rig());
+        simulation.run(60);
+        for _ in 0..60 {
+            simulation.step(&[]);
+            assert!(length(simulation.at(0).spin) < 0.01, "{radius}: {:?}", simulation.at(0));
+        }
+    }
+}
