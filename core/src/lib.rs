@@ -27,12 +27,17 @@ extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
+mod actuator;
+mod clip;
 mod collide;
 mod compile;
+mod control;
 mod dynamics;
 mod geom;
 mod num;
+mod pose;
 mod rig;
+mod skin;
 mod state;
 pub mod trace;
 mod world;
@@ -45,6 +50,11 @@ pub use num::{Fx, Real};
 pub use rig::RigImage;
 pub use rig::def::*;
 pub use rig::{BodyId, BodyInfo, Command, ImageError, JointId, JointInfo, Place, Rig, ShapeId};
-pub use rig::{BoneId, ClipId, MaskId, MeshId, MorphId, SkinId};
+pub use rig::{
+    BoneId, Clip, ClipId, ControlId, MaskId, Mesh, MeshId, Model, MorphId, OutputId, Pruning, SkinId, SliderId,
+};
+pub use skin::{Detail, PaletteLayout, PosedMesh, Vertex};
 pub use state::{Contact, Event, Flags, StateField, hash_state};
-pub use world::{BodyReading, Cast, Hit, JointReading, JointSettings, MemoryError, RestoreError, Simulation};
+pub use world::{
+    BodyReading, Cast, Figure, Hit, JointReading, JointSettings, LayerReading, MemoryError, RestoreError, Simulation,
+};

@@ -1,28 +1,41 @@
-//! Checks a rig's cues by giving each to a spare copy of its body or joint, and stores them.
+//! Checks a rig's cues by giving each to a spare copy of its body, joint or layer, and stores them.
 
 use super::error::{CompileError, Problem};
+use super::model::RANGE;
+use crate::clip::start_playback;
 use crate::dynamics::{Field, give_to_body, give_to_joint};
 use crate::geom::{Position, Rotation};
-use crate::rig::def::Cue;
+use crate::num::Fx;
+use crate::rig::def::{ModelDef, Parameter, RigDef};
 use crate::rig::records::{BodyRecord, Clock, CueRecord, JointRecord};
 use crate::rig::{Command, Place};
 use crate::state::JointParts;
+use crate::state::model::Layer;
 use crate::state::records::BodyState;
 use bytemuck::Zeroable;
 
 pub fn write_cues(
-    cues: &[Cue],
+    rig: &RigDef,
     bodies: &[BodyRecord],
     joints: &[JointRecord],
     clock: &Clock,
     records: &mut [CueRecord],
 ) -> Result<(), CompileError> {
     let mut earliest = 0;
-    for (index, (cue, record)) in (0..).zip(cues.iter().zip(records)) {
+    for (index, (cue, record)) in (0..).zip(rig.cues.iter().zip(records)) {
         if cue.tick < earliest {
             return Err(Place::Cue(index).error("tick", Problem::OutOfOrder));
         }
-        rehearse(Place::Cue(index), cue.command, bodies, joints, clock)?;
+        let place = Place::Cue(index);
+        match cue.command.subject() {
+            Place::Rig | Place::Body(_) | Place::Joint(_) => rehearse(place, cue.command, bodies, joints, clock)?,
+            Place::Output(id) => _ = place.within("command", rig.outputs, id.0)?,
+            _ => check_for_model(
+                place,
+                cue.command,
+                rig.model.as_ref().ok_or(place.error("command", Problem::Missing))?,
+            )?,
+        }
         (record.tick, earliest) = (cue.tick, cue.tick);
         cue.command.encode(&mut record.command);
     }
@@ -69,5 +82,37 @@ fn rehearse(
             _ => Field::of(&command, clamp).map(|_| ()),
         };
         done.ok_or(place.error("rotation", Problem::Zero))
+    })
+}
+
+fn check_for_model(place: Place, command: Command, model: &ModelDef) -> Result<(), CompileError> {
+    place.checked(|clamp| {
+        if let Place::Layer(layer) = command.subject() {
+            clamp.count("layer", layer as usize, [0, model.layers - 1]);
+        }
+        let mut layer = Layer::SILENT;
+        match command {
+            Command::Play(_, def) => {
+                model.check_play(place, &def)?;
+                start_playback(&def, clamp);
+                layer.fade(Fx::ZERO, def.fade, Fx::ONE, clamp);
+            }
+            Command::Stop(_, seconds) => layer.fade(Fx::ZERO, seconds, Fx::ONE, clamp),
+            Command::Fade(_, weight, seconds) => layer.fade(weight, seconds, Fx::ONE, clamp),
+            Command::Seek(_, time) => _ = clamp.fx("time", time, RANGE),
+            Command::Speed(_, speed) => layer.set_speed(speed, clamp),
+            Command::PlaceModel(pose) => _ = place.pose("pose", pose)?,
+            Command::Set(parameter, value) => {
+                model.scalar(parameter).ok_or(place.error("command", Problem::Missing))?;
+                let range = match parameter {
+                    Parameter::Morph(_) => RANGE,
+                    Parameter::Slider(id) => model.sliders[id.index()].range,
+                    Parameter::Control(id, coordinate) => model.controls[id.index()].ranges[coordinate as usize],
+                };
+                clamp.fx("value", value, range);
+            }
+            _ => (),
+        }
+        Ok(())
     })
 }

@@ -32,7 +32,7 @@ pub enum Problem {
     },
     /// An axis or a quaternion is all zeros.
     Zero,
-    /// An id is not that of a body or joint of this rig.
+    /// An id or an index is past the end of its list.
     Missing,
     /// Both ends are the same.
     SameEnds,
@@ -42,8 +42,23 @@ pub enum Problem {
     MovingPlane,
     /// A gear names a joint that is neither a hinge nor a slider along X.
     NotGearable,
-    /// Cues are not in rising order of tick.
+    /// Cues, keys, blend shapes or their vertices are not in rising order.
     OutOfOrder,
+    /// A bone's parent, or the mesh that one replaces, does not come before it.
+    NotEarlier,
+    /// A list has the wrong number of items.
+    Length {
+        /// How many it has.
+        found: usize,
+        /// How many it must have.
+        needed: usize,
+    },
+    /// Two parts name what only one may.
+    Repeated,
+    /// A control that stays put in the world is on a bone that has a parent.
+    NotARoot,
+    /// An output's table turns back or levels off.
+    NotOneWay,
     /// The buffer is smaller than [`RigDef::words_needed`](crate::RigDef::words_needed), or the image would pass 4 GB.
     NoRoom,
 }
@@ -59,8 +74,11 @@ impl fmt::Display for CompileError {
             Problem::OutOfRange { value, min, max } => {
                 write!(f, "is {value}; use a value from {} to {}", Bound(min), Bound(max))
             }
+            Problem::Zero if self.field == "weight" => {
+                f.write_str("is 0, where the mesh has its own shape; use another")
+            }
             Problem::Zero => f.write_str("is all zeros; give it a direction"),
-            Problem::Missing => f.write_str("names a body or joint that the rig lacks; use one from its lists"),
+            Problem::Missing => f.write_str("names a part that the rig lacks; use one from its lists"),
             Problem::SameEnds => f.write_str("is the same at both ends; connect two different ones"),
             Problem::NoShapes => {
                 f.write_str("cannot come from shapes, since the body has none; give it a shape or an inertia")
@@ -69,7 +87,17 @@ impl fmt::Display for CompileError {
                 f.write_str("holds a plane, which has no end; make the body kinematic, or use a box")
             }
             Problem::NotGearable => f.write_str("is neither a hinge nor a slider along X; gear two joints that are"),
-            Problem::OutOfOrder => f.write_str("is earlier than the cue before it; sort the cues by tick"),
+            Problem::OutOfOrder if matches!(self.place, Place::Cue(_)) => {
+                f.write_str("is earlier than the cue before it; sort the cues by tick")
+            }
+            Problem::OutOfOrder => f.write_str("is out of order; sort the list so that it rises"),
+            Problem::NotEarlier => f.write_str("does not come before it in the list; put that one first"),
+            Problem::Length { found, needed } => write!(f, "has {found} items; give it {needed}"),
+            Problem::Repeated => f.write_str("is already used by another of its kind; keep one of them"),
+            Problem::NotARoot => f.write_str("is set, but the bone has a parent; make the bone a root"),
+            Problem::NotOneWay => {
+                f.write_str("turns back or levels off; make the signals rise, and the outputs all rise or all fall")
+            }
             Problem::NoRoom => f.write_str("does not fit; give a buffer of `words_needed` words, or split the rig"),
         }
     }

@@ -5,20 +5,26 @@ mod cues;
 mod error;
 mod joint;
 mod mass;
+mod model;
+mod outputs;
 mod shapes;
 mod ties;
 mod trees;
+mod writer;
 
 pub use error::{CompileError, Problem};
 
 use crate::num::{Fx, Long, Real, Wide};
 use crate::rig::def::{RigDef, SpringLaw};
+use crate::rig::heap::Span;
+use crate::rig::model::records::ModelRecord;
 use crate::rig::records::{
     BodyRecord, Clock, Counts, CueRecord, FORMAT_VERSION, Header, JointRecord, NONE, REVISION, Settings, ShapeRecord,
     TieKind, TieRecord,
 };
 use crate::rig::{BodyId, JointId, Place, Rig, swap_to_stored};
 use crate::state::{Layout, State, cut};
+use writer::Writer;
 use xxhash_rust::xxh64::xxh64;
 
 /// 4 GB, so that every offset and count fits a word.
@@ -30,47 +36,83 @@ impl RigDef<'_> {
     pub fn compile(&self) -> Result<crate::rig::RigImage, CompileError> {
         let needed = self.words_needed();
         let mut buffer = alloc::vec![0; if needed <= IMAGE_WORDS_MAX { needed } else { 0 }];
-        let words = self.compile_into(&mut buffer)?.as_bytes().len() / 4;
+        let words = self.write(&mut buffer, needed)?.as_bytes().len() / 4;
         buffer.truncate(words);
+        buffer.shrink_to_fit();
         Ok(crate::rig::RigImage::from_checked(buffer))
     }
 
-    /// The size of the buffer that [`compile_into`](Self::compile_into) needs: the image, and a little working memory.
+    /// The size of the buffer that [`compile_into`](Self::compile_into) needs: the image with every key kept, and a
+    /// little working memory.
     pub fn words_needed(&self) -> usize {
-        self.image_words(&self.counts(self.joints.len() as u32))
-            .saturating_add(trees::work_words(self.bodies.len(), self.joints.len()))
+        // A faulty definition is counted as far as its fault, which compiling then reports.
+        let (mut heap, mut meshes) = (Writer::new(&mut []), Writer::new(&mut []));
+        if let (Ok(_), Some(model)) = (self.write_heap(&mut heap), &self.model) {
+            _ = model::write_meshes(model, &mut [], &mut [], &mut meshes);
+        }
+        let records = self.record_words(&self.counts(self.joints.len() as u32));
+        let parts = [records, heap.len(), meshes.len(), self.names().count(), self.text_words(), self.work_words()];
+        parts.into_iter().fold(0, usize::saturating_add)
+    }
+
+    fn work_words(&self) -> usize {
+        trees::work_words(self.bodies.len(), self.joints.len()) + self.model.map_or(0, |model| model.bones.len())
     }
 
     /// Checks the definition and compiles it to the start of `buffer`, with no heap.
     pub fn compile_into<'b>(&self, buffer: &'b mut [u32]) -> Result<Rig<'b>, CompileError> {
-        let (needed, no_room) = (self.words_needed(), Place::Rig.error("the image", Problem::NoRoom));
+        self.write(buffer, self.words_needed())
+    }
+
+    fn write<'b>(&self, buffer: &'b mut [u32], needed: usize) -> Result<Rig<'b>, CompileError> {
+        let no_room = Place::Rig.error("the image", Problem::NoRoom);
         let fits = needed <= IMAGE_WORDS_MAX && self.shapes().count() < Counts::SHAPES_MAX as usize;
         let buffer = buffer.get_mut(..needed).filter(|_| fits).ok_or(no_room)?;
         buffer.fill(0);
-        let (image, work) = buffer.split_at_mut(needed - trees::work_words(self.bodies.len(), self.joints.len()));
-        let counts = self.counts(trees::choose(self, work));
-        let image = &mut image[..self.image_words(&counts)];
-        let (words, text_words) = (image.len(), self.text_words());
-        let (records, text) = image.split_at_mut(words - text_words);
+        let (image, work) = buffer.split_at_mut(needed - self.work_words());
+        let (work, bone_work) = work.split_at_mut(trees::work_words(self.bodies.len(), self.joints.len()));
+        let mut counts = self.counts(trees::choose(self, work));
+        let (mut records, rest) = image.split_at_mut(self.record_words(&counts));
 
-        let rest = &mut &mut *records;
-        cut(rest, 1)[0] = Header {
+        let mut heap = Writer::new(rest);
+        (counts.model, counts.heap_words) = (self.write_heap(&mut heap)?, heap.len() as u32);
+        let (heap, rest) = rest.split_at_mut_checked(counts.heap_words as usize).ok_or(no_room)?;
+        let (mut heap, mut meshes) = (Writer::new(heap), Writer::new(rest));
+        let record = heap.item::<ModelRecord>(Span { start: counts.model, count: 1 }, 0).copied();
+        if let Some((model, record)) = self.model.as_ref().zip(record) {
+            model::write_meshes(model, heap.items(record.bones), bone_work, &mut meshes)?;
+        }
+        let (mesh_words, names) = (meshes.len(), self.names().count());
+        let swapped = records.len() + counts.heap_words as usize + mesh_words + names;
+        let words = swapped + self.text_words();
+        cut(&mut records, 1)[0] = Header {
             magic: u32::from_le_bytes(Rig::MAGIC),
             format_version: FORMAT_VERSION,
             words: words as u32,
             checksum: Long::default(),
             duration_ticks: self.duration_ticks.map_or(NONE, |ticks| ticks.min(NONE - 1)),
+            mesh_words: mesh_words as u32,
+            names: names as u32,
             name_bytes: self.name_bytes() as u32,
             source_bytes: self.source.len() as u32,
         };
-        self.write_physics(counts, rest, work)?;
-        self.write_text(rest, bytemuck::cast_slice_mut(text));
+        self.write_physics(counts, &mut records, work)?;
+        let image = image.get_mut(..words).ok_or(no_room)?;
+        let (records, text) = image.split_at_mut(swapped);
+        self.write_text(&mut records[swapped - names..], bytemuck::cast_slice_mut(text));
         swap_to_stored(records);
 
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(image);
         let (unsummed, summed) = bytes.split_at_mut(Rig::UNSUMMED_BYTES);
         unsummed[Rig::UNSUMMED_BYTES - 8..].copy_from_slice(&xxh64(summed, 0).to_le_bytes());
         Rig::view(image).ok_or(no_room)
+    }
+
+    /// Writes the outputs and the model, and gives the offset of the model's record.
+    fn write_heap(&self, heap: &mut Writer) -> Result<u32, CompileError> {
+        self.write_outputs(heap)?;
+        let record = self.model.map(|model| model.write(heap)).transpose()?;
+        Ok(record.map_or(NONE, |record| heap.push(record)))
     }
 
     /// All but the scratch pools, which take no room in the image, given how many joints close loops.
@@ -89,14 +131,16 @@ impl RigDef<'_> {
             planes: self.shapes().filter(|(.., shape)| shapes::is_plane(shape)).count() as u32 + ground,
             ties: loops + (self.rods.len() + self.gears.len()) as u32,
             contacts: self.contact_pool(),
+            outputs: self.outputs.len() as u32,
             ..Counts::default()
         };
-        Counts { state_words: Layout::new(&counts).end.min(IMAGE_WORDS_MAX) as u32, ..counts }
+        Counts { state_words: Layout::new(&counts).outputs.min(IMAGE_WORDS_MAX) as u32, ..counts }
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
         let parts = self.bodies.iter().map(|body| body.name).chain(self.joints.iter().map(|joint| joint.name));
-        core::iter::once(self.name).chain(parts)
+        let outputs = self.outputs.iter().map(|output| output.name);
+        core::iter::once(self.name).chain(parts).chain(outputs).chain(self.model.iter().flat_map(|model| model.names()))
     }
 
     fn name_bytes(&self) -> usize {
@@ -107,7 +151,8 @@ impl RigDef<'_> {
         self.name_bytes().div_ceil(4) + self.source.len().div_ceil(4)
     }
 
-    fn image_words(&self, counts: &Counts) -> usize {
+    /// All that comes before the heap.
+    fn record_words(&self, counts: &Counts) -> usize {
         let sections = [
             (1, size_of::<Header>() + size_of::<Settings>()),
             (self.bodies.len(), size_of::<BodyRecord>()),
@@ -117,11 +162,8 @@ impl RigDef<'_> {
             (counts.ties as usize, size_of::<TieRecord>()),
             (self.cues.len(), size_of::<CueRecord>()),
             (counts.state_words as usize, 4),
-            (1 + self.bodies.len() + self.joints.len(), 4),
         ];
-        sections
-            .iter()
-            .fold(self.text_words(), |sum, &(count, size)| sum.saturating_add(count.saturating_mul(size / 4)))
+        sections.iter().fold(0, |sum: usize, &(count, size)| sum.saturating_add(count.saturating_mul(size / 4)))
     }
 
     fn clock(&self) -> Result<Clock, CompileError> {
@@ -177,7 +219,7 @@ impl RigDef<'_> {
         if counts.is_coupled() {
             ties::size_pools(&mut counts, bodies, joints, order, shapes, ties, work)?;
         }
-        cues::write_cues(self.cues, bodies, joints, &clock, cues)?;
+        cues::write_cues(self, bodies, joints, &clock, cues)?;
 
         let flag = |on: bool, flag: u32| if on { flag } else { 0 };
         let flags = flag(self.spring_law == SpringLaw::Physx, Settings::PHYSX_SPRINGS)

@@ -7,27 +7,17 @@ use crate::rig::records::{BodyRecord, Clock, JointRecord};
 use crate::rig::{Command, Place};
 use crate::state::records::BodyState;
 use crate::state::scratch::Pushes;
-use crate::state::{Clamp, Flags, JointParts};
+use crate::state::{Clamp, JointParts};
 
 /// N, N·s and the like: enough to saturate the heaviest body, and far from the end of a stored number's range.
 const PUSH_MAX: Real = Real::lit("1e18");
 const LEVER_MAX: Fx = Fx::lit("60");
 
 impl Dynamics<'_> {
-    /// Gives the rig's cues for the present tick.
-    pub fn give_cues(&mut self) {
-        let (cues, tick) = (self.rig.cues, self.state.progress.tick);
-        for cue in cues.iter().skip(cues.partition_point(|cue| cue.tick < tick)).take_while(|cue| cue.tick == tick) {
-            match Command::decode(&cue.command) {
-                Some((command, _)) => self.give(&command),
-                None => self.state.progress.flags |= Flags::COMMAND_IGNORED,
-            }
-        }
-    }
-
-    pub fn give(&mut self, command: &Command) {
-        let (rig, clamp) = (self.rig, &mut Clamp::default());
-        let done = match command.subject() {
+    /// `None` if the command names a part that the rig lacks, or gives a zero rotation.
+    pub fn give(&mut self, command: &Command, clamp: &mut Clamp) -> Option<()> {
+        let rig = self.rig;
+        match command.subject() {
             Place::Body(id) => rig.bodies.get(id.0).and_then(|record| {
                 let (body, link) = (&mut self.state.bodies[id.index()], &mut self.scratch.links[id.index()]);
                 self.scratch.coupling.launched |= record.is_dynamic()
@@ -40,11 +30,6 @@ impl Dynamics<'_> {
                 give_to_joint(command, &record, principal, self.state.joints.parts(id.index(), &record), clamp)
             }),
             _ => super::Field::of(command, clamp).map(|field| self.apply_field(field)),
-        };
-        if done.is_none() {
-            self.state.progress.flags |= Flags::COMMAND_IGNORED;
-        } else if clamp.0.is_some() {
-            self.state.progress.flags |= Flags::COMMAND_CLAMPED;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Vectors and rotations: the public ones in `fixed` types, and the kernels' in raw words.
 
+mod euler;
 mod pose;
 mod rotation;
 mod scaled;

@@ -2,8 +2,8 @@
 
 use super::rotation::Rotation;
 use super::scaled::Scaled;
-use super::vector::{V3, W3};
-use crate::num::{Fx, Q, Wide};
+use super::vector::{Position, V3, W3};
+use crate::num::{Fx, Q, Wide, lerp, product, product_sum};
 use bytemuck::{Pod, Zeroable};
 use core::ops::{Add, Mul, Neg, Sub};
 use fixed::types::I2F30;
@@ -67,6 +67,28 @@ impl Vec3 {
         v.0.map(Fx::from).into()
     }
 
+    pub(crate) fn scaled(self, factor: Fx) -> Self {
+        self.to_array().map(|x| product(x, factor)).into()
+    }
+
+    pub(crate) fn dot(self, other: Self) -> Fx {
+        product_sum([(self.x, other.x), (self.y, other.y), (self.z, other.z)])
+    }
+
+    pub(crate) fn cross(self, other: Self) -> Self {
+        let (a, b) = (self.to_array(), other.to_array());
+        [(1, 2), (2, 0), (0, 1)].map(|(i, k)| product_sum([(a[i], b[k]), (a[k].saturating_neg(), b[i])])).into()
+    }
+
+    pub(crate) fn length(self) -> Fx {
+        self.wide().within(Wide::LIMIT).along(self.direction()).into()
+    }
+
+    /// The share `t` (Q30) of the way to `other`.
+    pub(crate) fn mix(self, other: Self, t: Q) -> Self {
+        Self::new(lerp(self.x, other.x, t), lerp(self.y, other.y, t), lerp(self.z, other.z, t))
+    }
+
     /// The direction in Q30, whatever the length. Zero gives zero.
     pub(crate) fn direction(self) -> V3 {
         Scaled::new(self.wide().within(Wide::LIMIT), 0).v.unit()
@@ -76,6 +98,20 @@ impl Vec3 {
 impl From<[Fx; 3]> for Vec3 {
     fn from([x, y, z]: [Fx; 3]) -> Self {
         Self { x, y, z }
+    }
+}
+
+impl From<Position> for Vec3 {
+    #[inline]
+    fn from(stored: Position) -> Self {
+        Self::from_wide(stored.get())
+    }
+}
+
+impl From<Vec3> for Position {
+    #[inline]
+    fn from(vector: Vec3) -> Self {
+        Self::new(vector.wide())
     }
 }
 
@@ -211,6 +247,15 @@ impl Pose {
     pub fn inverse(self) -> Self {
         let rotation = self.rotation.inverse();
         Self::new(rotation.rotate(-self.position), rotation)
+    }
+
+    /// The share `t` (Q30) of the way to `other`.
+    pub(crate) fn mix(self, other: Self, t: Q) -> Self {
+        Self::new(self.position.mix(other.position, t), self.rotation.words().slerp(other.rotation.words(), t).into())
+    }
+
+    pub(crate) fn renormalised(self) -> Self {
+        Self::new(self.position, self.rotation.words().renormalised().into())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Unit quaternions in Q30.
 
 use super::vector::{M3, V3, W3};
-use crate::num::{Q, Real, Wide, atan2, rotation_vector_factor, sin_cos};
+use crate::num::{Fx, PI, Q, Real, Wide, atan2, rotation_vector_factor, sin_cos, sinc_cos};
 use bytemuck::{Pod, Zeroable};
 use core::ops::{Mul, Neg};
 
@@ -20,6 +20,41 @@ impl Rotation {
     pub fn about(axis: V3, angle: Wide) -> Self {
         let (sin, cos) = sin_cos(angle.half());
         Self { v: axis.scale(sin), w: cos }
+    }
+
+    /// The turn about a Q29 vector by its length, which is at most π. It is the square of half that turn.
+    pub fn from_vector(vector: V3) -> Self {
+        let quarter = vector.map(Q::half);
+        let (sinc, w) = sinc_cos(quarter.dot(quarter).round(30));
+        let v = quarter.scale(sinc);
+        Self { v: (v * w).round(29), w: (w * w - v.dot(v)).round(30) }
+    }
+
+    /// The least turn from one unit vector to another. If either is zero there is none.
+    pub fn between(from: V3, to: V3) -> Self {
+        let (axis, cosine) = (from.cross(to).round(30), from.dot(to).round(30));
+        if axis.peak().0 < 1 << 6 {
+            return if cosine.0 < 0 { Self { v: from.tangents()[0], w: Q::ZERO } } else { Self::IDENTITY };
+        }
+        Self::about(axis.unit(), atan2(axis.length(30).to_word(30), cosine).widen(3))
+    }
+
+    /// The share `t` (Q30) of the way to `other`, along the shorter arc and at a steady rate.
+    pub fn slerp(self, other: Self, t: Q) -> Self {
+        if t == Q::ZERO || t == Q::ONE || self == other {
+            return if t == Q::ZERO { self } else { other };
+        }
+        (self * Self::from_vector((self.inverse() * other).shortest().vector().scale(t))).renormalised()
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> Wide {
+        self.v.dot(other.v) + self.w * other.w
+    }
+
+    /// How far it turns, in Q29 from 0 to π.
+    pub fn angle(self) -> Q {
+        atan2(self.v.length(30).to_word(30), self.w.abs()).twice()
     }
 
     /// The rotation that takes X, Y and Z to these axes. It starts from the largest component, which is at least 1/2.
@@ -123,6 +158,17 @@ impl Rotation {
         }
         let [sin, cos, _] = V3([x, w, Q::ZERO]).times(square.rsqrt()).0;
         Self { v: W3([Wide::ZERO, y * cos - z * sin, z * cos + y * sin]).round(30), w: (w * cos + x * sin).round(30) }
+    }
+
+    /// From a twist and two swing angles in rad, as [`swing_angle`](Self::swing_angle) gives them.
+    //   With t = tan(θ/4) for each swing:  s = (2t, 1 − t·t)/(1 + t·t)
+    pub fn from_swing_twist([twist, swing_y, swing_z]: [Fx; 3]) -> Self {
+        let [(sin_y, cos_y), (sin_z, cos_z)] =
+            [swing_y, swing_z].map(|x| sin_cos(Wide::from(x).within(PI).drop_bits(2)));
+        let (y, z, one) = (sin_y.scale(cos_z), sin_z.scale(cos_y), cos_y.scale(cos_z));
+        let v = V3([Q::ZERO, y.scale(one), z.scale(one)]);
+        let swing = Self { v, w: (one * one - y * y - z * z).round(31) }.unit().unwrap_or(Self::IDENTITY);
+        swing * Self::about_axis(0, twist)
     }
 
     /// For a swing, its angle about axis `k` in Q29: 4·atan2(s_k, 1 + s_w).

@@ -1,7 +1,9 @@
 //! Transforms that can scale: a bone's local one, and the general one that a chain of those makes.
 
 use super::pose::{Pose, Quat, Vec3};
-use crate::num::{Fx, product_sum};
+use super::rotation::Rotation;
+use super::vector::{M3, V3, W3};
+use crate::num::{Fx, Q, Real, Wide, product_sum};
 use bytemuck::{Pod, Zeroable};
 use core::array::from_fn;
 use core::ops::Mul;
@@ -74,6 +76,59 @@ impl Affine {
         let (axes, vector) = (self.axes.map(Vec3::to_array), vector.to_array());
         from_fn(|row| product_sum([0, 1, 2].map(|k| (axes[k][row], vector[k])))).into()
     }
+
+    /// The matrix that undoes this one, to about 27 bits. One that flattens space has none, and gives zeros.
+    pub fn inverse(&self) -> Self {
+        let (axes, exponent) = self.axes_in_words();
+        let cofactors = cofactors(axes);
+        let determinant = cofactors[0].along(axes[0]).to_real(30 - exponent);
+        let factor = if determinant.is_zero() { Real::ZERO } else { determinant.recip().shift(-28) };
+        let axes = from_fn(|k| Vec3::from_wide(W3::from_fn(|row| cofactors[row][k].times(factor))));
+        let linear = Self::new(axes, Vec3::ZERO);
+        Self::new(axes, -linear.transform_vector(self.translation))
+    }
+
+    /// Its origin, and the rotation that is nearest to its axes. A mirror counts as a scale of −1 on every axis.
+    pub fn pose(&self) -> Pose {
+        Pose::new(self.translation, self.rotation().into())
+    }
+
+    /// The axes as words under 2^29, which times 2^exponent are their values.
+    fn axes_in_words(&self) -> ([V3; 3], i32) {
+        let (axes, shift) = fill_words(self.axes.map(|axis| axis.wide().within(Wide::LIMIT)));
+        (axes, -32 - shift)
+    }
+
+    /// The rotation of the polar decomposition, by Newton's method with Frobenius scaling.
+    //   X ← X/|X| + cof X/|cof X|, until the two agree
+    pub(crate) fn rotation(&self) -> Rotation {
+        let (mut axes, _) = self.axes_in_words();
+        if cofactors(axes)[0].along(axes[0]).0 < 0 {
+            axes = axes.map(|axis| -axis);
+        }
+        for _ in 0..12 {
+            let [own, dual] = [axes, fill_words(cofactors(axes)).0].map(|axes| {
+                let factor = axes.iter().fold(Wide::ZERO, |sum, &axis| sum + axis.dot(axis)).to_real(58).rsqrt();
+                axes.map(|axis| axis.times(factor))
+            });
+            axes = from_fn(|k| own[k] + dual[k]);
+            if (0..3).all(|k| (own[k] - dual[k]).peak() < Q(1 << 13)) {
+                break;
+            }
+        }
+        Rotation::from_axes(&M3(axes.map(V3::unit)))
+    }
+}
+
+fn cofactors([a, b, c]: [V3; 3]) -> [W3; 3] {
+    [b.cross(c), c.cross(a), a.cross(b)]
+}
+
+/// The same times 2^shift, with the largest component just under 2^29.
+fn fill_words(axes: [W3; 3]) -> ([V3; 3], i32) {
+    let peak = axes.iter().flat_map(|axis| axis.0).fold(0, |peak, x| peak | x.0.unsigned_abs());
+    let shift = peak.leading_zeros() as i32 - 35;
+    (axes.map(|axis| axis.shift(shift).saturate()), shift)
 }
 
 impl Default for Affine {

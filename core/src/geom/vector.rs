@@ -189,6 +189,12 @@ impl W3 {
         V3([self[0].saturate(), self[1].saturate(), self[2].saturate()])
     }
 
+    /// The low word of each component.
+    #[inline(always)]
+    pub fn words(self) -> V3 {
+        V3::from_fn(|k| Q(self[k].0 as i32))
+    }
+
     /// Multiplied by 2^`exponent`, as [`Wide::shift`].
     #[inline(always)]
     pub fn shift(self, exponent: i32) -> Self {

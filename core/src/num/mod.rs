@@ -12,10 +12,10 @@ mod word;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use exact::product_sum;
+pub(crate) use exact::{lerp, product, product_sum, quotient};
 pub(crate) use real::Packed;
 pub use real::Real;
-pub(crate) use trig::{PI, TAU, asin, atan2, rotation_vector_factor, sin_cos, wrap_angle};
+pub(crate) use trig::{PI, TAU, asin, atan2, rotation_vector_factor, sin_cos, sinc_cos, wrap_angle};
 pub(crate) use word::{Long, Q, Wide};
 
 /// A length, angle, speed or ratio: 32 integer bits and 32 fraction bits. Write one as `Fx::lit("0.25")`.

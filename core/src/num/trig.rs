@@ -76,6 +76,11 @@ pub fn sin_cos(angle: Wide) -> (Q, Q) {
     }
 }
 
+/// sin(x)/x and cos(x) from x², for |x| ≤ π/4. Q30 to Q30.
+pub fn sinc_cos(square: Q) -> (Q, Q) {
+    (polynomial(&SINE, square), polynomial(&COSINE, square))
+}
+
 /// The same direction within ±π. Q32.
 #[inline]
 pub fn wrap_angle(angle: Wide) -> Wide {

@@ -242,6 +242,14 @@ impl Wide {
 }
 
 impl Long {
+    pub const ZERO: Self = Self([0; 2]);
+
+    /// From Q32.
+    #[inline(always)]
+    pub fn fx(self) -> Fx {
+        self.get().into()
+    }
+
     #[inline(always)]
     pub fn new(value: Wide) -> Self {
         Self([value.0 as u32, (value.0 >> 32) as u32])
@@ -264,5 +272,13 @@ impl From<Wide> for Fx {
     /// From Q32.
     fn from(value: Wide) -> Self {
         Self::from_bits(value.0)
+    }
+}
+
+impl From<Fx> for Long {
+    /// Q32.
+    #[inline(always)]
+    fn from(value: Fx) -> Self {
+        Self::new(value.into())
     }
 }

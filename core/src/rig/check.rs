@@ -99,7 +99,9 @@ pub fn check_links(rig: &Rig) -> Result<(), &'static str> {
     check_order(rig)?;
     let ticks = rig.cues.iter().map(|cue| cue.tick);
     require(ticks.is_sorted(), "its cues are out of order")?;
-    require(counts.state_words as usize == rig.state_words(), "its first state has the wrong size")
+    require(rig.output_records().len() == counts.outputs as usize, "its outputs are miscounted")?;
+    require(counts.model == NONE || rig.model().is_some_and(|model| model.is_whole()), "its model is not whole")?;
+    require(counts.state_words as usize == rig.stored_state_words(), "its first state has the wrong size")
 }
 
 fn take(pool: &mut u32, count: u32) -> u32 {

@@ -1,12 +1,12 @@
 //! Commands: the only way in which the outside changes a simulation.
 
-use super::def::{DriveAxis, DriveDef, LinearLimit, SwingLimit, TwistLimit};
-use super::id::{BodyId, JointId, Place};
+use super::def::{DriveAxis, DriveDef, LinearLimit, Parameter, PlayDef, SwingLimit, TwistLimit};
+use super::id::{BodyId, JointId, OutputId, Place};
 use crate::geom::{Pose, Quat, Vec3};
 use crate::num::{Fx, Real};
 
 /// Acts at the start of a tick. Units and ranges are those of the definitions. A value past its range is clamped and
-/// raises [`Flags::COMMAND_CLAMPED`](crate::Flags::COMMAND_CLAMPED); a command for a body or joint that the rig lacks
+/// raises [`Flags::COMMAND_CLAMPED`](crate::Flags::COMMAND_CLAMPED); a command for a part that the rig lacks
 /// raises [`Flags::COMMAND_IGNORED`](crate::Flags::COMMAND_IGNORED). A setting for a locked axis has no effect.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -51,10 +51,26 @@ pub enum Command {
     /// Strikes every dynamic body within this radius (m) of this point, straight outward. The impulse is in N·s for each
     /// m² of the body's mean cross-section, and falls evenly to nothing at the radius. A negative one pulls inward.
     Blast(Vec3, Fx, Real),
+    /// Starts a clip on this layer. Layers are mixed in rising order, from 0.
+    Play(u32, PlayDef),
+    /// Empties this layer, fading out over so many seconds.
+    Stop(u32, Fx),
+    /// Takes this layer to this weight, steadily over so many seconds.
+    Fade(u32, Fx, Fx),
+    /// Puts this layer's clip at this time, with no root motion for the jump.
+    Seek(u32, Fx),
+    /// Sets the speed of this layer's clip.
+    Speed(u32, Fx),
+    /// Puts model space at this pose in the world. No body moves with it.
+    PlaceModel(Pose),
+    /// Sets a morph, a slider or one coordinate of a control, until it is set again.
+    Set(Parameter, Fx),
+    /// Takes a pulse width or bus position back through this output's table, and makes that its input or drive target.
+    AimOutput(OutputId, Fx),
 }
 
 impl Command {
-    /// The body or joint that it acts on, or else the rig.
+    /// The part that it acts on, or else the rig.
     pub const fn subject(&self) -> Place {
         match *self {
             Self::TargetPosition(joint, _)
@@ -74,6 +90,14 @@ impl Command {
             | Self::Teleport(body, _)
             | Self::MoveTo(body, _) => Place::Body(body),
             Self::Wind(..) | Self::Blast(..) => Place::Rig,
+            Self::Play(layer, _)
+            | Self::Stop(layer, _)
+            | Self::Fade(layer, ..)
+            | Self::Seek(layer, _)
+            | Self::Speed(layer, _) => Place::Layer(layer),
+            Self::PlaceModel(_) => Place::Model,
+            Self::Set(parameter, _) => parameter.place(),
+            Self::AimOutput(output, _) => Place::Output(output),
         }
     }
 }

@@ -53,6 +53,18 @@ id! {
     /// One of a model's masks.
     MaskId
 }
+id! {
+    /// One of a model's sliders.
+    SliderId
+}
+id! {
+    /// One of a model's controls.
+    ControlId
+}
+id! {
+    /// One of a rig's outputs.
+    OutputId
+}
 
 /// One of a rig's shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -89,6 +101,12 @@ pub enum Place {
     Bone(BoneId),
     /// A morph weight.
     Morph(MorphId),
+    /// A slider.
+    Slider(SliderId),
+    /// A control.
+    Control(ControlId),
+    /// An output.
+    Output(OutputId),
     /// A skin.
     Skin(SkinId),
     /// A mesh.

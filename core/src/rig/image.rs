@@ -2,7 +2,9 @@
 
 use super::check::{ImageError, check_links};
 use super::def::{Motions, SpringLaw};
-use super::id::{BodyId, JointId};
+use super::heap::{Heap, Names, Span};
+use super::id::{BodyId, JointId, OutputId};
+use super::model::records::{ModelRecord, OutputRecord};
 use super::records::{
     BodyRecord, Clock, CueRecord, FORMAT_VERSION, Header, JointRecord, NONE, REVISION, Settings, ShapeRecord,
     TieRecord, tied_bodies,
@@ -31,9 +33,11 @@ pub struct Rig<'a> {
     pub(crate) ties: Table<'a, TieRecord>,
     pub(crate) cues: Table<'a, CueRecord>,
     pub(crate) first_state: Table<'a, u32>,
-    /// Where the name of the rig, of each body and of each joint ends in `names`.
-    name_ends: Table<'a, u32>,
-    names: &'a [u8],
+    /// The outputs and the model, and then the model's meshes.
+    pub(crate) heap: Heap<'a>,
+    pub(crate) mesh_heap: Heap<'a>,
+    /// Of the rig, its bodies, its joints, its outputs and its model's parts.
+    pub(crate) names: Names<'a>,
     source: &'a [u8],
 }
 
@@ -108,7 +112,8 @@ impl<'a> Rig<'a> {
         let text = |rest: &mut &'a [u32], bytes: u32| {
             Table::<u32>::take(rest, bytes.div_ceil(4))?.bytes().get(..bytes as usize)
         };
-        let rig = Self {
+        let heap = |rest: &mut &'a [u32], words: u32| Table::take(rest, words).map(|words| Heap(words.stored()));
+        let mut rig = Self {
             bytes: bytemuck::cast_slice(words),
             duration_ticks: header.duration_ticks,
             settings,
@@ -120,11 +125,19 @@ impl<'a> Rig<'a> {
             ties: Table::take(&mut rest, counts.ties)?,
             cues: Table::take(&mut rest, counts.cues)?,
             first_state: Table::take(&mut rest, counts.state_words)?,
+            heap: heap(&mut rest, counts.heap_words)?,
+            mesh_heap: heap(&mut rest, header.mesh_words)?,
             physics: bytemuck::cast_slice(&physics[..physics.len() - rest.len()]),
-            name_ends: Table::take(&mut rest, counts.bodies.checked_add(counts.joints)?.checked_add(1)?)?,
-            names: text(&mut rest, header.name_bytes)?,
+            names: Names { ends: Table::take(&mut rest, header.names)?, text: text(&mut rest, header.name_bytes)? },
             source: text(&mut rest, header.source_bytes)?,
         };
+        if rig
+            .heap
+            .record::<ModelRecord>(counts.model)
+            .is_none_or(|model| model.flags & ModelRecord::HASH_VERTICES == 0)
+        {
+            rig.physics = &rig.physics[..rig.physics.len() - size_of_val(rig.mesh_heap.0)];
+        }
         rest.is_empty().then_some(rig)
     }
 
@@ -133,7 +146,8 @@ impl<'a> Rig<'a> {
         self.bytes
     }
 
-    /// A hash of all that results depend on. Names, the duration and the source are left out.
+    /// A hash of all that results depend on. Names, the duration and the source are left out, and so are meshes unless
+    /// their vertices are hashed.
     pub fn hash(&self) -> u64 {
         xxh64(self.physics, 0)
     }
@@ -203,17 +217,17 @@ impl<'a> Rig<'a> {
 
     /// The rig's name.
     pub fn name(&self) -> &'a str {
-        self.name_at(0)
+        self.names.get(&[], 0)
     }
 
     /// Empty if the rig has no such body.
     pub fn body_name(&self, id: BodyId) -> &'a str {
-        if id.index() < self.body_count() { self.name_at(1 + id.index()) } else { "" }
+        if id.index() < self.body_count() { self.names.get(&[1], id.0) } else { "" }
     }
 
     /// Empty if the rig has no such joint.
     pub fn joint_name(&self, id: JointId) -> &'a str {
-        if id.index() < self.joint_count() { self.name_at(1 + self.body_count() + id.index()) } else { "" }
+        if id.index() < self.joint_count() { self.names.get(&[1, self.settings.counts.bodies], id.0) } else { "" }
     }
 
     /// The first body of this name. It looks at each in turn, so keep the result.
@@ -230,10 +244,24 @@ impl<'a> Rig<'a> {
         tied_bodies(tie, |joint| self.joints.at(joint as usize).bodies)
     }
 
-    fn name_at(&self, index: usize) -> &'a str {
-        let start = index.checked_sub(1).map_or(0, |before| *self.name_ends.at(before));
-        let bytes = self.names.get(start as usize..*self.name_ends.at(index) as usize);
-        bytes.and_then(|bytes| core::str::from_utf8(bytes).ok()).unwrap_or("")
+    /// Its outputs, in the definition's order.
+    pub fn outputs(&self) -> impl ExactSizeIterator<Item = OutputId> + Clone + use<> {
+        (0..self.settings.counts.outputs).map(OutputId)
+    }
+
+    /// Empty if the rig has no such output.
+    pub fn output_name(&self, id: OutputId) -> &'a str {
+        let counts = &self.settings.counts;
+        if id.0 < counts.outputs { self.names.get(&[1, counts.bodies, counts.joints], id.0) } else { "" }
+    }
+
+    /// The first output of this name. It looks at each in turn, so keep the result.
+    pub fn find_output(&self, name: &str) -> Option<OutputId> {
+        self.outputs().find(|&id| self.output_name(id) == name)
+    }
+
+    pub(crate) fn output_records(&self) -> Table<'a, OutputRecord> {
+        self.heap.table(Span { start: 0, count: self.settings.counts.outputs })
     }
 }
 

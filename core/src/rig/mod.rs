@@ -3,18 +3,23 @@
 mod check;
 mod command;
 pub mod def;
+pub(crate) mod heap;
 mod id;
 mod image;
+pub(crate) mod model;
 #[cfg(feature = "alloc")]
 mod owned;
 pub(crate) mod records;
-mod table;
+pub(crate) mod table;
 mod wire;
 
 pub use check::ImageError;
 pub use command::Command;
-pub use id::{BodyId, BoneId, ClipId, JointId, MaskId, MeshId, MorphId, Place, ShapeId, SkinId};
+pub use id::{
+    BodyId, BoneId, ClipId, ControlId, JointId, MaskId, MeshId, MorphId, OutputId, Place, ShapeId, SkinId, SliderId,
+};
 pub use image::{BodyInfo, JointInfo, Rig};
+pub use model::{Clip, Mesh, Model, Pruning};
 #[cfg(feature = "alloc")]
 pub use owned::RigImage;
 pub(crate) use table::{Record, swap_to_stored};

@@ -22,6 +22,8 @@ pub struct Header {
     /// XXH64 of all that follows it.
     pub checksum: Long,
     pub duration_ticks: u32,
+    pub mesh_words: u32,
+    pub names: u32,
     pub name_bytes: u32,
     pub source_bytes: u32,
 }
@@ -59,6 +61,7 @@ pub struct Counts {
     /// The solver's pools of free axes and of rows.
     pub axes: u32,
     pub rows: u32,
+    /// Of the stored first state, which ends before the outputs and the model.
     pub state_words: u32,
     /// Shapes, and how many of the first of them are planes.
     pub shapes: u32,
@@ -71,6 +74,10 @@ pub struct Counts {
     pub entries: u32,
     pub path: u32,
     pub cells: u32,
+    /// The heap starts with the outputs. `model` is the offset of the model's record in it, or none.
+    pub heap_words: u32,
+    pub outputs: u32,
+    pub model: u32,
 }
 
 impl Counts {

@@ -49,6 +49,20 @@ pub fn swap_to_stored(words: &mut [u32]) {
 pub struct Table<'a, T>(&'a [T]);
 
 impl<'a, T: Pod> Table<'a, T> {
+    pub const EMPTY: Self = Self(&[]);
+
+    /// Up to `count` records from number `first` on.
+    #[inline]
+    pub fn part(self, first: usize, count: usize) -> Self {
+        let rest = self.0.get(first..).unwrap_or(&[]);
+        Self(&rest[..count.min(rest.len())])
+    }
+
+    /// The records in their stored byte order.
+    pub fn stored(self) -> &'a [T] {
+        self.0
+    }
+
     /// Cuts `count` records off the front of `words`.
     pub fn take(words: &mut &'a [u32], count: u32) -> Option<Self> {
         let (section, rest) = words.split_at_checked((count as usize).checked_mul(size_of::<T>() / 4)?)?;

@@ -1,8 +1,10 @@
 //! Commands as words: the kind, then each value in the order of its declaration. `docs/rig-format.md` has the table.
 
 use super::command::Command;
-use super::def::{DriveAxis, DriveDef, LimitResponse, LinearLimit, SwingLimit, TwistLimit};
-use super::id::{BodyId, JointId};
+use super::def::{
+    Blend, Coordinate, DriveAxis, DriveDef, LimitResponse, LinearLimit, Parameter, PlayDef, SwingLimit, TwistLimit,
+};
+use super::id::{BodyId, ClipId, ControlId, JointId, MaskId, MorphId, OutputId, SliderId};
 use crate::geom::{Pose, Quat, Vec3};
 use crate::num::{Fx, Real};
 use fixed::types::I2F30;
@@ -65,6 +67,17 @@ const AXES: [DriveAxis; 6] =
 stored_as!(bool, u32, u32::from, |word| (word < 2).then_some(word == 1));
 stored_as!(BodyId, u32, |id| id.0, |word| Some(BodyId(word)));
 stored_as!(JointId, u32, |id| id.0, |word| Some(JointId(word)));
+stored_as!(ClipId, u32, |id| id.0, |word| Some(ClipId(word)));
+stored_as!(MaskId, u32, |id| id.0, |word| Some(MaskId(word)));
+stored_as!(OutputId, u32, |id| id.0, |word| Some(OutputId(word)));
+stored_as!(Blend, u32, |blend| blend as u32, |word| [Blend::Replace, Blend::Add, Blend::AddFromRest]
+    .get(word as usize)
+    .copied());
+stored_as!(Parameter, [u32; 2], parameter_words, |[kind, index]| match kind {
+    0 => Some(Parameter::Morph(MorphId(index))),
+    1 => Some(Parameter::Slider(SliderId(index))),
+    _ => Coordinate::ALL.get(kind as usize - 2).map(|&coordinate| Parameter::Control(ControlId(index), coordinate)),
+});
 stored_as!(DriveAxis, u32, |axis| axis as u32, |word| AXES.get(word as usize).copied());
 stored_as!(I2F30, u32, |x| x.to_bits() as u32, |word| Some(I2F30::from_bits(word as i32)));
 stored_as!(Fx, [u32; 2], |x| [x.to_bits() as u32, (x.to_bits() >> 32) as u32], |[low, high]| {
@@ -81,14 +94,22 @@ fn real_words(real: Real) -> [u32; 2] {
     if mantissa == 0 { [0, 0] } else { [mantissa as u32, exponent.clamp(-4000, 4000) as u32] }
 }
 
-impl Wire for Option<Real> {
+fn parameter_words(parameter: Parameter) -> [u32; 2] {
+    match parameter {
+        Parameter::Morph(id) => [0, id.0],
+        Parameter::Slider(id) => [1, id.0],
+        Parameter::Control(id, coordinate) => [2 + coordinate as u32, id.0],
+    }
+}
+
+impl<T: Wire> Wire for Option<T> {
     fn put(self, out: &mut Writer) {
         self.is_some().put(out);
-        self.into_iter().for_each(|real| real.put(out));
+        self.into_iter().for_each(|value| value.put(out));
     }
 
     fn take(words: &mut &[u32]) -> Option<Self> {
-        if bool::take(words)? { Real::take(words).map(Some) } else { Some(None) }
+        if bool::take(words)? { T::take(words).map(Some) } else { Some(None) }
     }
 }
 
@@ -115,6 +136,7 @@ structs! {
     LinearLimit { lower, upper, response }
     TwistLimit { lower, upper, response }
     SwingLimit { y, z, response }
+    PlayDef { clip, time, speed, weight, looping, blend, mask, root_motion, fade }
 }
 
 macro_rules! commands {
@@ -161,6 +183,14 @@ commands! {
     16 MoveTo(body, pose)
     17 Wind(velocity, density)
     18 Blast(center, radius, impulse)
+    19 Play(layer, play)
+    20 Stop(layer, seconds)
+    21 Fade(layer, weight, seconds)
+    22 Seek(layer, time)
+    23 Speed(layer, speed)
+    24 PlaceModel(pose)
+    25 Set(parameter, value)
+    26 AimOutput(output, value)
 }
 
 impl Command {

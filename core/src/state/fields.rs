@@ -1,9 +1,11 @@
 //! Names each word of a state, so that a report can say where two states differ.
 
 use super::Layout;
+use super::model::{Instance, Layer, ModelLayout};
 use super::records::{BodyState, ContactState, CoupledState, JointState, Progress, SlideState, SwingState, TouchState};
 use crate::num::{Packed, Real};
-use crate::rig::{BodyId, JointId, Place, Rig};
+use crate::rig::model::records::Local;
+use crate::rig::{BodyId, BoneId, JointId, OutputId, Place, Rig};
 use Format::{Count, Long, Scaled, Word};
 
 /// How a field's components are stored. A number is the count of fraction bits.
@@ -88,6 +90,27 @@ const TOUCH: &[Field] = &[
     ("touching_normal", Word(30), 3),
 ];
 
+const INSTANCE: &[Field] = &[("position", Long, 6), ("rotation", Word(30), 4), ("vertex_hash", Count, 2)];
+const LAYER: &[Field] = &[
+    ("clip", Count, 1),
+    ("mask", Count, 1),
+    ("flags", Count, 1),
+    ("time", Long, 2),
+    ("time_remainder", Long, 2),
+    ("speed", Long, 2),
+    ("weight", Word(30), 1),
+    ("leaving_clip", Count, 3),
+    ("leaving_time", Long, 6),
+    ("leaving_weight", Word(30), 1),
+    ("cross_fade", Word(30), 1),
+    ("cross_fade_ticks", Count, 1),
+    ("fade_goal", Word(30), 1),
+    ("fade_ticks", Count, 1),
+];
+const BONE: &[Field] = &[("translation", Long, 6), ("rotation", Word(30), 4), ("scale", Long, 6)];
+const VALUE: &[Field] = &[("value", Long, 2)];
+const INPUT: &[Field] = &[("input", Long, 2)];
+
 const fn words(mut fields: &[Field]) -> usize {
     let mut total = 0;
     while let [field, rest @ ..] = fields {
@@ -105,6 +128,9 @@ const _: () = assert!(
         && 4 * words(COUPLED) == size_of::<CoupledState>()
         && 4 * words(CONTACT) == size_of::<ContactState>()
         && 4 * words(TOUCH) == size_of::<TouchState>()
+        && 4 * words(INSTANCE) == size_of::<Instance>()
+        && 4 * words(LAYER) == size_of::<Layer>()
+        && 4 * words(BONE) == size_of::<Local>()
 );
 
 /// One number in a state. A body's pose is that of its centre of mass and principal axes.
@@ -142,7 +168,16 @@ impl Rig<'_> {
     pub fn state_field(&self, index: usize) -> Option<StateField> {
         let layout = Layout::new(&self.settings.counts);
         let joint = |found: Option<usize>| found.map(|joint| Place::Joint(JointId(joint as u32)));
-        let sections: [(usize, &[Field], Owner); 10] = [
+        let model = self.model();
+        let parts = ModelLayout::new(&model.map_or(bytemuck::Zeroable::zeroed(), |model| model.record), layout.model);
+        let parameter = |n| model.map(|model| model.parameter(n).place());
+        let sections: &[(usize, &[Field], Owner)] = &[
+            (parts.bones, BONE, &|n| Some(Place::Bone(BoneId(n)))),
+            (parts.scalars, VALUE, &parameter),
+            (parts.inputs, INPUT, &parameter),
+            (parts.layers, LAYER, &|n| Some(Place::Layer(n))),
+            (parts.instance, INSTANCE, &|_| Some(Place::Model)),
+            (layout.outputs, VALUE, &|n| Some(Place::Output(OutputId(n)))),
             (layout.touching + 1, TOUCH, &|_| Some(Place::Rig)),
             (layout.touching, LENGTH, &|_| Some(Place::Rig)),
             (layout.contacts + 1, CONTACT, &|_| Some(Place::Rig)),
@@ -154,7 +189,8 @@ impl Rig<'_> {
             (layout.bodies, BODY, &|n| Some(Place::Body(BodyId(n)))),
             (0, PROGRESS, &|_| Some(Place::Rig)),
         ];
-        let (first, fields, owner) = sections.into_iter().find(|section| (section.0..layout.end).contains(&index))?;
+        let &(first, fields, owner) =
+            sections.iter().find(|section| (section.0..self.state_words()).contains(&index))?;
         let place = owner(((index - first) / words(fields)) as u32)?;
         let mut offset = (index - first) % words(fields);
         for &(name, format, length) in fields {

@@ -2,7 +2,7 @@
 
 use crate::geom::Vec3;
 use crate::num::Real;
-use crate::rig::{JointId, ShapeId};
+use crate::rig::{ClipId, JointId, ShapeId};
 use bytemuck::{Pod, Zeroable};
 use core::fmt;
 use core::ops::{BitOr, BitOrAssign};
@@ -23,7 +23,7 @@ impl Flags {
     pub const REACH_SATURATED: Self = Self(4);
     /// A command held a value outside its range.
     pub const COMMAND_CLAMPED: Self = Self(8);
-    /// A command named a body or joint that the rig lacks, or gave a rotation of all zeros.
+    /// A command named a part that the rig lacks, or gave a rotation of all zeros.
     pub const COMMAND_IGNORED: Self = Self(16);
     /// There were more contacts than the rig has room for, so some were left out.
     pub const CONTACTS_FULL: Self = Self(32);
@@ -37,7 +37,7 @@ impl Flags {
         (Self::POSITION_SATURATED, "a position saturated at 1,048 km from the origin"),
         (Self::REACH_SATURATED, "a joint stretched past 64 m (limit its linear axes)"),
         (Self::COMMAND_CLAMPED, "a command's value was out of range and was clamped"),
-        (Self::COMMAND_IGNORED, "a command named a missing body or joint, or a zero rotation, and was ignored"),
+        (Self::COMMAND_IGNORED, "a command named a missing part, or a zero rotation, and was ignored"),
     ];
 
     /// Whether none is raised.
@@ -103,6 +103,15 @@ pub enum Event {
         tick: u32,
         /// In the order that their contact had.
         shapes: [ShapeId; 2],
+    },
+    /// A clip came to its end, and stopped or looped.
+    ClipEnded {
+        /// The step in which it did.
+        tick: u32,
+        /// The layer that it plays on.
+        layer: u32,
+        /// The clip.
+        clip: ClipId,
     },
 }
 

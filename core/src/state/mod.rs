@@ -3,6 +3,7 @@
 pub(crate) mod coupling;
 mod fields;
 mod flags;
+pub(crate) mod model;
 pub(crate) mod records;
 pub(crate) mod scratch;
 mod settings;
@@ -11,6 +12,7 @@ pub use fields::StateField;
 pub use flags::{Contact, Event, Flags};
 pub(crate) use settings::{Clamp, JointParts};
 
+use crate::num::Long;
 use crate::rig::Rig;
 use crate::rig::records::{Counts, JointRecord};
 use bytemuck::Pod;
@@ -69,14 +71,16 @@ pub(crate) struct Layout {
     pub coupled: usize,
     pub contacts: usize,
     pub touching: usize,
-    pub end: usize,
+    pub outputs: usize,
+    pub model: usize,
+}
+
+fn after<T>(start: usize, count: u32) -> usize {
+    start.saturating_add((count as usize).saturating_mul(size_of::<T>() / 4))
 }
 
 impl Layout {
     pub fn new(counts: &Counts) -> Self {
-        fn after<T>(start: usize, count: u32) -> usize {
-            start.saturating_add((count as usize).saturating_mul(size_of::<T>() / 4))
-        }
         let bodies = after::<Progress>(0, 1);
         let joints = after::<BodyState>(bodies, counts.bodies);
         let swings = after::<JointState>(joints, counts.joints);
@@ -84,8 +88,18 @@ impl Layout {
         let coupled = after::<SlideState>(slides, counts.slides);
         let contacts = after::<CoupledState>(coupled, if counts.is_coupled() { counts.bodies } else { 0 });
         let touching = after::<ContactState>(after::<u32>(contacts, counts.contacts.min(1)), counts.contacts);
-        let end = after::<TouchState>(after::<u32>(touching, counts.touching().min(1)), counts.touching());
-        Self { bodies, joints, swings, slides, coupled, contacts, touching, end }
+        let outputs = after::<TouchState>(after::<u32>(touching, counts.touching().min(1)), counts.touching());
+        Self {
+            bodies,
+            joints,
+            swings,
+            slides,
+            coupled,
+            contacts,
+            touching,
+            outputs,
+            model: after::<Long>(outputs, counts.outputs),
+        }
     }
 }
 
@@ -137,7 +151,13 @@ impl Joints<'_> {
 impl Rig<'_> {
     /// The size of a simulation's state, in 32-bit words.
     pub fn state_words(&self) -> usize {
-        Layout::new(&self.settings.counts).end
+        let start = Layout::new(&self.settings.counts).model;
+        self.model().map_or(start, |model| model::ModelLayout::new(&model.record, start).end)
+    }
+
+    /// The words of the first state that the image holds. The rest are worked out from them.
+    pub(crate) fn stored_state_words(&self) -> usize {
+        Layout::new(&self.settings.counts).outputs
     }
 }
 

@@ -33,8 +33,8 @@ impl<'a> Scratch<'a> {
 }
 
 impl Rig<'_> {
-    /// The size of a simulation's scratch, in 64-bit words.
-    pub fn scratch_words(&self) -> usize {
+    /// The part of a simulation's scratch that the solver takes, in 64-bit words.
+    pub(crate) fn solver_scratch_words(&self) -> usize {
         let counts = &self.settings.counts;
         let sections = [
             (counts.bodies, size_of::<Link>()),

@@ -1,20 +1,26 @@
 //! A rig in motion.
 
+mod animation;
+mod figure;
+mod joint_signals;
 mod memory;
+mod model_readings;
 mod queries;
 mod readings;
+mod stage;
 
+pub use figure::Figure;
 pub use memory::{MemoryError, RestoreError};
+pub use model_readings::LayerReading;
 pub use queries::{Cast, Hit};
 pub use readings::{BodyReading, JointReading, JointSettings};
 
-use crate::dynamics::Dynamics;
 use crate::rig::{Command, Rig};
 use crate::state::records::{JointState, Progress};
-use crate::state::scratch::Scratch;
-use crate::state::{Event, Flags, Layout, State, hash_state, record};
+use crate::state::{Event, Flags, Layout, hash_state, record};
 use core::fmt;
 use memory::Buffer;
+use stage::Stage;
 
 /// One instance of a rig: its state, and the scratch that a step works in.
 pub struct Simulation<'a> {
@@ -51,7 +57,9 @@ impl<'a> Simulation<'a> {
 
     /// Goes back to the starting pose at tick 0.
     pub fn reset(&mut self) {
+        self.state.fill(0);
         self.state.iter_mut().zip(self.rig.first_state.iter()).for_each(|(word, first)| *word = *first);
+        Stage::new(&self.rig, self.rig.model().as_ref(), &mut self.state, &mut self.scratch).start();
     }
 
     /// Advances by one tick. The rig's own cues act first, and then `commands`, in order.
@@ -65,14 +73,7 @@ impl<'a> Simulation<'a> {
     }
 
     fn tick_with(&mut self, input: &mut dyn Iterator<Item = Command>) {
-        let counts = &self.rig.settings.counts;
-        let (state, scratch) = (State::new(counts, &mut self.state), Scratch::new(counts, &mut self.scratch));
-        let mut dynamics = Dynamics { rig: &self.rig, state, scratch };
-        dynamics.begin_tick();
-        dynamics.give_cues();
-        input.for_each(|command| dynamics.give(&command));
-        dynamics.advance();
-        dynamics.state.progress.tick = dynamics.state.progress.tick.wrapping_add(1);
+        Stage::new(&self.rig, self.rig.model().as_ref(), &mut self.state, &mut self.scratch).tick(input);
     }
 
     fn progress(&self) -> Progress {
@@ -104,6 +105,7 @@ impl<'a> Simulation<'a> {
             .filter(move |joint| just_broke(joint.0))
             .map(move |joint| Event::JointBroke { tick, joint })
             .chain(self.contact_events(tick))
+            .chain(self.clip_events(tick))
     }
 
     /// The hash of the whole state. Equal hashes on two machines mean equal bits.

@@ -1,9 +1,10 @@
 //! Reads bodies and joints out of the state. Reading changes nothing.
 
 use super::Simulation;
+use super::joint_signals::joint_angles;
 use crate::dynamics::JointPose;
 use crate::geom::{Pose, Quat, Scaled, V3, Vec3};
-use crate::num::{Fx, Packed, Q, Real, wrap_angle};
+use crate::num::{Fx, Packed, Q, Real};
 use crate::rig::def::{DriveDef, Drives, LimitResponse, LinearLimit, SwingLimit, Target, TwistLimit};
 use crate::rig::records::JointRecord;
 use crate::rig::{BodyId, JointId, Record};
@@ -108,12 +109,7 @@ impl Simulation<'_> {
     pub fn joint(&self, id: JointId) -> Option<JointReading> {
         let JointView { record, joint, swing, slide } = self.joint_view(id)?;
         let pose = JointPose::measure(&record, |body| self.body_state(body));
-        let middle = joint.twist_middle(&record);
-        let twist = if record.is_hinge() {
-            joint.twist_at(pose.rotation)
-        } else {
-            middle + wrap_angle(pose.rotation.twist_angle() - middle)
-        };
+        let [twist, swing_y, swing_z] = joint_angles(joint, &record, pose.rotation);
         let per_tick = self.rig.clock.rate / record.weight.get();
         let on_b = |impulse: Scaled| impulse.times(if record.child_is_a() { -per_tick } else { per_tick }).to_reals();
         let effort = |impulse: Packed| impulse.get() * self.rig.clock.frequency / record.weight.get();
@@ -121,9 +117,9 @@ impl Simulation<'_> {
         Some(JointReading {
             position: Vec3::from_wide(pose.position()),
             rotation: pose.rotation.into(),
-            twist: twist.into(),
-            swing_y: pose.rotation.swing().swing_angle(1).to_fx(29),
-            swing_z: pose.rotation.swing().swing_angle(2).to_fx(29),
+            twist,
+            swing_y,
+            swing_z,
             gap: Scaled::new(pose.gap(&record), -32).length_squared().sqrt().to_fx(),
             force: on_b(joint.force),
             torque: on_b(joint.torque),

@@ -1,7 +1,8 @@
 //! Clips, their masks, and how they are played.
 
+use super::parameter::{Coordinate, Parameter};
 use crate::num::Fx;
-use crate::rig::id::{BoneId, ClipId, MaskId, MorphId};
+use crate::rig::id::{BoneId, ClipId, ControlId, MaskId, MorphId, SliderId};
 
 /// An animation. It starts at time 0.
 #[derive(Clone, Copy, Debug)]
@@ -9,8 +10,10 @@ use crate::rig::id::{BoneId, ClipId, MaskId, MorphId};
 pub struct ClipDef<'a> {
     /// What people call it.
     pub name: &'a str,
-    /// A channel with no track is left as it is.
+    /// At most one for each channel. A channel with no track is left as it is.
     pub tracks: &'a [TrackDef<'a>],
+    /// s: where its time 0 was on the timeline that it came from. Playing ignores it. Default 0.
+    pub start: Fx,
     /// s, 0 to 1,048,576. Default `None`: the time of the last key.
     pub duration: Option<Fx>,
     /// How far compression may move a value. Default: not at all.
@@ -22,7 +25,7 @@ pub struct ClipDef<'a> {
 impl<'a> ClipDef<'a> {
     /// A clip that keeps every key and ends at its last.
     pub const fn new(name: &'a str, tracks: &'a [TrackDef<'a>]) -> Self {
-        Self { name, tracks, duration: None, tolerance: Tolerance::NONE, root_motion: None }
+        Self { name, tracks, start: Fx::ZERO, duration: None, tolerance: Tolerance::NONE, root_motion: None }
     }
 }
 
@@ -38,6 +41,20 @@ pub enum Channel {
     Scale(BoneId),
     /// One weight, where 1 is the full shape.
     Morph(MorphId),
+    /// One value of a slider.
+    Slider(SliderId),
+    /// One coordinate of a control.
+    Control(ControlId, Coordinate),
+}
+
+impl From<Parameter> for Channel {
+    fn from(parameter: Parameter) -> Self {
+        match parameter {
+            Parameter::Morph(morph) => Self::Morph(morph),
+            Parameter::Slider(slider) => Self::Slider(slider),
+            Parameter::Control(control, coordinate) => Self::Control(control, coordinate),
+        }
+    }
 }
 
 impl Channel {
@@ -46,7 +63,7 @@ impl Channel {
         match self {
             Self::Translation(_) | Self::Scale(_) => 3,
             Self::Rotation(_) => 4,
-            Self::Morph(_) => 1,
+            Self::Morph(_) | Self::Slider(_) | Self::Control(..) => 1,
         }
     }
 }
@@ -90,13 +107,13 @@ impl<'a> TrackDef<'a> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tolerance {
-    /// m, as a distance.
+    /// m, as a distance. It holds for a control's translation too, and `rotation` for its angles.
     pub translation: Fx,
     /// rad, up to 1.
     pub rotation: Fx,
     /// Of a scale.
     pub scale: Fx,
-    /// Of a morph's weight.
+    /// Of a morph's weight, and of a slider as a share of its range.
     pub morph: Fx,
 }
 
@@ -136,16 +153,18 @@ impl RootMotionDef {
 pub struct MaskDef<'a> {
     /// What people call it.
     pub name: &'a str,
-    /// A bone that is not listed has its parent's share, and a root 0.
+    /// A bone that is not listed has its parent's share, and a root 0. A control has its bone's.
     pub bones: &'a [(BoneId, Fx)],
     /// A morph that is not listed has 0.
     pub morphs: &'a [(MorphId, Fx)],
+    /// A slider that is not listed has 0. Default: none.
+    pub sliders: &'a [(SliderId, Fx)],
 }
 
 impl<'a> MaskDef<'a> {
     /// The mask with these shares.
     pub const fn new(name: &'a str, bones: &'a [(BoneId, Fx)], morphs: &'a [(MorphId, Fx)]) -> Self {
-        Self { name, bones, morphs }
+        Self { name, bones, morphs, sliders: &[] }
     }
 }
 
@@ -182,6 +201,8 @@ pub struct PlayDef {
     pub mask: Option<MaskId>,
     /// Whether the clip's root motion, if it defines one, is taken out of the pose. Default true.
     pub root_motion: bool,
+    /// s over which it takes the place of what the layer was playing, up to 100,000. Default 0.
+    pub fade: Fx,
 }
 
 impl PlayDef {
@@ -196,6 +217,7 @@ impl PlayDef {
             blend: Blend::Replace,
             mask: None,
             root_motion: true,
+            fade: Fx::ZERO,
         }
     }
 

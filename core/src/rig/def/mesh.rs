@@ -109,12 +109,14 @@ pub struct MorphDef<'a> {
     pub name: &'a str,
     /// Its weight when no clip moves it. Default 0.
     pub rest: Fx,
+    /// s by which it runs behind its clips and expressions, within ±1,000. A negative lag leads. Default 0.
+    pub lag: Fx,
 }
 
 impl<'a> MorphDef<'a> {
     /// A morph that rests at 0.
     pub const fn new(name: &'a str) -> Self {
-        Self { name, rest: Fx::ZERO }
+        Self { name, rest: Fx::ZERO, lag: Fx::ZERO }
     }
 }
 

@@ -8,6 +8,8 @@ mod joint;
 mod limit;
 mod mesh;
 mod model;
+mod output;
+mod parameter;
 
 pub use body::{BodyDef, Geometry, Inertia, Material, ShapeDef};
 pub use clip::{Blend, Channel, ClipDef, Interpolation, MaskDef, PlayDef, RootMotionDef, Tolerance, TrackDef};
@@ -15,6 +17,8 @@ pub use joint::{Anchor, DriveAxis, DriveDef, Drives, Frames, JointDef, Motion, M
 pub use limit::{LimitResponse, LinearLimit, SwingLimit, TwistLimit};
 pub use mesh::{Influence, MeshDef, MorphDef, MorphTargetDef, SkinDef, Skinning, VertexDelta};
 pub use model::{BoneDef, ModelDef};
+pub use output::OutputDef;
+pub use parameter::{ControlDef, Coordinate, EulerOrder, Parameter, Signal, SliderDef};
 
 use super::command::Command;
 use super::id::{BodyId, JointId};
@@ -58,6 +62,8 @@ pub struct RigDef<'a> {
     pub contacts_max: Option<u32>,
     /// Its skeleton, clips and meshes. A rig may have a model and no bodies. Default `None`.
     pub model: Option<ModelDef<'a>>,
+    /// An output's [`OutputId`](crate::OutputId) is its place in this list. Default: none.
+    pub outputs: &'a [OutputDef<'a>],
     /// Commands that the rig gives itself, in rising order of tick. Default: none.
     pub cues: &'a [Cue],
     /// Bytes that travel with the image and affect nothing, such as its editable text. Default: none.
@@ -83,6 +89,7 @@ impl<'a> RigDef<'a> {
             self_collision: true,
             contacts_max: None,
             model: None,
+            outputs: &[],
             cues: &[],
             source: &[],
         }

@@ -1,0 +1,128 @@
+//! The part of the state that belongs to a model.
+
+use super::cut;
+use crate::num::{Long, Q};
+use crate::rig::Model;
+use crate::rig::model::records::{Local, ModelRecord, Placement};
+use crate::rig::records::NONE;
+use bytemuck::{Pod, Zeroable};
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    /// Model space in the world.
+    pub placement: Placement,
+    pub vertex_hash: Long,
+}
+
+/// A clip at some time.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Playback {
+    pub clip: u32,
+    pub mask: u32,
+    pub flags: u32,
+    /// s, Q32, and what the division by the rate has left over.
+    pub time: Long,
+    pub remainder: Long,
+    pub speed: Long,
+    /// Q30.
+    pub weight: Q,
+}
+
+impl Playback {
+    pub const SILENT: Self = Self {
+        clip: NONE,
+        mask: NONE,
+        flags: 0,
+        time: Long::ZERO,
+        remainder: Long::ZERO,
+        speed: Long::ZERO,
+        weight: Q::ZERO,
+    };
+    pub const ADDS: u32 = 1;
+    pub const ADDS_FROM_REST: u32 = 2;
+    pub const LOOPS: u32 = 4;
+    pub const TRAVELS: u32 = 8;
+    /// It came to its end, or looped, in the last step; and it has done so since it began.
+    pub const JUST_ENDED: u32 = 16;
+    pub const HAS_ENDED: u32 = 32;
+
+    pub fn has(&self, flags: u32) -> bool {
+        self.flags & flags != 0
+    }
+
+    pub fn is_additive(&self) -> bool {
+        self.has(Self::ADDS | Self::ADDS_FROM_REST)
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Layer {
+    pub playing: Playback,
+    /// What it is fading from.
+    pub leaving: Playback,
+    /// How far that cross-fade has come, in Q30, and the ticks that are left of it.
+    pub crossed: Q,
+    pub cross_ticks: u32,
+    /// The weight that it is fading to, in Q30, and the ticks until it is there.
+    pub goal: Q,
+    pub fade_ticks: u32,
+}
+
+impl Layer {
+    pub const SILENT: Self = Self {
+        playing: Playback::SILENT,
+        leaving: Playback::SILENT,
+        crossed: Q::ONE,
+        cross_ticks: 0,
+        goal: Q::ZERO,
+        fade_ticks: 0,
+    };
+}
+
+pub struct ModelState<'a> {
+    pub instance: &'a mut Instance,
+    pub layers: &'a mut [Layer],
+    /// What commands have set each scalar to, less its rest value: Q32.
+    pub inputs: &'a mut [Long],
+    /// The pose that the last step came to.
+    pub scalars: &'a mut [Long],
+    pub bones: &'a mut [Local],
+}
+
+impl<'a> ModelState<'a> {
+    pub fn new(model: &Model, mut words: &'a mut [u32]) -> Self {
+        let (words, record) = (&mut words, &model.record);
+        Self {
+            instance: &mut cut(words, 1)[0],
+            layers: cut(words, record.layers),
+            inputs: cut(words, record.scalars.count),
+            scalars: cut(words, record.scalars.count),
+            bones: cut(words, record.bones.count),
+        }
+    }
+}
+
+/// Where each section of a model's state starts, in words from the start of the whole state.
+#[derive(Clone, Copy)]
+pub struct ModelLayout {
+    pub instance: usize,
+    pub layers: usize,
+    pub inputs: usize,
+    pub scalars: usize,
+    pub bones: usize,
+    pub end: usize,
+}
+
+impl ModelLayout {
+    pub fn new(record: &ModelRecord, instance: usize) -> Self {
+        use super::after;
+        let layers = after::<Instance>(instance, 1);
+        let inputs = after::<Layer>(layers, record.layers);
+        let scalars = after::<Long>(inputs, record.scalars.count);
+        let bones = after::<Long>(scalars, record.scalars.count);
+        Self { instance, layers, inputs, scalars, bones, end: after::<Local>(bones, record.bones.count) }
+    }
+}

@@ -1,0 +1,88 @@
+//! Reads a model and the outputs out of the state. Reading changes nothing.
+
+use super::Simulation;
+use crate::geom::{Affine, Pose, Transform};
+use crate::num::{Fx, Long};
+use crate::pose::chain_to_model_space;
+use crate::rig::def::Parameter;
+use crate::rig::model::records::Local;
+use crate::rig::records::NONE;
+use crate::rig::{BoneId, ClipId, OutputId};
+use crate::state::model::{Instance, Layer, ModelLayout, Playback};
+use crate::state::{Event, record};
+
+/// What a layer is playing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LayerReading {
+    /// `None` if the layer is empty, or fading out.
+    pub clip: Option<ClipId>,
+    /// s into the clip.
+    pub time: Fx,
+    /// Seconds of the clip per second.
+    pub speed: Fx,
+    /// 0 to 1, with any cross-fade counted in.
+    pub weight: Fx,
+    /// Whether the clip has come to its end at least once.
+    pub has_ended: bool,
+}
+
+impl Simulation<'_> {
+    fn model_layout(&self) -> Option<ModelLayout> {
+        self.rig.model().map(|model| ModelLayout::new(&model.record, self.layout().model))
+    }
+
+    /// The instance, its scalars and its bones.
+    pub(super) fn pose(&self) -> Option<(&Instance, &[Long], &[Local])> {
+        let ModelLayout { instance, scalars, bones, end, .. } = self.model_layout()?;
+        let (scalars, bones) = (&self.state[scalars..bones], &self.state[bones..end]);
+        Some((record(&self.state, instance, 0)?, bytemuck::cast_slice(scalars), bytemuck::cast_slice(bones)))
+    }
+
+    fn layers(&self) -> &[Layer] {
+        self.model_layout().map_or(&[], |layout| bytemuck::cast_slice(&self.state[layout.layers..layout.inputs]))
+    }
+
+    /// Where model space is in the world. `None` if the rig has no model.
+    pub fn placement(&self) -> Option<Pose> {
+        self.pose().map(|(instance, ..)| instance.placement.get())
+    }
+
+    /// A bone in its parent's space. `None` if the rig has no such bone.
+    pub fn local(&self, id: BoneId) -> Option<Transform> {
+        self.pose()?.2.get(id.index()).map(Local::get)
+    }
+
+    /// A bone in the world. It walks up the bone's chain, so for many bones use a [`Figure`](crate::Figure).
+    pub fn bone(&self, id: BoneId) -> Option<Affine> {
+        let (records, (instance, _, bones)) = (self.rig.model()?.bones, self.pose()?);
+        let link = |bone: u32| Some((bones.get(bone as usize)?.get(), records.get(bone)?.parent));
+        link(id.0).map(|_| Affine::from(instance.placement.get()) * chain_to_model_space(id.0, link))
+    }
+
+    /// What a parameter came to in the last step. `None` if the rig has no such parameter.
+    pub fn parameter(&self, parameter: Parameter) -> Option<Fx> {
+        self.pose()?.1.get(self.rig.model()?.scalar(parameter)? as usize).map(|scalar| scalar.fx())
+    }
+
+    /// `None` if the rig has no such layer.
+    pub fn layer(&self, index: u32) -> Option<LayerReading> {
+        self.layers().get(index as usize).map(|Layer { playing, crossed, .. }| LayerReading {
+            clip: (playing.clip != NONE).then_some(ClipId(playing.clip)),
+            time: playing.time.fx(),
+            speed: playing.speed.fx(),
+            weight: playing.weight.scale(*crossed).to_fx(30),
+            has_ended: playing.has(Playback::HAS_ENDED),
+        })
+    }
+
+    /// An output's pulse width or bus position. `None` if the rig has no such output.
+    pub fn output(&self, id: OutputId) -> Option<Fx> {
+        self.rig.output_records().get(id.0).and(record(&self.state, self.layout().outputs, id.0)).copied().map(Long::fx)
+    }
+
+    pub(super) fn clip_events(&self, tick: u32) -> impl Iterator<Item = Event> + '_ {
+        let ended = (0..).zip(self.layers()).filter(|(_, layer)| layer.playing.has(Playback::JUST_ENDED));
+        ended.map(move |(layer, state)| Event::ClipEnded { tick, layer, clip: ClipId(state.playing.clip) })
+    }
+}
