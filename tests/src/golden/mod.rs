@@ -1,8 +1,9 @@
-//! The sources of the golden traces: small rigs and scripts that together use every joint feature and every command.
+//! The sources of the golden traces: small rigs and scripts that together use every feature and every command.
 
 mod bodies;
 mod coupling;
 mod joints;
+mod model;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -51,6 +52,7 @@ pub fn sources() -> Vec<(String, Vec<u8>)> {
         ("contacts_full", coupling::contacts(Some(6))),
         ("landing_leg", coupling::landing_leg()),
         ("linkages", coupling::linkages()),
+        ("skinning", model::skinning()),
     ];
     let mut traces = Vec::from(scenes.map(|(name, scene)| (format!("{name}.trace"), scene.record(None))));
     traces.push(("humanoid_sweep.trace".to_owned(), humanoid_sweep()));

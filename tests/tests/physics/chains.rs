@@ -1,9 +1,9 @@
 //! Twenty thin links swing down from level with a weight on the end: the case that iterative solvers cannot hold.
 
-use crate::math::*;
 use crate::scene::*;
 use serde_json::json;
 use sinew_core::Simulation;
+use sinew_tests::math::*;
 
 #[test]
 fn chains_stay_closed_and_gain_no_energy() {

@@ -16,7 +16,7 @@ fn a_command_has_the_words_that_the_manual_gives() {
 #[test]
 fn an_altered_image_is_refused_or_steps_without_a_panic() {
     let (mut loaded, mut refused) = (0, 0);
-    for name in ["contacts", "linkages", "landing_leg", "mixed_axes", "breaking"] {
+    for name in ["contacts", "linkages", "landing_leg", "mixed_axes", "breaking", "skinning"] {
         let trace = std::fs::read(sinew_tests::golden::folder().join(format!("{name}.trace"))).unwrap();
         let words: Vec<u32> = trace.chunks_exact(4).map(bytemuck::pod_read_unaligned).collect();
         let image = Recording::from_bytes(bytemuck::cast_slice(&words)).unwrap().rig().as_bytes().to_vec();
@@ -39,6 +39,12 @@ fn an_altered_image_is_refused_or_steps_without_a_panic() {
             simulation.events().for_each(drop);
             simulation.cast(Cast::ray(Vec3::Y, -Vec3::Y));
             assert!(image.rig().joints().all(|joint| simulation.joint(joint).is_some()));
+            if let Some(model) = image.rig().model() {
+                let mut figure = Figure::new(model);
+                figure.set_detail(Detail::new(1, 2));
+                figure.follow(&simulation);
+                model.meshes().for_each(|id| _ = figure.mesh(id).map(|mesh| mesh.bounds()));
+            }
             loaded += 1;
         }
     }

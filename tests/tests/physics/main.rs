@@ -7,7 +7,6 @@ mod contacts;
 mod images;
 mod joints;
 mod linkages;
-mod math;
 mod properties;
 mod ragdolls;
 mod random;

@@ -1,10 +1,10 @@
 //! What must hold for any rig, tried on seeded random ones.
 
-use crate::math::*;
 use crate::random::{Joints, Random, energy_gain, rig};
 use crate::scene::*;
 use serde_json::json;
 use sinew_core::{BodyId, Command, Simulation};
+use sinew_tests::math::*;
 
 fn count_energy_gains(kinds: Joints) {
     let mut gains = 0;

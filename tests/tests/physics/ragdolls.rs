@@ -1,10 +1,10 @@
 //! A limp ragdoll against the ground, against scenery and against itself.
 
-use crate::math::*;
 use crate::random::Random;
 use crate::scene::*;
 use serde_json::{Value, json};
 use sinew_core::Simulation;
+use sinew_tests::math::*;
 
 struct Limb {
     name: String,

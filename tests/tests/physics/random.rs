@@ -1,9 +1,9 @@
 //! Seeded random rigs. Each starts with its joints closed and within their limits, and nothing in it supplies energy.
 
-use crate::math::*;
 use crate::scene::*;
 use serde_json::{Value, json};
 use sinew_core::Simulation;
+use sinew_tests::math::*;
 
 /// SplitMix64.
 pub struct Random(pub u64);

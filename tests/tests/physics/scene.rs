@@ -1,10 +1,10 @@
 //! Loads a rig as users do, from JSON, and measures it in f64.
 
-use crate::math::*;
 use serde_json::Value;
 use sinew_core::{BodyId, Fx, JointId, JointReading, Quat, Real, RigImage, Simulation, Vec3};
 use sinew_harness::LoadOptions;
 use sinew_harness::number::real_to_f64;
+use sinew_tests::math::*;
 use std::path::{Path, PathBuf};
 
 pub fn reference(path: &str) -> PathBuf {

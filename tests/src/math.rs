@@ -1,5 +1,7 @@
 //! The little f64 geometry that expected values need.
 
+#![expect(missing_docs, reason = "each name is its formula")]
+
 pub type V = [f64; 3];
 /// x, y, z, w.
 pub type Q = [f64; 4];
