@@ -16,11 +16,7 @@ pub fn write_header(out: &mut dyn Write, rig: Rig<'_>) -> io::Result<()> {
     write!(out, "time")?;
     for (name, columns) in bodies.chain(joints) {
         for column in columns {
-            if name.contains([',', '"', '\n', '\r']) {
-                write!(out, ",\"{}.{column}\"", name.replace('"', "\"\""))?;
-            } else {
-                write!(out, ",{name}.{column}")?;
-            }
+            write!(out, ",{}", field(&format!("{name}.{column}")))?;
         }
     }
     writeln!(out)
@@ -45,6 +41,11 @@ pub fn write_row(out: &mut dyn Write, simulation: &Simulation<'_>) -> io::Result
         write!(out, ",{},{},{}", length(joint.force), length(joint.torque), u8::from(joint.broken))?;
     }
     writeln!(out)
+}
+
+/// `text`, in quotes if it needs them.
+pub(crate) fn field(text: &str) -> String {
+    if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() }
 }
 
 /// The time after `ticks` steps of `rig`.

@@ -1,4 +1,4 @@
-//! Sinew on the desktop: rig files, importers and recordings.
+//! Sinew on the desktop: rig files, importers, models and recordings.
 //!
 //! ```
 //! use sinew_harness::{LoadOptions, load};
@@ -13,11 +13,15 @@ mod asset;
 pub mod axis;
 pub mod csv;
 mod error;
+mod export;
 mod import;
 mod load;
+mod model;
 pub mod number;
+pub mod pose;
 pub mod recording;
 pub mod sweep;
 
 pub use error::Error;
-pub use load::{Ground, LoadOptions, Loaded, Pin, load};
+pub use load::{Ground, LoadOptions, Loaded, ModelOptions, Pin, load};
+pub use model::{Compression, is_model_file};

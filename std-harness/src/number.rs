@@ -19,3 +19,7 @@ pub fn real_to_f64(value: Real) -> f64 {
     let (mantissa, exponent) = value.parts();
     libm::scalbn(f64::from(mantissa), exponent)
 }
+
+pub(crate) fn vector(value: sinew_core::Vec3) -> glam::DVec3 {
+    value.to_array().map(Fx::to_num::<f64>).into()
+}

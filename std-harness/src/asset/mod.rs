@@ -28,11 +28,14 @@ pub(crate) use body::{Body, Geometry, Inertia, Material, Placement, Rotation, Sh
 pub(crate) use document::Syntax;
 pub(crate) use event::{Action, Event};
 pub(crate) use joint::{Anchor, Drive, Frames, Joint, Limit, Preset, Projection, Response, SwingLimit, Target};
+pub(crate) use lower::describe_fault;
 pub(crate) use origin::{Origin, parse};
 pub(crate) use stand_in::WATER_DENSITY;
 
 use math::Vector;
 use sinew_core::SpringLaw;
+
+use crate::model::ModelSource;
 
 /// The name that stands for no body.
 pub(crate) const WORLD: &str = "world";
@@ -51,6 +54,7 @@ pub(crate) struct Asset {
     pub material: Material,
     pub self_collision: bool,
     pub contacts_max: Option<u32>,
+    pub model: Option<ModelSource>,
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
     pub rods: Vec<Rod>,
@@ -72,6 +76,7 @@ impl Default for Asset {
             material: Material::default(),
             self_collision: true,
             contacts_max: None,
+            model: None,
             bodies: Vec::new(),
             joints: Vec::new(),
             rods: Vec::new(),

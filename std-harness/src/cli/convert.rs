@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use sinew_harness::Error;
 
-use super::console::{count, say};
+use super::console::{say, warn};
 use super::output::{self, Output};
-use super::{RigArgs, Status};
+use super::{RigArgs, Status, model};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     rig: RigArgs,
-    /// An editable .toml or a compiled .rig ('-' for TOML on standard output)
+    /// An editable .toml, a compiled .rig, or a .glb of the model ('-' for TOML on standard output)
     #[arg(short, long, value_name = "OUT")]
     out: PathBuf,
 }
@@ -20,23 +20,32 @@ pub struct Args {
 enum Format {
     Toml,
     Rig,
+    Glb,
 }
 
 pub fn main(args: &Args) -> Result<Status, Error> {
     let format = format_of(&args.out)?;
-    output::check_distinct(&args.rig.file, &[&args.out])?;
-    let loaded = args.rig.load()?;
+    let (loaded, _) = args.rig.load_for(None, &[&args.out])?;
     let bytes = match format {
-        Format::Toml => loaded.to_toml()?.into_bytes(),
+        Format::Toml => match args.out.parent().filter(|_| args.out.extension().is_some()) {
+            Some(folder) => loaded.to_toml_in(folder)?.into_bytes(),
+            None => loaded.to_toml()?.into_bytes(),
+        },
+        Format::Glb => {
+            let (bytes, warnings) = loaded.to_glb()?;
+            warnings.iter().for_each(warn);
+            bytes
+        }
         Format::Rig => loaded.image.as_bytes().to_vec(),
     };
     let mut out = Output::create(&args.out)?;
     out.with(|out| out.write_all(&bytes))?;
     let staged = out.stage()?;
     if !output::is_stdout(&args.out) {
-        let rig = loaded.image.rig();
-        let (bodies, joints) = (count(rig.body_count(), "body", "bodies"), count(rig.joint_count(), "joint", "joints"));
-        say(format_args!("{}: {bodies}, {joints}, {} bytes", args.out.display(), bytes.len()))?;
+        if !matches!(format, Format::Glb) {
+            loaded.compression.iter().map(model::compression_line).try_for_each(say)?;
+        }
+        say(format_args!("{}: {}, {} bytes", args.out.display(), model::rig_counts(loaded.image.rig()), bytes.len()))?;
     }
     staged.commit()?;
     Ok(Status::Success)
@@ -48,7 +57,11 @@ fn format_of(out: &Path) -> Result<Format, Error> {
     match out.extension() {
         Some(extension) if extension.eq_ignore_ascii_case("toml") => Ok(Format::Toml),
         Some(extension) if extension.eq_ignore_ascii_case("rig") => Ok(Format::Rig),
+        Some(extension) if extension.eq_ignore_ascii_case("glb") => Ok(Format::Glb),
         None if is_stream() => Ok(Format::Toml),
-        _ => Err(Error::new(out.display().to_string(), "the name gives no format to write; end it in .toml or .rig")),
+        _ => Err(Error::new(
+            out.display().to_string(),
+            "the name gives no format to write; end it in .toml, .rig or .glb",
+        )),
     }
 }

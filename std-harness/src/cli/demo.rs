@@ -29,6 +29,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     let ran = run::main(&run::Args {
         rig,
         seconds: None,
+        clip: None,
         sweep: true,
         csv: Some(table.clone()),
         record: Some(trace.clone()),

@@ -9,10 +9,10 @@ use sinew_core::trace::Recording;
 use sinew_core::{BodyId, Fx, JointId, Motion, Real, Rig, Simulation};
 use sinew_harness::axis::Axis;
 use sinew_harness::recording::RecordingFile;
-use sinew_harness::{Error, csv, number::real_to_f64};
+use sinew_harness::{Error, Loaded, csv, number::real_to_f64};
 
 use super::console::say;
-use super::{RigArgs, Status};
+use super::{RigArgs, Status, model};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,18 +25,19 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<Status, Error> {
     let file = &args.rig.file;
-    let describe = |rig: Rig<'_>, recording: Option<Recording<'_>>| {
-        let summary = Summary::new(rig, recording);
+    let describe = |rig: Rig<'_>, recording: Option<Recording<'_>>, loaded: Option<&Loaded>| {
+        let summary = Summary::new(rig, recording, loaded);
         say(if args.json { format!("{:#}", summary.json()) } else { summary.text(file) })
     };
     if !is_recording(Path::new(file)) {
-        describe(args.rig.load()?.image.rig(), None)?;
+        let loaded = args.rig.load()?;
+        describe(loaded.image.rig(), None, Some(&loaded))?;
     } else if args.rig.options().has_overrides() || args.rig.floating {
         return Err(Error::new(file.as_str(), "is a recording, whose rig cannot be changed; leave out the options"));
     } else {
         let bytes = RecordingFile::read(Path::new(file))?;
         let recording = bytes.open()?.recording;
-        describe(recording.rig(), Some(recording))?;
+        describe(recording.rig(), Some(recording), None)?;
     }
     Ok(Status::Success)
 }
@@ -52,6 +53,7 @@ fn is_recording(path: &Path) -> bool {
 struct Summary<'a> {
     rig: Rig<'a>,
     recording: Option<Recording<'a>>,
+    loaded: Option<&'a Loaded>,
     bodies: Vec<BodyRow<'a>>,
     joints: Vec<JointRow<'a>>,
 }
@@ -76,7 +78,7 @@ struct AxisRow {
 }
 
 impl<'a> Summary<'a> {
-    fn new(rig: Rig<'a>, recording: Option<Recording<'a>>) -> Self {
+    fn new(rig: Rig<'a>, recording: Option<Recording<'a>>, loaded: Option<&'a Loaded>) -> Self {
         let simulation = Simulation::new(rig);
         let body = |id: BodyId| {
             let body = rig.body(id)?;
@@ -94,7 +96,7 @@ impl<'a> Summary<'a> {
             Some(JointRow { name: rig.joint_name(id), bodies, axes: Axis::ALL.into_iter().filter_map(axis).collect() })
         };
         let (bodies, joints) = (rig.bodies().filter_map(body).collect(), rig.joints().filter_map(joint).collect());
-        Self { rig, recording, bodies, joints }
+        Self { rig, recording, loaded, bodies, joints }
     }
 
     /// Of the rig image, the state and the scratch.
@@ -114,7 +116,8 @@ impl<'a> Summary<'a> {
             let axes: Value = joint.axes.iter().map(axis).collect();
             json!({ "name": joint.name, "body_a": joint.bodies[0], "body_b": joint.bodies[1], "axes": axes })
         };
-        json!({
+        let humanoid = self.loaded.into_iter().flat_map(Loaded::humanoid);
+        let mut summary = json!({
             "name": rig.name(),
             "revision": rig.revision(),
             "rig_hash": format!("{:016x}", rig.hash()),
@@ -124,15 +127,15 @@ impl<'a> Summary<'a> {
             "recorded_ticks": self.recording.map(|recording| recording.tick_count()),
             "bodies": self.bodies.len(),
             "joints": self.joints.len(),
-            "bones": 0,
-            "vertices": 0,
-            "clips": [],
+            "humanoid": humanoid.collect::<Value>(),
             "rig_bytes": image,
             "state_bytes": state,
             "scratch_bytes": scratch,
             "body_list": self.bodies.iter().map(body).collect::<Value>(),
             "joint_list": self.joints.iter().map(joint).collect::<Value>(),
-        })
+        });
+        model::json(rig.model()).into_iter().for_each(|(key, value)| summary[key] = value);
+        summary
     }
 
     fn text(&self, file: &str) -> String {
@@ -166,6 +169,8 @@ impl<'a> Summary<'a> {
                 if axes.is_empty() { "fixed".to_owned() } else { axes.join("; ") }
             )
         }));
+        lines.extend(rig.model().into_iter().flat_map(model::text));
+        lines.extend(self.loaded.iter().flat_map(|loaded| &loaded.compression).map(model::compression_line));
         lines.join("\n")
     }
 }

@@ -5,15 +5,19 @@ mod convert;
 mod demo;
 mod diff;
 mod info;
+mod model;
 mod output;
+mod pose;
 mod progress;
 mod run;
 mod verify;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use sinew_harness::{Error, Ground, LoadOptions, Loaded, Pin};
+use sinew_core::ClipId;
+use sinew_harness::{Error, Ground, LoadOptions, Loaded, Pin, is_model_file};
 
 /// Jointed characters and mechanisms in fixed point: the same bits on every machine.
 #[derive(Parser)]
@@ -36,8 +40,10 @@ enum Command {
     Diff(diff::Args),
     /// Show what a rig or a recording holds, and the memory it needs
     Info(info::Args),
-    /// Write a rig as editable .toml or compiled .rig
+    /// Write a rig as editable .toml or compiled .rig, or its model as .glb
     Convert(convert::Args),
+    /// Deform a model into one pose, and write its meshes and joints
+    Pose(pose::Args),
 }
 
 /// How a command ended. Each is also an exit status, and a later one outranks an earlier one.
@@ -51,7 +57,8 @@ enum Status {
 /// A rig, and what to change in it.
 #[derive(clap::Args, Default)]
 struct RigArgs {
-    /// A rig in .toml or .json, a compiled .rig, a .urdf, a Unity .prefab or .unity, or demo:humanoid
+    /// A rig in .toml or .json, a compiled .rig, a .urdf, a Unity .prefab or .unity, a model in glTF, VRM, FBX or BVH,
+    /// or demo:humanoid
     file: String,
     /// Ticks per second [default: the rig's, else 60]
     #[arg(long, value_name = "HZ", allow_negative_numbers = true)]
@@ -71,6 +78,8 @@ struct RigArgs {
     /// Hold the root still, or this body
     #[arg(long, value_name = "BODY", require_equals = true)]
     pin: Option<Option<String>>,
+    #[command(flatten)]
+    model: model::ModelArgs,
 }
 
 impl RigArgs {
@@ -82,14 +91,29 @@ impl RigArgs {
             floating: self.floating,
             ground: self.ground.clone().map(|height| height.map_or(Ground::Underfoot, Ground::At)),
             pin: self.pin.clone().map(|body| body.map_or(Pin::Roots, Pin::Body)),
+            model: self.model.options(),
         }
     }
 
     /// Loads the rig and prints its warnings.
     fn load(&self) -> Result<Loaded, Error> {
-        let loaded = sinew_harness::load(&self.file, &self.options())?;
+        self.load_for(None, &[]).map(|loaded| loaded.0)
+    }
+
+    /// The same, with the clip that `clip` names: a name, an index or a file. No output may be an input.
+    fn load_for(&self, clip: Option<&str>, outputs: &[&Path]) -> Result<(Loaded, Option<ClipId>), Error> {
+        output::check_distinct(&self.file, outputs)?;
+        let clip_file = clip.filter(|&clip| is_model_file(clip) && Path::new(clip).is_file());
+        let mut options = self.options();
+        options.model.clip_files.extend(clip_file.map(str::to_owned));
+        let loaded = sinew_harness::load(&self.file, &options)?;
+        loaded.model_files().try_for_each(|file| output::check_distinct(file, outputs))?;
         loaded.warnings.iter().for_each(console::warn);
-        Ok(loaded)
+        let clip = match clip_file {
+            Some(_) => loaded.last_file_clip(),
+            None => clip.map(|name| loaded.find_clip(name)).transpose()?,
+        };
+        Ok((loaded, clip))
     }
 }
 
@@ -101,6 +125,7 @@ pub fn main() -> ExitCode {
         Command::Diff(args) => diff::main(&args),
         Command::Info(args) => info::main(&args),
         Command::Convert(args) => convert::main(&args),
+        Command::Pose(args) => pose::main(&args),
     };
     ExitCode::from(outcome.unwrap_or_else(refuse) as u8)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use sinew_core::trace::Recorder;
-use sinew_core::{Command, Event, Flags, Rig, Simulation};
+use sinew_core::{ClipId, Command, Event, Flags, PlayDef, Rig, Simulation};
 use sinew_harness::recording::moment;
 use sinew_harness::sweep::{Reach, Sweep};
 use sinew_harness::{Error, csv};
@@ -11,7 +11,7 @@ use sinew_harness::{Error, csv};
 use super::console::{self, count};
 use super::output::{self, Output, Staged};
 use super::progress::Progress;
-use super::{RigArgs, Status};
+use super::{RigArgs, Status, model};
 
 const DEFAULT_SECONDS: f64 = 5.0;
 /// Ticks between the snapshots of a recording.
@@ -23,9 +23,12 @@ const SHARE_EXPECTED: f64 = 0.9;
 pub struct Args {
     #[command(flatten)]
     pub(super) rig: RigArgs,
-    /// How long to simulate [default: the rig's duration, else 5]
+    /// How long to simulate [default: the rig's duration, else one pass of the clip, else 5]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     pub(super) seconds: Option<f64>,
+    /// Play a clip, by its name or its index from 0, or a file that holds one. It loops if the run is longer
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub(super) clip: Option<String>,
     /// Take each driven joint through its range and back, in the time of the run
     #[arg(long)]
     pub(super) sweep: bool,
@@ -39,11 +42,12 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<Status, Error> {
     let paths: Vec<&Path> = [&args.csv, &args.record].into_iter().filter_map(Option::as_deref).collect();
-    output::check_distinct(&args.rig.file, &paths)?;
     args.record.as_deref().map(output::check_not_terminal).transpose()?;
-    let loaded = args.rig.load()?;
+    let (loaded, clip) = args.rig.load_for(args.clip.as_deref(), &paths)?;
     let rig = loaded.image.rig();
-    let ticks = length(args, rig)?;
+    let pass = clip.map(|clip| pass(rig, clip));
+    let ticks = length(args, rig, pass)?;
+    let mut play = clip.map(PlayDef::new).map(|play| if Some(ticks) > pass { play.looped() } else { play });
 
     let mut simulation = Simulation::new(rig);
     let mut sweep = args.sweep.then(|| Sweep::new(&simulation, ticks));
@@ -57,7 +61,8 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     let mut log = Log::default();
     let mut progress = Progress::new("simulating", ticks);
     while simulation.tick() < ticks && !outputs.all_closed() {
-        let commands = sweep.as_ref().map_or_else(Vec::new, |sweep| sweep.commands(simulation.tick()));
+        let mut commands = sweep.as_ref().map_or_else(Vec::new, |sweep| sweep.commands(simulation.tick()));
+        commands.extend(play.take().map(|play| Command::Play(0, play)));
         simulation.step(&commands);
         outputs.tick(&commands, &simulation)?;
         log.observe(&simulation);
@@ -80,8 +85,16 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     Ok(if simulation.flags().is_empty() { Status::Success } else { Status::Finding })
 }
 
-fn length(args: &Args, rig: Rig<'_>) -> Result<u32, Error> {
-    let seconds = match (args.seconds, rig.duration_ticks()) {
+/// The ticks that it takes to reach the end of a clip, and at least one.
+fn pass(rig: Rig<'_>, clip: ClipId) -> u32 {
+    /// Files round their times, so a clip may be this share of a tick longer than was meant.
+    const SLACK: f64 = 0.01;
+    let seconds = rig.model().and_then(|model| model.clip(clip)).map_or(0.0, |clip| clip.duration().to_num());
+    ((seconds * rig.rate_hz().to_num::<f64>() - SLACK).ceil() as u32).max(1)
+}
+
+fn length(args: &Args, rig: Rig<'_>, pass: Option<u32>) -> Result<u32, Error> {
+    let seconds = match (args.seconds, rig.duration_ticks().or(pass)) {
         (None, Some(ticks)) => return Ok(ticks),
         (seconds, _) => seconds.unwrap_or(DEFAULT_SECONDS),
     };
@@ -155,9 +168,8 @@ impl Log {
 fn report(file: &str, simulation: &Simulation<'_>, sweep: Option<&Sweep>, log: Log) -> String {
     let (rig, ticks) = (simulation.rig(), simulation.tick());
     let mut lines = vec![format!(
-        "{file}: {}, {}, {} Hz, {}",
-        count(rig.body_count(), "body", "bodies"),
-        count(rig.joint_count(), "joint", "joints"),
+        "{file}: {}, {} Hz, {}",
+        model::rig_counts(rig),
         rig.rate_hz(),
         count(rig.substeps(), "substep", "substeps"),
     )];

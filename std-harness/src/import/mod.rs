@@ -1,7 +1,11 @@
-//! Other programs' files, turned into the editable asset.
+//! Other programs' files, turned into the editable asset or a model.
 
-mod names;
-mod notes;
+mod budget;
+pub(crate) mod bvh;
+pub(crate) mod fbx;
+pub(crate) mod gltf;
+pub(crate) mod names;
+pub(crate) mod notes;
 pub(crate) mod text;
 pub(crate) mod unity;
 pub(crate) mod urdf;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 /// The names with `_2`, `_3` and so on after each that is reserved or came earlier.
-pub(super) fn unique<'a>(names: impl Iterator<Item = &'a str> + Clone, reserved: &[&'a str]) -> Vec<String> {
+pub(crate) fn unique<'a>(names: impl Iterator<Item = &'a str> + Clone, reserved: &[&'a str]) -> Vec<String> {
     let in_file: HashSet<&str> = names.clone().collect();
     let mut counts: HashMap<&str, usize> = reserved.iter().map(|&name| (name, 1)).collect();
     let rename = |name| {

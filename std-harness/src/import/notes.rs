@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 const OBJECTS_NAMED_MAX: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Notes(IndexMap<(&'static str, String), IndexSet<String>>);
+pub(crate) struct Notes(IndexMap<(&'static str, String), IndexSet<String>>);
 
 impl Notes {
     pub fn link(&mut self, name: &str, message: impl Into<String>) {

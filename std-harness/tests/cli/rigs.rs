@@ -34,7 +34,7 @@ fn a_converted_rig_is_the_same_rig() {
 #[test]
 fn an_unknown_format_and_a_cut_rig_are_refused() {
     let folder = Folder::new();
-    assert_has(&folder.sinew(2, "convert arm.toml -o arm.yaml").err, &["arm.yaml", ".toml or .rig"]);
+    assert_has(&folder.sinew(2, "convert arm.toml -o arm.yaml").err, &["arm.yaml", ".toml, .rig or .glb"]);
     assert_eq!(folder.names(), ["arm.toml"]);
     folder.sinew(0, "convert arm.toml -o arm.rig");
     folder.write("cut.rig", &folder.read("arm.rig")[..100]);

@@ -4,14 +4,18 @@ mod blame;
 mod body;
 mod event;
 mod joint;
+mod model;
 mod value;
 
 use std::collections::HashMap;
 
-use sinew_core::{BodyId, GearDef, JointId, RigDef, RigImage, RodDef};
+use sinew_core::{BodyId, GearDef, JointId, ModelDef, RigDef, RigImage, RodDef};
 
 use super::{Asset, Gear, Part, Rod, WORLD};
 use crate::error::suggest;
+use crate::model::ModelSource;
+pub(crate) use model::describe_fault;
+use model::{ModelNames, Settled};
 use value::{fx, vec3};
 
 /// Why an asset does not compile.
@@ -41,17 +45,19 @@ impl Refusal {
 }
 
 impl Asset {
-    /// The rig image, with the asset's canonical TOML inside it.
-    pub(crate) fn compile(&self) -> Lowered<RigImage> {
-        if self.bodies.is_empty() {
+    /// The rig image, with the asset's canonical TOML inside it. `model` is what the files of its model hold.
+    pub(crate) fn compile(&self, model: Option<ModelDef<'_>>) -> Lowered<RigImage> {
+        let model = self.model.as_ref().zip(model);
+        if self.bodies.is_empty() && model.is_none() {
             return Err(Refusal::new(
                 "",
-                "the rig has no bodies; add one under `bodies`, with a name, a mass and a shape",
+                "the rig has no bodies; add one under `bodies`, with a name, a mass and a shape, or name a `model`",
             ));
         }
         let names = Names {
             bodies: Index::new("body", self.bodies.iter().map(|body| body.name.as_str()), Part::Body)?,
             joints: Index::new("joint", self.joints.iter().map(|joint| joint.name.as_str()), Part::Joint)?,
+            model: ModelNames::new(model),
         };
         if let Some(&index) = names.bodies.positions.get(WORLD) {
             let problem = "is \"world\", which stands for no body; choose another name";
@@ -63,7 +69,9 @@ impl Asset {
         let rods = each(&self.rods, Part::Rod, |_, given| rod(given, &names))?;
         let gears = each(&self.gears, Part::Gear, |_, given| gear(given, &names))?;
         let (cues, events_of_cues) = event::cues(self, &names)?;
-        let source = self.to_toml();
+        let model = model.map(|(source, def)| Settled::new(source, def, &names.model)).transpose()?;
+        let masks = model.as_ref().map_or_else(Vec::new, Settled::masks);
+        let source = self.to_toml(self.model.as_ref().map(ModelSource::without_folders));
 
         let mut rig = RigDef::new(&bodies, &joints);
         rig.name = &self.name;
@@ -78,9 +86,13 @@ impl Asset {
         rig.material = body::material(self.material)?;
         rig.self_collision = self.self_collision;
         rig.contacts_max = self.contacts_max;
+        rig.model = model.as_ref().map(|model| model.def(&masks));
         rig.cues = &cues;
         rig.source = source.as_bytes();
-        rig.compile().map_err(|error| blame::refusal(&error, self, &events_of_cues))
+        rig.compile().map_err(|error| match rig.model.and_then(|model| describe_fault(&model, &error)) {
+            Some(fault) => Refusal::new("", fault),
+            None => blame::refusal(&error, self, &events_of_cues),
+        })
     }
 }
 
@@ -117,6 +129,12 @@ impl<'a> Index<'a> {
         Ok(Self { noun, names, positions })
     }
 
+    /// For names that are printable. Of any that are alike, the last is found.
+    fn of_unique(noun: &'static str, names: impl Iterator<Item = &'a str>) -> Self {
+        let names: Vec<&str> = names.collect();
+        Self { noun, positions: names.iter().copied().zip(0..).collect(), names }
+    }
+
     fn find(&self, field: &str, name: &str) -> Lowered<u32> {
         self.positions.get(name).copied().ok_or_else(|| {
             let fix = suggest(name, self.names.iter().copied());
@@ -128,6 +146,7 @@ impl<'a> Index<'a> {
 struct Names<'a> {
     bodies: Index<'a>,
     joints: Index<'a>,
+    model: ModelNames<'a>,
 }
 
 impl Names<'_> {

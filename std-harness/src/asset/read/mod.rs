@@ -8,6 +8,8 @@ mod event;
 mod joint;
 mod limit;
 mod list;
+mod model;
+mod model_parts;
 mod value;
 
 use sinew_core::SpringLaw;
@@ -30,6 +32,7 @@ const KEYS: &[&str] = &[
     "material",
     "self_collision",
     "contacts_max",
+    "model",
     "bodies",
     "joints",
     "rods",
@@ -55,6 +58,7 @@ impl Asset {
                 "material" => self.material = body::material(node, self.material)?,
                 "self_collision" => self.self_collision = node.flag()?,
                 "contacts_max" => self.contacts_max = node.optional(|node| node.whole(u32::MAX))?,
+                "model" => self.model = node.optional(|node| model::model(node, self.model.clone()))?,
                 "bodies" => list::read(&mut self.bodies, node)?,
                 "joints" => list::read(&mut self.joints, node)?,
                 "rods" => list::read(&mut self.rods, node)?,

@@ -1,17 +1,20 @@
 //! From an asset to its canonical TOML: one spelling for each value, with defaults left out.
 
 mod joint;
+mod model;
 mod table;
 
 use sinew_core::SpringLaw;
 
 use super::math::ZERO;
 use super::{Action, Asset, Body, Event, Gear, Geometry, Inertia, Joint, Material, Rod, Rotation, Shape, WORLD};
+use crate::model::ModelSource;
 use table::{Table, flag, list, number, text, vector};
 
 impl Asset {
-    /// Text that reads back as this asset, and is then written the same again.
-    pub(super) fn to_toml(&self) -> String {
+    /// Text that reads back as this asset, and is then written the same again. `model` is the asset's own, with its
+    /// paths as they are to be written.
+    pub(crate) fn to_toml(&self, model: Option<ModelSource>) -> String {
         let default = Self::default();
         let mut settings = Table::default();
         settings
@@ -28,6 +31,9 @@ impl Asset {
             .some("contacts_max", self.contacts_max, |count| count.to_string());
 
         let mut toml = settings.lines();
+        if let Some(model) = &model {
+            toml.extend([if toml.is_empty() { "" } else { "\n" }, "[model]\n", &model::model(model).lines()]);
+        }
         let entries = (self.bodies.iter().map(|entry| ("bodies", body(entry))))
             .chain(self.joints.iter().map(|entry| ("joints", joint::joint(entry))))
             .chain(self.rods.iter().map(|entry| ("rods", rod(entry))))

@@ -1,5 +1,8 @@
 //! From the name of a file to a compiled rig.
 
+mod loaded;
+mod model;
+
 use std::path::Path;
 
 use sinew_core::RigImage;
@@ -7,8 +10,12 @@ use sinew_core::RigImage;
 use crate::Error;
 use crate::asset::{self, Asset, Material, Origin, Syntax};
 use crate::import::{text, unity, urdf};
+use crate::model::is_model_file;
 
-const DEMOS: &[(&str, &str)] = &[("demo:humanoid", include_str!("../rigs/humanoid.toml"))];
+pub use loaded::Loaded;
+pub use model::ModelOptions;
+
+const DEMOS: &[(&str, &str)] = &[("demo:humanoid", include_str!("../../rigs/humanoid.toml"))];
 
 /// Changes to make to a rig as it is loaded.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +32,8 @@ pub struct LoadOptions {
     pub ground: Option<Ground>,
     /// Makes a body kinematic, and stops it.
     pub pin: Option<Pin>,
+    /// Changes to its model.
+    pub model: ModelOptions,
 }
 
 /// Where to put a ground plane.
@@ -49,29 +58,16 @@ impl LoadOptions {
     /// Whether any option changes a rig once it has been read.
     pub fn has_overrides(&self) -> bool {
         let is_staged = self.ground.is_some() || self.pin.is_some();
-        self.rate.is_some() || self.substeps.is_some() || !self.set.is_empty() || is_staged
+        self.rate.is_some()
+            || self.substeps.is_some()
+            || !self.set.is_empty()
+            || is_staged
+            || self.model != ModelOptions::default()
     }
 }
 
-/// A rig that is ready to simulate.
-#[derive(Clone)]
-pub struct Loaded {
-    /// The compiled rig.
-    pub image: RigImage,
-    /// What was mended or left out. Each names the file.
-    pub warnings: Vec<String>,
-    file: String,
-}
-
-impl Loaded {
-    /// The rig as editable TOML, which compiles to the same bytes.
-    pub fn to_toml(&self) -> Result<String, Error> {
-        editable_text(&self.file, &self.image).map(str::to_owned)
-    }
-}
-
-/// Reads and compiles `file`: a `.toml`, `.json`, `.urdf`, `.prefab`, `.unity` or `.rig` file, or a bundled rig such as
-/// `demo:humanoid`.
+/// Reads and compiles `file`: a `.toml`, `.json`, `.urdf`, `.prefab`, `.unity` or `.rig` file; a model in glTF,
+/// VRM, FBX or BVH; or a bundled rig such as `demo:humanoid`.
 pub fn load(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
     let extension = Path::new(file).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let mut warnings = Vec::new();
@@ -79,7 +75,7 @@ pub fn load(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
         warnings
             .push("--floating is for URDF files; to free a body here, use --set bodies.NAME.kinematic=false".into());
     }
-    let image = match extension.as_str() {
+    let mut loaded = match extension.as_str() {
         _ if file.starts_with("demo:") => from_text(file, demo(file)?, Syntax::Toml, options, &mut warnings)?,
         "toml" | "json" => {
             let syntax = if extension == "toml" { Syntax::Toml } else { Syntax::Json };
@@ -89,34 +85,43 @@ pub fn load(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
         "urdf" => {
             let text = text::decode(file, &read(file)?, &mut warnings)?;
             let (asset, origin) = urdf::import(file, &text, options.floating, &mut warnings)?;
-            compile(asset, origin, options, &mut warnings)?
+            compile(file, asset, origin, options, &mut warnings)?
         }
         "prefab" | "unity" => {
             let text = unity::decode(file, &read(file)?, &mut warnings)?;
             let (asset, origin) = unity::import(file, &text, &mut warnings)?;
-            compile(asset, origin, options, &mut warnings)?
+            compile(file, asset, origin, options, &mut warnings)?
         }
         "rig" => {
             let image = RigImage::from_bytes(&read(file)?).map_err(|error| Error::new(file, error.to_string()))?;
             if options.has_overrides() {
-                let name = format!("{file} (as TOML)");
-                from_text(&name, editable_text(file, &image)?, Syntax::Toml, options, &mut warnings)?
+                recompile(file, &image, options, &mut warnings)?
             } else {
-                image
+                Loaded::new(file, image)
             }
+        }
+        _ if is_model_file(file) => {
+            let origin = Origin::imported(file, "", Default::default());
+            compile(file, model::bare_rig(file), origin, options, &mut warnings)?
         }
         "xacro" => return Err(Error::new(file, urdf::XACRO)),
         _ => {
             let message = "this is not a kind of file that holds a rig; \
-                           give a .toml, .json, .urdf, .prefab, .unity or .rig file, or demo:humanoid";
+                           give a .toml, .json, .urdf, .prefab, .unity, .rig, .gltf, .glb, .vrm, .fbx or .bvh file, \
+                           or demo:humanoid";
             return Err(Error::new(file, message));
         }
     };
-    let warnings = warnings.iter().map(|warning| format!("{file}: {warning}")).collect();
-    Ok(Loaded { image, warnings, file: file.to_owned() })
+    loaded.warnings.splice(..0, warnings.iter().map(|warning| format!("{file}: {warning}")));
+    Ok(Loaded { file: file.to_owned(), ..loaded })
 }
 
-fn read(file: &str) -> Result<Vec<u8>, Error> {
+/// Compiles the text that `image` carries. The files of its model must lie beside it.
+fn recompile(file: &str, image: &RigImage, options: &LoadOptions, warnings: &mut Vec<String>) -> Result<Loaded, Error> {
+    from_text(&format!("{file} (as TOML)"), editable_text(file, image)?, Syntax::Toml, options, warnings)
+}
+
+pub(crate) fn read(file: &str) -> Result<Vec<u8>, Error> {
     std::fs::read(file).map_err(|error| Error::new(file, format!("cannot be read: {error}; check the path")))
 }
 
@@ -139,17 +144,18 @@ fn from_text(
     syntax: Syntax,
     options: &LoadOptions,
     warnings: &mut Vec<String>,
-) -> Result<RigImage, Error> {
+) -> Result<Loaded, Error> {
     let (asset, origin) = asset::parse(file, text, syntax)?;
-    compile(asset, origin, options, warnings)
+    compile(file, asset, origin, options, warnings)
 }
 
 fn compile(
+    file: &str,
     mut asset: Asset,
     mut origin: Origin<'_>,
     options: &LoadOptions,
     warnings: &mut Vec<String>,
-) -> Result<RigImage, Error> {
+) -> Result<Loaded, Error> {
     // Friction comes before the overrides, which may change it. The height comes after, since they may move bodies.
     if options.ground.is_some() && asset.material == Material::default() && !origin.gives("material") {
         asset.material = Material::ORDINARY;
@@ -163,6 +169,7 @@ fn compile(
     if let Some(substeps) = options.substeps {
         origin.set(&mut asset, &format!("substeps={substeps}"), format!("--substeps {substeps}"))?;
     }
+    options.model.apply(file, &mut asset, &mut origin)?;
     match &options.pin {
         Some(Pin::Roots) if !asset.pin_roots() => {
             warnings.push("--pin found no root that is free to move; to pin another body, use --pin=BODY".into());
@@ -170,7 +177,7 @@ fn compile(
         Some(Pin::Body(name)) => asset.pin(name).map_err(|fix| origin.option_error(&format!("--pin={name}"), &fix))?,
         _ => {}
     }
-    if options.ground.is_some() && asset.shape_if_bare() {
+    if options.ground.is_some() && !asset.bodies.is_empty() && asset.shape_if_bare() {
         warnings.push("no body has a shape to touch the ground with, so each got a box fitted to its inertia".into());
     }
     match &options.ground {
@@ -181,5 +188,8 @@ fn compile(
         None => {}
     }
     warnings.extend(asset.doubts());
-    asset.compile().map_err(|refusal| origin.explain(&asset, &refusal))
+    match asset.model.clone() {
+        Some(source) => model::compile(file, asset, &source, &origin),
+        None => Ok(Loaded::new(file, asset.compile(None).map_err(|refusal| origin.explain(&asset, &refusal))?)),
+    }
 }

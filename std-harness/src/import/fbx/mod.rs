@@ -1,0 +1,183 @@
+//! FBX, binary or text, through ufbx.
+//!
+//! ufbx turns pivots, pre-rotations and Euler orders into plain transforms. Where a joint does not inherit its parent's
+//! scale in the usual way, it moves that scale to a helper node, so parent times child holds everywhere.
+
+mod clips;
+mod meshes;
+mod surface;
+
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+use ufbx::{AllocatorOpts, CoordinateAxis, ErrorType, Scene};
+
+use super::budget::Budget;
+use super::notes::Notes;
+use crate::Error;
+use crate::model::{Bone, Local, Model, Morph, Space};
+
+/// The error is a message: the element, what is wrong with it, and the fix.
+type Read<T> = Result<T, String>;
+
+/// Bytes that ufbx may use for any file, and how many more for each byte of it.
+const MEMORY_ALLOWED: usize = 64 << 20;
+const MEMORY_PER_BYTE: usize = 256;
+
+pub(crate) fn import(file: &str, bytes: &[u8], warnings: &mut Vec<String>) -> Result<Model, Error> {
+    let memory = bytes.len().saturating_mul(MEMORY_PER_BYTE).saturating_add(MEMORY_ALLOWED);
+    let mut notes = Notes::default();
+    let model = load(file, bytes, memory, warnings).and_then(|scene| {
+        model(&scene, &Budget::for_bytes(bytes.len()), memory, &mut notes).map_err(|message| Error::new(file, message))
+    });
+    warnings.extend(notes.into_warnings());
+    model
+}
+
+fn allocator(memory_limit: usize) -> AllocatorOpts {
+    AllocatorOpts { memory_limit, ..AllocatorOpts::default() }
+}
+
+fn load(file: &str, bytes: &[u8], memory: usize, warnings: &mut Vec<String>) -> Result<ufbx::SceneRoot, Error> {
+    let is_text = !bytes.starts_with(b"Kaydara FBX Binary");
+    let text = is_text.then(|| super::text::decode(file, bytes, warnings)).transpose()?;
+    if let Some(text) = &text {
+        check_closed(file, text)?;
+    }
+    let options = ufbx::LoadOpts {
+        temp_allocator: allocator(memory),
+        result_allocator: allocator(memory),
+        file_format: ufbx::FileFormat::Fbx,
+        ignore_embedded: true,
+        index_error_handling: ufbx::IndexErrorHandling::Clamp,
+        inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
+        ..ufbx::LoadOpts::default()
+    };
+    let scene = ufbx::load_memory(text.as_ref().map_or(bytes, String::as_bytes), options)
+        .map_err(|error| Error::new(file, explain(&error)))?;
+    for warning in &scene.metadata.warnings {
+        let element = scene.elements.get(warning.element_id as usize);
+        let place = element.map_or_else(String::new, |element| format!("{}: ", label(element)));
+        match warning.type_ {
+            ufbx::WarningType::IndexClamped => {
+                return Err(Error::new(file, format!("{place}an index is out of range; export the file again")));
+            }
+            _ => warnings.push(format!("{place}{}", warning.description)),
+        }
+    }
+    Ok(scene)
+}
+
+/// ufbx takes a text file that stops between two values as complete.
+fn check_closed(file: &str, text: &str) -> Result<(), Error> {
+    let mut open = Vec::new();
+    for (number, line) in text.lines().enumerate() {
+        let mut is_quoted = false;
+        for byte in line.bytes() {
+            match byte {
+                b'"' => is_quoted = !is_quoted,
+                _ if is_quoted => {}
+                b';' => break,
+                b'{' => open.push((number + 1, line)),
+                b'}' => drop(open.pop()),
+                _ => {}
+            }
+        }
+    }
+    let Some((number, line)) = open.pop() else { return Ok(()) };
+    let element: String = line.split(':').next().unwrap_or_default().trim().chars().take(40).collect();
+    let message = format!("{element:?} is never closed; the file is cut short, so copy or export it again");
+    Err(Error::new(file, message).at_line(number, 1))
+}
+
+fn explain(error: &ufbx::Error) -> String {
+    let problem = match error.type_ {
+        ErrorType::TruncatedFile | ErrorType::Io => {
+            "an FBX record runs past the end, so the file is cut short".to_owned()
+        }
+        ErrorType::MemoryLimit | ErrorType::OutOfMemory => "it claims far more data than it holds".to_owned(),
+        ErrorType::Unknown => "this is not FBX, or it is damaged, as by a cut or a cycle among its nodes".to_owned(),
+        _ => format!("this cannot be read as FBX: {} {}", error.description, error.info()).trim_end().to_owned(),
+    };
+    format!("{problem}; copy or export it again")
+}
+
+fn model(scene: &Scene, budget: &Budget, memory: usize, notes: &mut Notes) -> Read<Model> {
+    let bones: Vec<Bone> = scene.nodes.iter().filter(|node| !node.is_root).map(|node| bone(node)).collect();
+    let morph = |channel: &ufbx::Ref<ufbx::BlendChannel>| Morph {
+        name: channel.element.name.to_string(),
+        rest: channel.weight,
+    };
+    let morphs = scene.blend_channels.iter().map(morph).collect();
+    let mut model = Model { bones, morphs, space: space(&scene.settings, notes), ..Model::default() };
+    for node in &scene.nodes {
+        if let Some((mesh, bone)) = node.mesh.as_ref().zip(bone_index(node)) {
+            let mesh = meshes::mesh(node, mesh, bone, budget, notes);
+            model.meshes.extend(mesh.map_err(|problem| format!("mesh {:?}: {problem}", owner_name(node)))?);
+        }
+    }
+    for take in &scene.anim_stacks {
+        model.clips.push(clips::clip(scene, take, memory, budget)?);
+    }
+    Ok(model)
+}
+
+/// ufbx puts a root of its own before the nodes of the file.
+fn bone_index(node: &ufbx::Node) -> Option<usize> {
+    (node.element.typed_id as usize).checked_sub(1)
+}
+
+/// The name of a node, or of the one that a helper node serves.
+fn owner_name(node: &ufbx::Node) -> &str {
+    node.parent.as_ref().filter(|_| node.is_scale_helper).map_or(&node.element.name, |owner| &owner.element.name)
+}
+
+fn label(element: &ufbx::Element) -> String {
+    let name = element.instances.first().map_or(&*element.name, |node| owner_name(node));
+    format!("{} {name:?}", format!("{:?}", element.type_).to_lowercase())
+}
+
+fn bone(node: &ufbx::Node) -> Bone {
+    let ufbx::Transform { translation, rotation, scale } = node.local_transform;
+    Bone {
+        name: format!("{}{}", owner_name(node), if node.is_scale_helper { "/scale" } else { "" }),
+        parent: node.parent.as_deref().and_then(bone_index),
+        rest: Local { translation: vector(translation), rotation: quaternion(rotation), scale: vector(scale) },
+    }
+}
+
+fn space(settings: &ufbx::SceneSettings, notes: &mut Notes) -> Space {
+    let direction = |axis: CoordinateAxis| match axis {
+        CoordinateAxis::PositiveX => DVec3::X,
+        CoordinateAxis::NegativeX => DVec3::NEG_X,
+        CoordinateAxis::PositiveY => DVec3::Y,
+        CoordinateAxis::NegativeY => DVec3::NEG_Y,
+        CoordinateAxis::PositiveZ => DVec3::Z,
+        CoordinateAxis::NegativeZ => DVec3::NEG_Z,
+        CoordinateAxis::Unknown => DVec3::ZERO,
+    };
+    let axes = settings.axes;
+    let mut to_world = DMat3::from_cols(direction(axes.right), direction(axes.up), direction(axes.front)).transpose();
+    if to_world.determinant() == 0.0 {
+        notes.file("it states no axes, so Y is up; if that is wrong, set its `up`");
+        to_world = DMat3::IDENTITY;
+    }
+    let is_mirrored = to_world.determinant() < 0.0;
+    to_world.x_axis *= to_world.determinant();
+    let mut unit = settings.unit_meters;
+    if !unit.is_normal() || unit < 0.0 {
+        notes.file("it states no usable unit, so it was read as cm; if that is wrong, set its `unit`");
+        unit = 0.01;
+    }
+    Space { unit, turn: DQuat::from_mat3(&to_world), is_mirrored }
+}
+
+fn vector(ufbx::Vec3 { x, y, z }: ufbx::Vec3) -> DVec3 {
+    DVec3::new(x, y, z)
+}
+
+fn quaternion(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> DQuat {
+    DQuat::from_xyzw(x, y, z, w).normalize()
+}
+
+fn matrix(m: &ufbx::Matrix) -> DAffine3 {
+    DAffine3::from_cols_array(&[m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23])
+}

@@ -1,0 +1,135 @@
+//! glTF 2.0, as JSON or GLB, and VRM, which is a GLB.
+//!
+//! The `gltf` crate is not used: it panics on some bad files and refuses some good ones, such as one with a channel that
+//! has no node.
+
+mod accessor;
+mod clips;
+pub(crate) mod container;
+mod humanoid;
+mod materials;
+mod meshes;
+mod nodes;
+mod schema;
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+pub(crate) use materials::{Image, Materials};
+
+use super::notes::Notes;
+use super::text;
+use crate::Error;
+use crate::model::Model;
+use accessor::Data;
+use schema::{Document, Header};
+
+/// The error is a message: the element, what is wrong with it, and the fix.
+type Read<T> = Result<T, String>;
+
+/// The attribute in which an exported mesh keeps each vertex's share of dual-quaternion skinning.
+pub(crate) const DUAL_QUATERNION_SHARE: &str = "_DUAL_QUATERNION_SHARE";
+
+const COMPRESSIONS: &[(&str, &str)] = &[
+    ("KHR_draco_mesh_compression", "Draco"),
+    ("EXT_meshopt_compression", "meshopt"),
+    ("KHR_meshopt_compression", "meshopt"),
+];
+/// How the names start of extensions that are read, or that move no vertex.
+const HARMLESS: &[&str] = &[
+    "KHR_mesh_quantization",
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "KHR_lights_",
+    "KHR_techniques_",
+    "VRM",
+];
+
+pub(crate) fn import(file: &str, bytes: &[u8], warnings: &mut Vec<String>) -> Result<Model, Error> {
+    let refuse = |message| Error::new(file, message);
+    let (json, binary) = container::split(bytes).map_err(refuse)?;
+    let json = text::decode(file, json, warnings)?;
+    let mut notes = Notes::default();
+    // The header skips most of the file, so a reading of all of it finds the place of a fault more closely.
+    let header: Header =
+        parse(file, &json).map_err(|error| parse::<serde_json::Value>(file, &json).err().unwrap_or(error))?;
+    check_support(&header, &mut notes).map_err(refuse)?;
+    let document: Document = parse(file, &json)?;
+    let folder = Path::new(file).parent().unwrap_or(Path::new(""));
+    let data = Data::new(&document, binary, folder, json.len());
+    let model = model(&data, &mut notes).map_err(refuse)?;
+    warnings.extend(notes.into_warnings());
+    Ok(Model { materials: Some(materials::materials(header, &data, folder)), ..model })
+}
+
+fn model(data: &Data<'_>, notes: &mut Notes) -> Read<Model> {
+    let (bones, humanoid) = (nodes::bones(data.document, notes)?, humanoid::humanoid(data.document)?);
+    let mut model = Model { bones, humanoid, ..Model::default() };
+    let morphs: Vec<_> =
+        (0..model.bones.len()).map(|node| meshes::add(&mut model, data, node, notes)).collect::<Read<_>>()?;
+    for (index, animation) in data.document.animations.iter().enumerate() {
+        let clip = clips::clip(data, animation, &morphs, notes);
+        model.clips.push(clip.within(|| label("animations", index, &animation.name))?);
+    }
+    Ok(model)
+}
+
+fn parse<T: DeserializeOwned>(file: &str, json: &str) -> Result<T, Error> {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
+        let (path, error) = (error.path().to_string(), error.inner());
+        let path = path.trim_end_matches(['.', '?']);
+        let described = error.to_string();
+        let problem = described.rsplit_once(" at line ").map_or(described.as_str(), |parts| parts.0);
+        let problem = if error.is_eof() { "the file is cut short" } else { problem };
+        let place = if path.is_empty() { "this is not glTF" } else { path };
+        Error::new(file, format!("{place}: {problem}; mend it, or export the file again as glTF 2.0"))
+            .at_line(error.line(), error.column().max(1))
+    })
+}
+
+fn check_support(header: &Header, notes: &mut Notes) -> Read<()> {
+    if !header.asset.version.starts_with('2') {
+        return Err(format!("asset.version is {:?}; export the model as glTF 2.0", header.asset.version));
+    }
+    if let Some((extension, name)) =
+        COMPRESSIONS.iter().find(|known| header.extensions_required.iter().any(|e| e == known.0))
+    {
+        return Err(format!(
+            "extensionsRequired: {name} compression ({extension}) is not supported; export the model uncompressed"
+        ));
+    }
+    let is_harmless = |extension: &str| HARMLESS.iter().any(|start| extension.starts_with(start));
+    if let Some(extension) = header.extensions_required.iter().find(|extension| !is_harmless(extension)) {
+        return Err(format!("extensionsRequired: {extension} is not supported; export the model without it"));
+    }
+    if header.extensions_used.iter().any(|extension| extension == "EXT_mesh_gpu_instancing") {
+        notes.file("EXT_mesh_gpu_instancing is not supported, so each such mesh appears once");
+    }
+    Ok(())
+}
+
+/// An entry of the document's list `key`.
+fn item<'a, T>(list: &'a [T], key: &str, index: usize) -> Read<&'a T> {
+    list.get(index).ok_or_else(|| {
+        let (index, count) = (index.cast_signed(), list.len());
+        format!("{key}[{index}] is out of range, as there are {count}; correct the index, or export the file again")
+    })
+}
+
+/// How messages refer to an entry of the list `key`.
+fn label(key: &str, index: usize, name: &Option<String>) -> String {
+    name.as_ref().map_or_else(|| format!("{key}[{index}]"), |name| format!("{key}[{index}] {name:?}"))
+}
+
+trait Within {
+    /// Puts the name of the enclosing element before any error.
+    fn within(self, place: impl FnOnce() -> String) -> Self;
+}
+
+impl<T> Within for Read<T> {
+    fn within(self, place: impl FnOnce() -> String) -> Self {
+        self.map_err(|problem| format!("{}: {problem}", place()))
+    }
+}

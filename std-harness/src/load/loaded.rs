@@ -1,0 +1,135 @@
+//! A compiled rig, and the other forms in which it can be written.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sinew_core::{ClipId, RigImage};
+
+use crate::asset::Asset;
+use crate::error::suggest;
+use crate::import::notes::Notes;
+use crate::model::{Compression, Model};
+use crate::{Error, export};
+
+/// A rig that is ready to simulate.
+#[derive(Clone)]
+pub struct Loaded {
+    /// The compiled rig.
+    pub image: RigImage,
+    /// What was mended or left out. Each names the file.
+    pub warnings: Vec<String>,
+    /// What compression did to each clip, if the rig asked for it.
+    pub compression: Vec<Compression>,
+    pub(super) file: String,
+    /// Present if a model was read from its own file.
+    pub(super) imported: Option<Arc<Imported>>,
+}
+
+pub(super) struct Imported {
+    /// Its paths lead from the working folder.
+    pub asset: Asset,
+    pub model: Model,
+}
+
+impl Loaded {
+    pub(super) fn new(file: &str, image: RigImage) -> Self {
+        Self { image, warnings: Vec::new(), compression: Vec::new(), file: file.to_owned(), imported: None }
+    }
+
+    /// The rig as editable TOML, which compiles to the same bytes. The paths of its model's files are absolute.
+    pub fn to_toml(&self) -> Result<String, Error> {
+        self.toml(None)
+    }
+
+    /// The same for a file in `folder`, from where those paths then lead.
+    pub fn to_toml_in(&self, folder: &Path) -> Result<String, Error> {
+        self.toml(Some(folder))
+    }
+
+    fn toml(&self, folder: Option<&Path>) -> Result<String, Error> {
+        match self.with_sources()?.imported.as_deref() {
+            Some(Imported { asset, .. }) => {
+                Ok(asset.to_toml(asset.model.as_ref().map(|model| model.seen_from(folder))))
+            }
+            None => super::editable_text(&self.file, &self.image).map(str::to_owned),
+        }
+    }
+
+    /// The model as a GLB file, and warnings about what that could not hold.
+    pub fn to_glb(&self) -> Result<(Vec<u8>, Vec<String>), Error> {
+        let (loaded, mut notes) = (self.with_sources()?, Notes::default());
+        let model = loaded.imported_model().ok_or_else(|| self.has_no_model())?;
+        let bytes = export::glb(model, &mut notes);
+        let bytes =
+            bytes.ok_or_else(|| Error::new(&self.file, "is over the 4 GB that a GLB holds; split the model"))?;
+        if !self.compression.is_empty() {
+            notes.file("a GLB keeps every key; for compressed clips, write a .rig");
+        }
+        Ok((bytes, notes.into_warnings().map(|warning| format!("{}: {warning}", self.file)).collect()))
+    }
+
+    /// A compiled rig holds too little of its model to write it out, so the model's files are read again.
+    fn with_sources(&self) -> Result<Self, Error> {
+        if self.imported.is_some() || self.image.rig().model().is_none() {
+            return Ok(self.clone());
+        }
+        let again = super::recompile(&self.file, &self.image, &super::LoadOptions::default(), &mut Vec::new())?;
+        if again.image.as_bytes() != self.image.as_bytes() {
+            return Err(Error::new(
+                &self.file,
+                "its model's files have changed since it was compiled; convert those instead",
+            ));
+        }
+        Ok(again)
+    }
+
+    /// The skeleton, meshes and clips, or an error that says how to give the rig some.
+    pub fn model(&self) -> Result<sinew_core::Model<'_>, Error> {
+        self.image.rig().model().ok_or_else(|| self.has_no_model())
+    }
+
+    /// The clip with this name, or else with this index.
+    pub fn find_clip(&self, name: &str) -> Result<ClipId, Error> {
+        let model = self.model()?;
+        let names: Vec<&str> = model.clips().filter_map(|id| Some(model.clip(id)?.name())).collect();
+        let by_index = || model.clips().nth(name.parse().ok()?);
+        // Blender calls a take "Armature|walk".
+        let mut by_ending = model.clips().zip(&names).filter(|(_, whole)| whole.rsplit('|').next() == Some(name));
+        let only_ending = || by_ending.next().filter(|_| by_ending.next().is_none()).map(|found| found.0);
+        model.find_clip(name).or_else(by_index).or_else(only_ending).ok_or_else(|| {
+            let fix = match names.len() {
+                0 => "the model has none, so add a file of them with --clips".to_owned(),
+                count if name.parse::<i64>().is_ok() => format!("use an index from 0 to {}", count - 1),
+                _ => suggest(name, names.iter().copied()),
+            };
+            Error::new(&self.file, format!("there is no clip {name:?}; {fix}"))
+        })
+    }
+
+    /// The first clip of the last file of clips, if there is such a file.
+    pub fn last_file_clip(&self) -> Option<ClipId> {
+        self.imported_model()?.first_clips.last().map(|&index| ClipId::new(index as u32))
+    }
+
+    /// For a VRM, its own name for each humanoid bone, such as `leftUpperArm`, with the name of that node.
+    pub fn humanoid(&self) -> impl Iterator<Item = (&str, &str)> {
+        let model = self.imported_model().into_iter();
+        model.flat_map(|model| {
+            model.humanoid.iter().map(|(role, bone)| (role.as_str(), model.bones[*bone].name.as_str()))
+        })
+    }
+
+    /// The files that the model was read from.
+    pub fn model_files(&self) -> impl Iterator<Item = &str> {
+        self.imported.iter().flat_map(|imported| &imported.asset.model).flat_map(|model| model.paths())
+    }
+
+    pub(crate) fn imported_model(&self) -> Option<&Model> {
+        self.imported.as_deref().map(|imported| &imported.model)
+    }
+
+    fn has_no_model(&self) -> Error {
+        let fix = "give a glTF, FBX or BVH file, or name one in the rig as model = \"FILE\"";
+        Error::new(&self.file, format!("this rig has no skeleton, meshes or clips; {fix}"))
+    }
+}

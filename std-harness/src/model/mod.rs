@@ -1,0 +1,127 @@
+//! A skeleton with its meshes and clips, in floats, whichever kind of file it came from.
+//!
+//! ```text
+//! glTF, FBX, BVH -> Model -> metres, Y up -> clips of other files -> fold scales -> definitions
+//!                                                                 -> .glb
+//! ```
+
+mod bind;
+mod check;
+mod clip;
+mod compress;
+mod fold;
+mod lower;
+mod mesh;
+mod settings;
+mod source;
+mod space;
+
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+
+pub(crate) use clip::{Channel, Clip, Interpolation, Track};
+pub use compress::Compression;
+pub(crate) use mesh::{Attribute, Binding, BlendShape, Influence, Mesh, Offset, ShapeTarget, Skin, Surface};
+pub(crate) use settings::{ClipSettings, Level, Mask, RootMotion};
+pub use source::is_model_file;
+pub(crate) use source::{BvhPositions, ModelFile, ModelSource, SkinningMethod};
+pub(crate) use space::{Space, Up};
+
+use crate::import::gltf::Materials;
+
+#[derive(Clone, Default)]
+pub(crate) struct Model {
+    /// Every node, in the order of the file, so a child may come before its parent.
+    pub bones: Vec<Bone>,
+    pub meshes: Vec<Mesh>,
+    pub morphs: Vec<Morph>,
+    pub clips: Vec<Clip>,
+    /// A VRM's own name for each humanoid bone, such as `leftUpperArm`, with the bone's index.
+    pub humanoid: Vec<(String, usize)>,
+    /// For each file of clips, the index of the first clip that it gave.
+    pub first_clips: Vec<usize>,
+    /// The file's own unit and up axis.
+    pub space: Space,
+    /// Those of a glTF source, kept for export.
+    pub materials: Option<Materials>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Bone {
+    pub name: String,
+    pub parent: Option<usize>,
+    /// The stored pose, in the parent's space.
+    pub rest: Local,
+}
+
+/// A weight that clips can animate and blend shapes follow.
+#[derive(Clone, Debug)]
+pub(crate) struct Morph {
+    pub name: String,
+    pub rest: f64,
+}
+
+/// Scales, then turns, then moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Local {
+    pub translation: DVec3,
+    pub rotation: DQuat,
+    pub scale: DVec3,
+}
+
+impl Local {
+    pub const IDENTITY: Self = Self { translation: DVec3::ZERO, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
+
+    /// Leaves out any shear. A mirror becomes a negative scale on X, and a flattened axis a scale of 0.
+    pub fn from_matrix(matrix: DAffine3) -> Self {
+        let axes = [0, 1, 2].map(|axis| matrix.matrix3.col(axis));
+        let mut scale = DVec3::from(axes.map(DVec3::length));
+        let [mut x, y, z] = axes.map(DVec3::normalize_or_zero);
+        if x.cross(y).dot(z) < 0.0 {
+            (x, scale.x) = (-x, -scale.x);
+        }
+        let x = x.try_normalize().or(y.cross(z).try_normalize());
+        let x = x.unwrap_or_else(|| (y + z).normalize_or(DVec3::Z).any_orthonormal_vector());
+        let y = y.reject_from_normalized(x).try_normalize().or(z.cross(x).try_normalize());
+        let y = y.unwrap_or_else(|| x.any_orthonormal_vector());
+        let rotation = DQuat::from_mat3(&DMat3::from_cols(x, y, x.cross(y))).normalize();
+        Self { translation: matrix.translation, rotation, scale }
+    }
+
+    pub fn matrix(self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+}
+
+impl Model {
+    /// The bones with parents before children, and otherwise in their own order. The hierarchy must have no cycle.
+    pub fn parents_first(&self) -> Vec<usize> {
+        let mut is_placed = vec![false; self.bones.len()];
+        let mut order = Vec::with_capacity(self.bones.len());
+        for bone in 0..self.bones.len() {
+            let start = order.len();
+            let line = std::iter::successors(Some(bone), |&bone| self.bones[bone].parent);
+            order.extend(line.take_while(|&bone| !std::mem::replace(&mut is_placed[bone], true)));
+            order[start..].reverse();
+        }
+        order
+    }
+
+    /// Each bone's stored pose in model space.
+    pub fn rest_matrices(&self) -> Vec<DAffine3> {
+        let mut matrices = vec![DAffine3::IDENTITY; self.bones.len()];
+        for index in self.parents_first() {
+            let Bone { parent, rest, .. } = &self.bones[index];
+            matrices[index] = parent.map_or(DAffine3::IDENTITY, |parent| matrices[parent]) * rest.matrix();
+        }
+        matrices
+    }
+
+    fn tracks_mut(&mut self) -> impl Iterator<Item = &mut Track> {
+        self.clips.iter_mut().flat_map(|clip| &mut clip.tracks)
+    }
+}
+
+/// The most that a matrix stretches any of the three axes.
+fn stretch(matrix: &DAffine3) -> f64 {
+    (0..3).map(|axis| matrix.matrix3.col(axis).length()).fold(0.0, f64::max)
+}

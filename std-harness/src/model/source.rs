@@ -1,0 +1,198 @@
+//! What a rig file says about its model, and reading the files that it names.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::{ClipSettings, Level, Mask, Model, Up};
+use crate::Error;
+use crate::import::notes::Notes;
+use crate::import::{bvh, fbx, gltf};
+
+/// The `model` table of a rig file.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ModelSource {
+    pub file: ModelFile,
+    /// Files whose clips are bound to the skeleton by bone name.
+    pub clip_files: Vec<ModelFile>,
+    /// How far compression of the clips may move a bone or a vertex, in m.
+    pub clip_error: Option<f64>,
+    /// In place of what each skin says.
+    pub skinning: Option<SkinningMethod>,
+    /// The most that a vertex keeps.
+    pub influences: Option<u32>,
+    /// Leaves the meshes out of the compiled rig.
+    pub drops_meshes: bool,
+    pub hash_vertices: bool,
+    /// How many clips can play at once.
+    pub layers: Option<u32>,
+    pub clips: Vec<ClipSettings>,
+    pub masks: Vec<Mask>,
+    /// Level 1, and each coarser one.
+    pub levels: Vec<Level>,
+}
+
+/// A file, and what to take in place of what it states or suggests.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ModelFile {
+    pub path: String,
+    /// Metres in one unit.
+    pub unit: Option<f64>,
+    pub up: Option<Up>,
+    pub bvh_positions: Option<BvhPositions>,
+}
+
+/// What the position channels of a BVH file do to a joint's OFFSET.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BvhPositions {
+    Replace,
+    Add,
+}
+
+impl BvhPositions {
+    pub const WORDS: &[(&str, Self)] = &[("replace", Self::Replace), ("add", Self::Add)];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SkinningMethod {
+    Linear,
+    DualQuaternion,
+}
+
+impl SkinningMethod {
+    pub const WORDS: &[(&str, Self)] = &[("linear", Self::Linear), ("dual_quaternion", Self::DualQuaternion)];
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Gltf,
+    Fbx,
+    Bvh,
+}
+
+fn format(path: &str) -> Option<Format> {
+    match Path::new(path).extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "gltf" | "glb" | "vrm" | "vrma" => Some(Format::Gltf),
+        "fbx" => Some(Format::Fbx),
+        "bvh" => Some(Format::Bvh),
+        _ => None,
+    }
+}
+
+/// Whether `path` ends like the name of a glTF, VRM, FBX or BVH file.
+pub fn is_model_file(path: &str) -> bool {
+    format(path).is_some()
+}
+
+impl ModelSource {
+    /// The model in metres and Y up, with all of its clips. Each warning names its file.
+    pub fn read(&self, warnings: &mut Vec<String>) -> Result<Model, Error> {
+        let mut model = self.file.read(warnings)?;
+        for file in &self.clip_files {
+            let (donor, mut notes) = (file.read(warnings)?, Notes::default());
+            let is_unit_unknown = file.unit.is_none() && format(&file.path) == Some(Format::Bvh);
+            let first = model.clips.len();
+            model.bind_clips(&donor, is_unit_unknown, &mut notes).map_err(|problem| Error::new(&file.path, problem))?;
+            model.first_clips.push(first);
+            // Exporters call a file's only clip something like "Take 001", so the file's name says more.
+            if let [only] = &mut model.clips[first..] {
+                only.name = file.stem();
+            }
+            warnings.extend(notes.into_warnings().map(|warning| format!("{}: {warning}", file.path)));
+        }
+        model.name_parts();
+        if let Some(method) = self.skinning {
+            for skin in model.meshes.iter_mut().filter_map(|mesh| mesh.skin.as_mut()) {
+                let count = if method == SkinningMethod::DualQuaternion { skin.influences.len() } else { 0 };
+                skin.dual_quaternion_shares = vec![1.0; count];
+            }
+        }
+        Ok(model)
+    }
+
+    /// How far compression may move a bone or a vertex in this clip, in m. 0 keeps every key.
+    pub fn error_allowed(&self, clip: &str) -> f64 {
+        let own = self.clips.iter().rev().filter(|settings| settings.name == clip).find_map(|settings| settings.error);
+        own.or(self.clip_error).unwrap_or(0.0)
+    }
+
+    /// The same, with every path changed.
+    fn with_paths(&self, change: impl Fn(&Path) -> PathBuf) -> Self {
+        let mut source = self.clone();
+        for file in [&mut source.file].into_iter().chain(&mut source.clip_files) {
+            file.path = change(Path::new(&file.path)).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        }
+        source
+    }
+
+    /// For paths that were written in a rig file in `folder`.
+    pub fn under(&self, folder: &Path) -> Self {
+        self.with_paths(|path| folder.join(path))
+    }
+
+    /// With no folders, so that a compiled rig does not depend on where its files lie.
+    pub fn without_folders(&self) -> Self {
+        self.with_paths(|path| path.file_name().unwrap_or_default().into())
+    }
+
+    /// For a rig file in `folder`. A path is absolute if there is no folder, or if the two share only the root.
+    pub fn seen_from(&self, folder: Option<&Path>) -> Self {
+        let whole = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+        let top = |path: &Path| {
+            path.components().find(|part| matches!(part, Component::Normal(_))).map(|part| part.as_os_str().to_owned())
+        };
+        let folder = folder.and_then(whole);
+        self.with_paths(|path| {
+            // The name itself is kept even if it is a link, since the compiled rig holds it.
+            let parts = path.parent().and_then(whole).zip(path.file_name());
+            let path = parts.map_or_else(|| path.to_owned(), |(parent, name)| parent.join(name));
+            let near = folder.as_ref().filter(|folder| top(folder) == top(&path));
+            near.and_then(|folder| pathdiff::diff_paths(&path, folder)).unwrap_or(path)
+        })
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        [&self.file].into_iter().chain(&self.clip_files).map(|file| file.path.as_str())
+    }
+}
+
+impl ModelFile {
+    pub fn new(path: impl Into<String>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    /// Its name without folder or extension.
+    pub fn stem(&self) -> String {
+        Path::new(&self.path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn read(&self, all_warnings: &mut Vec<String>) -> Result<Model, Error> {
+        let (file, mut warnings) = (self.path.as_str(), Vec::new());
+        let refuse = |problem: &str| Error::new(file, problem);
+        let format = format(file).ok_or_else(|| {
+            refuse("this is not a kind of file that holds a model; give a .gltf, .glb, .vrm, .vrma, .fbx or .bvh file")
+        })?;
+        let bytes = crate::load::read(file)?;
+        if bytes.starts_with(b"version https://git-lfs") {
+            return Err(refuse("this is a Git LFS pointer, not the model; fetch it with `git lfs pull`"));
+        }
+        let mut model = match format {
+            Format::Gltf => gltf::import(file, &bytes, &mut warnings),
+            Format::Fbx => fbx::import(file, &bytes, &mut warnings),
+            Format::Bvh => bvh::import(file, &bytes, self, &mut warnings),
+        }?;
+        if model.bones.is_empty() {
+            return Err(refuse(
+                "it has no nodes; check that the file is whole, and export it with its objects selected",
+            ));
+        }
+        model.name_parts();
+        model.check_numbers().map_err(|problem| refuse(&problem))?;
+        model.space.unit = self.unit.unwrap_or(model.space.unit);
+        if let Some(up) = self.up {
+            (model.space.turn, model.space.is_mirrored) = (up.turn(), false);
+        }
+        model.convert_space();
+        model.check_numbers().map_err(|problem| refuse(&problem))?;
+        all_warnings.extend(warnings.iter().map(|warning| format!("{file}: {warning}")));
+        Ok(model)
+    }
+}

@@ -1,0 +1,120 @@
+//! Models through the real `sinew` binary. The three `arm` files beside this one hold two bones of 1 m each, so that
+//! every answer has a closed form.
+
+mod bad_files;
+mod corpus;
+mod formats;
+
+use std::fs;
+use std::process::Command;
+
+use glam::DVec3;
+use serde_json::Value;
+use tempfile::TempDir;
+
+const GLTF: &str = include_str!("arm.gltf");
+const FBX: &str = include_str!("arm.fbx");
+const BVH: &str = include_str!("arm.bvh");
+
+/// A folder that holds `arm.gltf`, `arm.fbx` and `arm.bvh`.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        for (name, text) in [("arm.gltf", GLTF), ("arm.fbx", FBX), ("arm.bvh", BVH)] {
+            folder.write(name, text);
+        }
+        folder
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(&path, contents)).unwrap();
+        self
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    /// Standard output and standard error of `sinew` with the words of `line`, which must exit with `status`.
+    #[track_caller]
+    fn sinew(&self, status: i32, line: &str) -> [String; 2] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sinew"));
+        let output = command.args(line.split_whitespace()).current_dir(&self.0).output().unwrap();
+        let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        assert_eq!(output.status.code(), Some(status), "sinew {line}\n{out}{err}");
+        [out, err]
+    }
+
+    #[track_caller]
+    fn assert_refuses(&self, line: &str, parts: &[&str]) {
+        assert_has(&self.sinew(2, line)[1], parts);
+    }
+
+    /// Those of every mesh, from `sinew pose` with `arguments`.
+    #[track_caller]
+    fn vertices(&self, arguments: &str) -> Vec<DVec3> {
+        meshes(&self.sinew(0, &format!("pose {arguments} --obj -"))[0]).concat()
+    }
+
+    #[track_caller]
+    fn joint(&self, arguments: &str, name: &str) -> DVec3 {
+        let joints = joints(&self.sinew(0, &format!("pose {arguments} --joints -"))[0]);
+        joints.iter().find(|joint| joint.0 == name).unwrap().1
+    }
+
+    #[track_caller]
+    fn info(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.sinew(0, &format!("info {arguments} --json"))[0]).unwrap()
+    }
+}
+
+/// `arm.gltf` with each of these JSON pointers set, whether or not its last key is there.
+fn gltf_with(changes: &[(&str, Value)]) -> String {
+    let mut document: Value = serde_json::from_str(GLTF).unwrap();
+    for (pointer, value) in changes {
+        let (parent, key) = pointer.rsplit_once('/').unwrap();
+        match document.pointer_mut(parent).unwrap() {
+            Value::Array(list) => list[key.parse::<usize>().unwrap()] = value.clone(),
+            table => table[key] = value.clone(),
+        }
+    }
+    document.to_string()
+}
+
+#[track_caller]
+fn replaced(text: &str, old: &str, new: &str) -> String {
+    assert!(text.contains(old), "no {old:?}");
+    text.replacen(old, new, 1)
+}
+
+fn point<'a>(numbers: impl Iterator<Item = &'a str>) -> DVec3 {
+    DVec3::from_slice(&Vec::from_iter(numbers.map(|number| number.parse().unwrap())))
+}
+
+/// The vertices of each object of an OBJ file.
+fn meshes(obj: &str) -> Vec<Vec<DVec3>> {
+    let vertex = |line: &str| Some(point(line.strip_prefix("v ")?.split_whitespace()));
+    obj.split("\no ").map(|object| object.lines().filter_map(vertex).collect()).collect()
+}
+
+/// The rows of `--joints`, if no name has a comma.
+fn joints(table: &str) -> Vec<(String, DVec3)> {
+    let rows = table.strip_prefix("name,x,y,z\n").unwrap().lines().map(|line| line.split_once(',').unwrap());
+    rows.map(|(name, position)| (name.to_owned(), point(position.split(',')))).collect()
+}
+
+#[track_caller]
+fn assert_at(got: DVec3, wanted: impl Into<DVec3>) {
+    let wanted = wanted.into();
+    assert!(got.distance(wanted) <= 1e-5 * wanted.length().max(1.0), "{got} is not {wanted}");
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
