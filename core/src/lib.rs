@@ -34,6 +34,7 @@ mod compile;
 mod control;
 mod dynamics;
 mod geom;
+mod ik;
 mod num;
 mod pose;
 mod rig;
@@ -42,7 +43,7 @@ mod state;
 pub mod trace;
 mod world;
 
-pub use compile::{CompileError, Problem};
+pub use compile::{CompileError, Cycle, Problem};
 pub use fixed;
 pub use geom::{Affine, Pose, Quat, Transform, Vec3};
 pub use num::{Fx, Real};
@@ -51,7 +52,8 @@ pub use rig::RigImage;
 pub use rig::def::*;
 pub use rig::{BodyId, BodyInfo, Command, ImageError, JointId, JointInfo, Place, Rig, ShapeId};
 pub use rig::{
-    BoneId, Clip, ClipId, ControlId, MaskId, Mesh, MeshId, Model, MorphId, OutputId, Pruning, SkinId, SliderId,
+    BoneId, Clip, ClipId, ControlId, MaskId, Mesh, MeshId, Model, MorphId, NodeId, OutputId, Pruning, SkinId, SliderId,
+    StateId, TriggerId,
 };
 pub use skin::{Detail, PaletteLayout, PosedMesh, Vertex};
 pub use state::{Contact, Event, Flags, StateField, hash_state};

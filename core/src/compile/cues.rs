@@ -1,14 +1,14 @@
 //! Checks a rig's cues by giving each to a spare copy of its body, joint or layer, and stores them.
 
 use super::error::{CompileError, Problem};
-use super::model::RANGE;
+use super::model::{RANGE, SHARE};
 use crate::clip::start_playback;
 use crate::dynamics::{Field, give_to_body, give_to_joint};
 use crate::geom::{Position, Rotation};
 use crate::num::Fx;
-use crate::rig::def::{ModelDef, Parameter, RigDef};
+use crate::rig::def::{ModelDef, NodeKind, Parameter, RigDef};
 use crate::rig::records::{BodyRecord, Clock, CueRecord, JointRecord};
-use crate::rig::{Command, Place};
+use crate::rig::{Command, NodeId, Place};
 use crate::state::JointParts;
 use crate::state::model::Layer;
 use crate::state::records::BodyState;
@@ -28,7 +28,9 @@ pub fn write_cues(
         }
         let place = Place::Cue(index);
         match cue.command.subject() {
-            Place::Rig | Place::Body(_) | Place::Joint(_) => rehearse(place, cue.command, bodies, joints, clock)?,
+            Place::Rig | Place::Body(_) | Place::Joint(_) if !matches!(cue.command, Command::Strength(..)) => {
+                rehearse(place, cue.command, bodies, joints, clock)?
+            }
             Place::Output(id) => _ = place.within("command", rig.outputs, id.0)?,
             _ => check_for_model(
                 place,
@@ -90,7 +92,7 @@ fn check_for_model(place: Place, command: Command, model: &ModelDef) -> Result<(
         if let Place::Layer(layer) = command.subject() {
             clamp.count("layer", layer as usize, [0, model.layers - 1]);
         }
-        let mut layer = Layer::SILENT;
+        let (mut layer, node) = (Layer::SILENT, |id: NodeId| model.nodes.get(id.index()).map(|node| node.kind));
         match command {
             Command::Play(_, def) => {
                 model.check_play(place, &def)?;
@@ -111,7 +113,17 @@ fn check_for_model(place: Place, command: Command, model: &ModelDef) -> Result<(
                 };
                 clamp.fx("value", value, range);
             }
-            _ => (),
+            Command::PlaceControl(control, pose) => {
+                place.within("command", model.controls, control.0).and(place.pose("pose", pose))?;
+            }
+            Command::Trigger(trigger) => _ = place.within("command", model.triggers, trigger.0)?,
+            Command::Strength(joint, share) if model.muscles.iter().any(|muscle| muscle.joint == joint) => {
+                clamp.fx("strength", share, SHARE);
+            }
+            Command::SwitchToIk(id) | Command::SwitchToFk(id) if matches!(node(id), Some(NodeKind::TwoBoneIk(_) | NodeKind::ChainIk(_))) => (),
+            Command::Attach(id, holder) if matches!(node(id), Some(NodeKind::Socket(def)) if def.holders.contains(&holder)) => (),
+            Command::Detach(id) if matches!(node(id), Some(NodeKind::Socket(_))) => (),
+            _ => return Err(place.error("command", Problem::Missing)),
         }
         Ok(())
     })

@@ -1,7 +1,7 @@
 //! What can be wrong with a definition.
 
 use crate::num::{Fx, Packed, Real};
-use crate::rig::Place;
+use crate::rig::{ControlId, NodeId, Place};
 use crate::state::Clamp;
 use core::fmt;
 
@@ -59,8 +59,59 @@ pub enum Problem {
     NotARoot,
     /// An output's table turns back or levels off.
     NotOneWay,
+    /// An expression cannot be read.
+    Syntax {
+        /// The character at which it goes wrong, counting from 1.
+        at: usize,
+        /// What should have been there.
+        expected: &'static str,
+    },
+    /// Controls and nodes wait for one another.
+    Cycle(Cycle),
+    /// A node is to set a signal that can only be read.
+    ReadOnly,
+    /// A bone of a chain is not below the one before it.
+    NotAChain,
+    /// A limb is straight at rest, and nothing says which way it bends.
+    Straight,
+    /// A transition joins states of two layers.
+    OtherLayer,
+    /// A muscle's joint has a body with no bone.
+    Unbound,
     /// The buffer is smaller than [`RigDef::words_needed`](crate::RigDef::words_needed), or the image would pass 4 GB.
     NoRoom,
+}
+
+/// The members of a dependency cycle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cycle {
+    /// Controls are numbered first.
+    steps: [u16; 20],
+    count: u16,
+    controls: u16,
+}
+
+impl Cycle {
+    /// The most controls and nodes that a model can have.
+    pub(super) const STEPS_MAX: u32 = 1 << 14;
+
+    pub(super) fn new(members: &[u32], controls: u32) -> Self {
+        let steps = core::array::from_fn(|k| members.get(k).map_or(0, |&step| step as u16));
+        Self { steps, count: members.len() as u16, controls: controls as u16 }
+    }
+
+    /// How many members it has.
+    pub fn count(&self) -> usize {
+        self.count.into()
+    }
+
+    /// The first 20 of them. Each waits for the next, and the last of all for the first.
+    pub fn members(&self) -> impl Iterator<Item = Place> + '_ {
+        self.steps.iter().take(self.count()).map(|&step| match step.checked_sub(self.controls) {
+            Some(node) => Place::Node(NodeId(node.into())),
+            None => Place::Control(ControlId(step.into())),
+        })
+    }
 }
 
 impl fmt::Display for CompileError {
@@ -98,6 +149,15 @@ impl fmt::Display for CompileError {
             Problem::NotOneWay => {
                 f.write_str("turns back or levels off; make the signals rise, and the outputs all rise or all fall")
             }
+            Problem::Syntax { at, expected } => write!(f, "goes wrong at character {at}; expected {expected}"),
+            Problem::Cycle(_) => f.write_str("depends on its own result; take one link out of the cycle"),
+            Problem::ReadOnly => f.write_str("can only be read; set a slider, a morph, a control or a joint's target"),
+            Problem::NotAChain => f.write_str("are not a chain; list each bone after one of its ancestors"),
+            Problem::Straight => f.write_str(
+                "is not known, since the limb is straight at rest; give a hinge, or a pole off the limb's line",
+            ),
+            Problem::OtherLayer => f.write_str("is a state of another layer; join states of one layer"),
+            Problem::Unbound => f.write_str("has a body that no bone is bound to; bind both of its bodies"),
             Problem::NoRoom => f.write_str("does not fit; give a buffer of `words_needed` words, or split the rig"),
         }
     }

@@ -1,6 +1,7 @@
 //! From definitions to a rig image, in integers, so that every machine writes the same bytes.
 
 mod body;
+mod control;
 mod cues;
 mod error;
 mod joint;
@@ -12,7 +13,7 @@ mod ties;
 mod trees;
 mod writer;
 
-pub use error::{CompileError, Problem};
+pub use error::{CompileError, Cycle, Problem};
 
 use crate::num::{Fx, Long, Real, Wide};
 use crate::rig::def::{RigDef, SpringLaw};
@@ -24,6 +25,7 @@ use crate::rig::records::{
 };
 use crate::rig::{BodyId, JointId, Place, Rig, swap_to_stored};
 use crate::state::{Layout, State, cut};
+use control::Controls;
 use writer::Writer;
 use xxhash_rust::xxh64::xxh64;
 
@@ -47,7 +49,7 @@ impl RigDef<'_> {
     pub fn words_needed(&self) -> usize {
         // A faulty definition is counted as far as its fault, which compiling then reports.
         let (mut heap, mut meshes) = (Writer::new(&mut []), Writer::new(&mut []));
-        if let (Ok(_), Some(model)) = (self.write_heap(&mut heap), &self.model) {
+        if let (Ok(_), Some(model)) = (self.write_heap(&mut [], &mut heap), &self.model) {
             _ = model::write_meshes(model, &mut [], &mut [], &mut meshes);
         }
         let records = self.record_words(&self.counts(self.joints.len() as u32));
@@ -56,7 +58,8 @@ impl RigDef<'_> {
     }
 
     fn work_words(&self) -> usize {
-        trees::work_words(self.bodies.len(), self.joints.len()) + self.model.map_or(0, |model| model.bones.len())
+        trees::work_words(self.bodies.len(), self.joints.len())
+            + self.model.as_ref().map_or(0, |model| model.bones.len().max(Controls { rig: self, model }.work_words()))
     }
 
     /// Checks the definition and compiles it to the start of `buffer`, with no heap.
@@ -70,17 +73,17 @@ impl RigDef<'_> {
         let buffer = buffer.get_mut(..needed).filter(|_| fits).ok_or(no_room)?;
         buffer.fill(0);
         let (image, work) = buffer.split_at_mut(needed - self.work_words());
-        let (work, bone_work) = work.split_at_mut(trees::work_words(self.bodies.len(), self.joints.len()));
+        let (work, model_work) = work.split_at_mut(trees::work_words(self.bodies.len(), self.joints.len()));
         let mut counts = self.counts(trees::choose(self, work));
         let (mut records, rest) = image.split_at_mut(self.record_words(&counts));
 
         let mut heap = Writer::new(rest);
-        (counts.model, counts.heap_words) = (self.write_heap(&mut heap)?, heap.len() as u32);
+        (counts.model, counts.heap_words) = (self.write_heap(model_work, &mut heap)?, heap.len() as u32);
         let (heap, rest) = rest.split_at_mut_checked(counts.heap_words as usize).ok_or(no_room)?;
         let (mut heap, mut meshes) = (Writer::new(heap), Writer::new(rest));
         let record = heap.item::<ModelRecord>(Span { start: counts.model, count: 1 }, 0).copied();
         if let Some((model, record)) = self.model.as_ref().zip(record) {
-            model::write_meshes(model, heap.items(record.bones), bone_work, &mut meshes)?;
+            model::write_meshes(model, heap.items(record.bones), &mut model_work[..model.bones.len()], &mut meshes)?;
         }
         let (mesh_words, names) = (meshes.len(), self.names().count());
         let swapped = records.len() + counts.heap_words as usize + mesh_words + names;
@@ -109,10 +112,12 @@ impl RigDef<'_> {
     }
 
     /// Writes the outputs and the model, and gives the offset of the model's record.
-    fn write_heap(&self, heap: &mut Writer) -> Result<u32, CompileError> {
+    fn write_heap(&self, work: &mut [u32], heap: &mut Writer) -> Result<u32, CompileError> {
         self.write_outputs(heap)?;
-        let record = self.model.map(|model| model.write(heap)).transpose()?;
-        Ok(record.map_or(NONE, |record| heap.push(record)))
+        let Some(model) = &self.model else { return Ok(NONE) };
+        let record = model.write(heap)?;
+        let graph = Controls { rig: self, model }.write(work, heap)?;
+        Ok(heap.push(ModelRecord { graph, ..record }))
     }
 
     /// All but the scratch pools, which take no room in the image, given how many joints close loops.

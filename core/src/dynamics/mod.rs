@@ -66,10 +66,12 @@ impl Dynamics<'_> {
         self.scratch.coupling.launched = self.state.progress.tick == 0;
     }
 
-    /// Drift, kick, drift. Between ticks, poses and velocities belong to the same instant.
-    pub fn advance(&mut self) {
+    /// Drift, kick, drift. Between ticks, poses and velocities belong to the same instant. `aim` may move the drives'
+    /// targets before each substep.
+    pub fn advance(&mut self, aim: &mut dyn FnMut(&mut Self, u32)) {
         let substeps = self.rig.settings.substeps;
         for substep in 0..substeps {
+            aim(self, substep);
             if substep == 0 && self.scratch.coupling.launched && self.rig.settings.counts.contacts != 0 {
                 self.launch();
             } else {

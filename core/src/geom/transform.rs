@@ -33,6 +33,15 @@ impl Transform {
     pub const fn at(translation: Vec3) -> Self {
         Self::new(translation, Quat::IDENTITY, Vec3::new(Fx::ONE, Fx::ONE, Fx::ONE))
     }
+
+    /// Without its scale.
+    pub(crate) fn pose(self) -> Pose {
+        Pose::new(self.translation, self.rotation)
+    }
+
+    pub(crate) fn with_pose(self, pose: Pose) -> Self {
+        Self::new(pose.position, pose.rotation, self.scale)
+    }
 }
 
 impl Default for Transform {

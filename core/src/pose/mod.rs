@@ -1,5 +1,9 @@
 //! A pose in local space, and the same in model space.
 
+mod skeleton;
+
+pub use skeleton::Skeleton;
+
 use crate::geom::{Affine, Transform};
 use crate::num::{Fx, Long};
 use crate::rig::Model;

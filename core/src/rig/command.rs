@@ -1,7 +1,7 @@
 //! Commands: the only way in which the outside changes a simulation.
 
 use super::def::{DriveAxis, DriveDef, LinearLimit, Parameter, PlayDef, SwingLimit, TwistLimit};
-use super::id::{BodyId, JointId, OutputId, Place};
+use super::id::{BodyId, BoneId, ControlId, JointId, NodeId, OutputId, Place, TriggerId};
 use crate::geom::{Pose, Quat, Vec3};
 use crate::num::{Fx, Real};
 
@@ -61,12 +61,26 @@ pub enum Command {
     Seek(u32, Fx),
     /// Sets the speed of this layer's clip.
     Speed(u32, Fx),
-    /// Puts model space at this pose in the world. No body moves with it.
+    /// Puts model space at this pose in the world. The bodies that are bound to its bones go with it.
     PlaceModel(Pose),
     /// Sets a morph, a slider or one coordinate of a control, until it is set again.
     Set(Parameter, Fx),
     /// Takes a pulse width or bus position back through this output's table, and makes that its input or drive target.
     AimOutput(OutputId, Fx),
+    /// Sets a control's six coordinates so that its bone has this pose in the world, as far as their ranges allow.
+    PlaceControl(ControlId, Pose),
+    /// Moves an IK node's target and pole to the pose that the limb has, and its weight's slider to the top.
+    SwitchToIk(NodeId),
+    /// Moves the controls on an IK node's bones to the pose that the limb has, and its weight's slider to the bottom.
+    SwitchToFk(NodeId),
+    /// Puts a socket's item on this one of its holders.
+    Attach(NodeId, BoneId),
+    /// Leaves a socket's item where it is in the world.
+    Detach(NodeId),
+    /// Lets the transitions that wait for this trigger be taken, on this tick only.
+    Trigger(TriggerId),
+    /// Sets the strength of a joint's muscle, from 0 to 1. Its slider still multiplies that.
+    Strength(JointId, Fx),
 }
 
 impl Command {
@@ -80,6 +94,7 @@ impl Command {
             | Self::TargetLinearVelocity(joint, _)
             | Self::TargetAngularVelocity(joint, _)
             | Self::Drive(joint, ..)
+            | Self::Strength(joint, _)
             | Self::LinearLimit(joint, _)
             | Self::TwistLimit(joint, _)
             | Self::SwingLimit(joint, _) => Place::Joint(joint),
@@ -95,7 +110,11 @@ impl Command {
             | Self::Fade(layer, ..)
             | Self::Seek(layer, _)
             | Self::Speed(layer, _) => Place::Layer(layer),
-            Self::PlaceModel(_) => Place::Model,
+            Self::PlaceModel(_) | Self::Trigger(_) => Place::Model,
+            Self::PlaceControl(control, _) => Place::Control(control),
+            Self::SwitchToIk(node) | Self::SwitchToFk(node) | Self::Attach(node, _) | Self::Detach(node) => {
+                Place::Node(node)
+            }
             Self::Set(parameter, _) => parameter.place(),
             Self::AimOutput(output, _) => Place::Output(output),
         }

@@ -62,6 +62,18 @@ id! {
     ControlId
 }
 id! {
+    /// One of a model's nodes.
+    NodeId
+}
+id! {
+    /// One of a model's states.
+    StateId
+}
+id! {
+    /// One of a model's triggers.
+    TriggerId
+}
+id! {
     /// One of a rig's outputs.
     OutputId
 }
@@ -125,4 +137,14 @@ pub enum Place {
     Mask(MaskId),
     /// A layer that clips play on.
     Layer(u32),
+    /// A node of the control rig.
+    Node(NodeId),
+    /// A state of a machine.
+    State(StateId),
+    /// A transition between states.
+    Transition(u32),
+    /// A tie between a body and a bone.
+    Binding(u32),
+    /// A joint that follows the animation.
+    Muscle(u32),
 }

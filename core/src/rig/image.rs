@@ -260,6 +260,11 @@ impl<'a> Rig<'a> {
         self.outputs().find(|&id| self.output_name(id) == name)
     }
 
+    /// Record `index` of the section of the first state that starts at word `start`.
+    pub(crate) fn first_record<T: bytemuck::Pod>(&self, start: usize, index: u32) -> Option<T> {
+        Heap(self.first_state.stored()).item(Span { start: start as u32, count: index.checked_add(1)? }, index)
+    }
+
     pub(crate) fn output_records(&self) -> Table<'a, OutputRecord> {
         self.heap.table(Span { start: 0, count: self.settings.counts.outputs })
     }

@@ -16,7 +16,8 @@ mod wire;
 pub use check::ImageError;
 pub use command::Command;
 pub use id::{
-    BodyId, BoneId, ClipId, ControlId, JointId, MaskId, MeshId, MorphId, OutputId, Place, ShapeId, SkinId, SliderId,
+    BodyId, BoneId, ClipId, ControlId, JointId, MaskId, MeshId, MorphId, NodeId, OutputId, Place, ShapeId, SkinId,
+    SliderId, StateId, TriggerId,
 };
 pub use image::{BodyInfo, JointInfo, Rig};
 pub use model::{Clip, Mesh, Model, Pruning};

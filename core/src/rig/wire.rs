@@ -4,7 +4,7 @@ use super::command::Command;
 use super::def::{
     Blend, Coordinate, DriveAxis, DriveDef, LimitResponse, LinearLimit, Parameter, PlayDef, SwingLimit, TwistLimit,
 };
-use super::id::{BodyId, ClipId, ControlId, JointId, MaskId, MorphId, OutputId, SliderId};
+use super::id::{BodyId, BoneId, ClipId, ControlId, JointId, MaskId, MorphId, NodeId, OutputId, SliderId, TriggerId};
 use crate::geom::{Pose, Quat, Vec3};
 use crate::num::{Fx, Real};
 use fixed::types::I2F30;
@@ -65,11 +65,13 @@ const AXES: [DriveAxis; 6] =
     [DriveAxis::X, DriveAxis::Y, DriveAxis::Z, DriveAxis::Twist, DriveAxis::Swing, DriveAxis::Slerp];
 
 stored_as!(bool, u32, u32::from, |word| (word < 2).then_some(word == 1));
-stored_as!(BodyId, u32, |id| id.0, |word| Some(BodyId(word)));
-stored_as!(JointId, u32, |id| id.0, |word| Some(JointId(word)));
-stored_as!(ClipId, u32, |id| id.0, |word| Some(ClipId(word)));
-stored_as!(MaskId, u32, |id| id.0, |word| Some(MaskId(word)));
-stored_as!(OutputId, u32, |id| id.0, |word| Some(OutputId(word)));
+macro_rules! ids {
+    ($($id:ident),*) => {$(
+        stored_as!($id, u32, |id| id.0, |word| Some($id(word)));
+    )*};
+}
+
+ids!(BodyId, BoneId, ClipId, ControlId, JointId, MaskId, NodeId, OutputId, TriggerId);
 stored_as!(Blend, u32, |blend| blend as u32, |word| [Blend::Replace, Blend::Add, Blend::AddFromRest]
     .get(word as usize)
     .copied());
@@ -191,6 +193,13 @@ commands! {
     24 PlaceModel(pose)
     25 Set(parameter, value)
     26 AimOutput(output, value)
+    27 PlaceControl(control, pose)
+    28 SwitchToIk(node)
+    29 SwitchToFk(node)
+    30 Attach(node, holder)
+    31 Detach(node)
+    32 Trigger(trigger)
+    33 Strength(joint, share)
 }
 
 impl Command {

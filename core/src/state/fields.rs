@@ -1,11 +1,12 @@
 //! Names each word of a state, so that a report can say where two states differ.
 
 use super::Layout;
-use super::model::{Instance, Layer, ModelLayout};
+use super::model::{Instance, Layer, ModelLayout, Muscle};
 use super::records::{BodyState, ContactState, CoupledState, JointState, Progress, SlideState, SwingState, TouchState};
 use crate::num::{Packed, Real};
+use crate::rig::model::nodes::{MuscleRecord, NodeRecord};
 use crate::rig::model::records::Local;
-use crate::rig::{BodyId, BoneId, JointId, OutputId, Place, Rig};
+use crate::rig::{BodyId, BoneId, JointId, NodeId, OutputId, Place, Rig};
 use Format::{Count, Long, Scaled, Word};
 
 /// How a field's components are stored. A number is the count of fraction bits.
@@ -106,7 +107,16 @@ const LAYER: &[Field] = &[
     ("cross_fade_ticks", Count, 1),
     ("fade_goal", Word(30), 1),
     ("fade_ticks", Count, 1),
+    ("state", Count, 1),
 ];
+const MUSCLE: &[Field] = &[
+    ("last_animated_position", Long, 6),
+    ("last_animated_rotation", Word(30), 4),
+    ("animated_position", Long, 6),
+    ("animated_rotation", Word(30), 4),
+    ("strength", Word(30), 2),
+];
+const MEMORY: &[Field] = &[("memory", Count, 1)];
 const BONE: &[Field] = &[("translation", Long, 6), ("rotation", Word(30), 4), ("scale", Long, 6)];
 const VALUE: &[Field] = &[("value", Long, 2)];
 const INPUT: &[Field] = &[("input", Long, 2)];
@@ -130,6 +140,7 @@ const _: () = assert!(
         && 4 * words(TOUCH) == size_of::<TouchState>()
         && 4 * words(INSTANCE) == size_of::<Instance>()
         && 4 * words(LAYER) == size_of::<Layer>()
+        && 4 * words(MUSCLE) == size_of::<Muscle>()
         && 4 * words(BONE) == size_of::<Local>()
 );
 
@@ -175,6 +186,15 @@ impl Rig<'_> {
             (parts.bones, BONE, &|n| Some(Place::Bone(BoneId(n)))),
             (parts.scalars, VALUE, &parameter),
             (parts.inputs, INPUT, &parameter),
+            (parts.memory, MEMORY, &|n| {
+                let nodes = self.heap.table::<NodeRecord>(model?.record.graph.nodes);
+                Some(Place::Node(NodeId(nodes.partition_point(|node| node.memory <= n).checked_sub(1)? as u32)))
+            }),
+            (parts.muscles, MUSCLE, &|n| {
+                self.heap
+                    .item(model?.record.graph.muscles, n)
+                    .map(|muscle: MuscleRecord| Place::Joint(JointId(muscle.joint)))
+            }),
             (parts.layers, LAYER, &|n| Some(Place::Layer(n))),
             (parts.instance, INSTANCE, &|_| Some(Place::Model)),
             (layout.outputs, VALUE, &|n| Some(Place::Output(OutputId(n)))),

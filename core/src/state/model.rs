@@ -69,6 +69,8 @@ pub struct Layer {
     /// The weight that it is fading to, in Q30, and the ticks until it is there.
     pub goal: Q,
     pub fade_ticks: u32,
+    /// Its machine's state, or none.
+    pub state: u32,
 }
 
 impl Layer {
@@ -79,12 +81,28 @@ impl Layer {
         cross_ticks: 0,
         goal: Q::ZERO,
         fade_ticks: 0,
+        state: NONE,
     };
+}
+
+/// A joint that follows the animation.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Muscle {
+    /// B in frame A, as animated at the start and at the end of the last tick.
+    pub from: Placement,
+    pub to: Placement,
+    /// Q30: its own share, and the strength that the joint's drives were last given.
+    pub share: Q,
+    pub strength: Q,
 }
 
 pub struct ModelState<'a> {
     pub instance: &'a mut Instance,
     pub layers: &'a mut [Layer],
+    pub muscles: &'a mut [Muscle],
+    /// What the nodes keep.
+    pub memory: &'a mut [u32],
     /// What commands have set each scalar to, less its rest value: Q32.
     pub inputs: &'a mut [Long],
     /// The pose that the last step came to.
@@ -98,6 +116,8 @@ impl<'a> ModelState<'a> {
         Self {
             instance: &mut cut(words, 1)[0],
             layers: cut(words, record.layers),
+            muscles: cut(words, record.graph.muscles.count),
+            memory: cut(words, record.graph.memory_words),
             inputs: cut(words, record.scalars.count),
             scalars: cut(words, record.scalars.count),
             bones: cut(words, record.bones.count),
@@ -110,6 +130,8 @@ impl<'a> ModelState<'a> {
 pub struct ModelLayout {
     pub instance: usize,
     pub layers: usize,
+    pub muscles: usize,
+    pub memory: usize,
     pub inputs: usize,
     pub scalars: usize,
     pub bones: usize,
@@ -120,9 +142,20 @@ impl ModelLayout {
     pub fn new(record: &ModelRecord, instance: usize) -> Self {
         use super::after;
         let layers = after::<Instance>(instance, 1);
-        let inputs = after::<Layer>(layers, record.layers);
+        let muscles = after::<Layer>(layers, record.layers);
+        let memory = after::<Muscle>(muscles, record.graph.muscles.count);
+        let inputs = after::<u32>(memory, record.graph.memory_words);
         let scalars = after::<Long>(inputs, record.scalars.count);
         let bones = after::<Long>(scalars, record.scalars.count);
-        Self { instance, layers, inputs, scalars, bones, end: after::<Local>(bones, record.bones.count) }
+        Self {
+            instance,
+            layers,
+            muscles,
+            memory,
+            inputs,
+            scalars,
+            bones,
+            end: after::<Local>(bones, record.bones.count),
+        }
     }
 }

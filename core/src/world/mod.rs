@@ -6,6 +6,7 @@ mod joint_signals;
 mod memory;
 mod model_readings;
 mod queries;
+mod ragdoll;
 mod readings;
 mod stage;
 

@@ -7,7 +7,7 @@ use crate::pose::chain_to_model_space;
 use crate::rig::def::Parameter;
 use crate::rig::model::records::Local;
 use crate::rig::records::NONE;
-use crate::rig::{BoneId, ClipId, OutputId};
+use crate::rig::{BoneId, ClipId, OutputId, StateId};
 use crate::state::model::{Instance, Layer, ModelLayout, Playback};
 use crate::state::{Event, record};
 
@@ -25,6 +25,8 @@ pub struct LayerReading {
     pub weight: Fx,
     /// Whether the clip has come to its end at least once.
     pub has_ended: bool,
+    /// The state of its machine, if it has one.
+    pub state: Option<StateId>,
 }
 
 impl Simulation<'_> {
@@ -40,7 +42,7 @@ impl Simulation<'_> {
     }
 
     fn layers(&self) -> &[Layer] {
-        self.model_layout().map_or(&[], |layout| bytemuck::cast_slice(&self.state[layout.layers..layout.inputs]))
+        self.model_layout().map_or(&[], |layout| bytemuck::cast_slice(&self.state[layout.layers..layout.muscles]))
     }
 
     /// Where model space is in the world. `None` if the rig has no model.
@@ -67,12 +69,13 @@ impl Simulation<'_> {
 
     /// `None` if the rig has no such layer.
     pub fn layer(&self, index: u32) -> Option<LayerReading> {
-        self.layers().get(index as usize).map(|Layer { playing, crossed, .. }| LayerReading {
+        self.layers().get(index as usize).map(|Layer { playing, crossed, state, .. }| LayerReading {
             clip: (playing.clip != NONE).then_some(ClipId(playing.clip)),
             time: playing.time.fx(),
             speed: playing.speed.fx(),
             weight: playing.weight.scale(*crossed).to_fx(30),
             has_ended: playing.has(Playback::HAS_ENDED),
+            state: (*state != NONE).then_some(StateId(*state)),
         })
     }
 

@@ -6,7 +6,7 @@ use crate::dynamics::JointPose;
 use crate::geom::{Pose, Quat, Scaled, V3, Vec3};
 use crate::num::{Fx, Packed, Q, Real};
 use crate::rig::def::{DriveDef, Drives, LimitResponse, LinearLimit, SwingLimit, Target, TwistLimit};
-use crate::rig::records::JointRecord;
+use crate::rig::records::{BodyRecord, JointRecord};
 use crate::rig::{BodyId, JointId, Record};
 use crate::state::record;
 use crate::state::records::{BodyState, DriveState, JointState, ResponseState, SlideState, SwingState};
@@ -77,6 +77,12 @@ struct JointView<'a> {
     slide: Option<&'a SlideState>,
 }
 
+/// Where a body's own space is.
+pub(super) fn body_pose(record: &BodyRecord, body: &BodyState) -> Pose {
+    let rotation = Quat::from(body.rotation * record.principal.inverse());
+    Pose::new(Vec3::from(body.position) - rotation.rotate(Vec3::from_words(record.center, 25)), rotation)
+}
+
 impl Simulation<'_> {
     pub(super) fn body_state(&self, index: u32) -> Option<&BodyState> {
         self.rig.bodies.get(index).and(record(&self.state, self.layout().bodies, index))
@@ -95,11 +101,9 @@ impl Simulation<'_> {
     /// `None` if the rig has no such body.
     pub fn body(&self, id: BodyId) -> Option<BodyReading> {
         let (record, body) = (self.rig.bodies.get(id.0)?, self.body_state(id.0)?);
-        let rotation = Quat::from(body.rotation * record.principal.inverse());
-        let center_of_mass = Vec3::from_wide(body.position.get());
         Some(BodyReading {
-            pose: Pose::new(center_of_mass - rotation.rotate(Vec3::from_words(record.center, 25)), rotation),
-            center_of_mass,
+            pose: body_pose(&record, body),
+            center_of_mass: body.position.into(),
             linear_velocity: Vec3::from_words(body.velocity.linear, 22),
             angular_velocity: Vec3::from_words(body.velocity.angular, 22),
         })

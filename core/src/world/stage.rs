@@ -1,15 +1,12 @@
 //! One tick, as its list of stages.
 
 use super::animation::Animation;
-use super::joint_signals::{joint_signal, joint_target};
 use crate::actuator::{output_for, signal_for};
-use crate::control::time_at;
+use crate::control::{Joints, time_at};
 use crate::dynamics::Dynamics;
-use crate::geom::Vec3;
 use crate::num::{Fx, Long};
-use crate::rig::def::Coordinate;
 use crate::rig::model::records::SignalRecord;
-use crate::rig::{Command, JointId, Model, Place, Rig};
+use crate::rig::{Command, Model, Place, Rig};
 use crate::state::scratch::Scratch;
 use crate::state::{Clamp, Flags, State, cut};
 
@@ -42,32 +39,69 @@ impl<'a> Stage<'a> {
 
     /// Completes the first state, given the part of it that the image holds.
     pub fn start(&mut self) {
-        if let Some(animation) = &mut self.animation {
-            animation.start();
-            animation.pose();
-        }
+        self.animation.iter_mut().for_each(Animation::start);
+        self.animate(true);
         self.finish();
     }
 
     pub fn tick(&mut self, input: &mut dyn Iterator<Item = Command>) {
+        let tick = self.dynamics.state.progress.tick.wrapping_add(1);
         self.dynamics.begin_tick();
         self.give_cues();
         input.for_each(|command| self.give(&command));
         if let Some(animation) = &mut self.animation {
-            animation.advance();
-            animation.pose();
+            animation.time = time_at(tick, self.dynamics.rig.rate_hz());
+            animation.advance(&self.dynamics);
         }
-        self.dynamics.advance();
-        self.dynamics.state.progress.tick = self.dynamics.state.progress.tick.wrapping_add(1);
+        self.animate(false);
+        self.dynamics.advance(&mut |dynamics, substep| {
+            self.animation.iter().for_each(|animation| animation.aim_muscles(dynamics, substep));
+        });
+        self.dynamics.state.progress.tick = tick;
         self.finish();
     }
 
-    fn finish(&mut self) {
-        let rig = self.dynamics.rig;
-        for (index, record) in rig.output_records().iter().enumerate() {
-            self.outputs[index] = output_for(rig.heap.table(record.table), self.signal(record.signal)).into();
+    /// From the clips to the targets of the drives.
+    fn animate(&mut self, is_start: bool) {
+        let Some(animation) = &mut self.animation else { return };
+        let clamp = &mut Clamp::default();
+        animation.mix_layers();
+        animation.graph(&mut self.dynamics).run(true);
+        animation.steer_bodies(&mut self.dynamics, is_start, clamp);
+        if clamp.0.is_some() {
+            self.dynamics.state.progress.flags |= Flags::SPEED_SATURATED;
         }
-        self.animation.iter_mut().for_each(Animation::hash_vertices);
+        self.write_outputs(true);
+    }
+
+    /// From the bodies to the skin and the outputs.
+    fn finish(&mut self) {
+        if let Some(animation) = &mut self.animation {
+            animation.follow_bodies(&self.dynamics);
+            animation.graph(&mut self.dynamics).run(false);
+            animation.hash_vertices();
+        }
+        self.write_outputs(false);
+    }
+
+    /// An output that follows a bone with a body is early: it gets the animated pose.
+    fn write_outputs(&mut self, early: bool) {
+        let (rig, tick) = (self.dynamics.rig, self.dynamics.state.progress.tick);
+        for (output, record) in self.outputs.iter_mut().zip(rig.output_records().iter()) {
+            let (signal, kind) = (record.signal, record.signal.kind());
+            let is_bound = |animation: &Animation| animation.is_bound(signal.index);
+            if early
+                == (matches!(kind, SignalRecord::BONE | SignalRecord::BEND)
+                    && self.animation.as_ref().is_some_and(is_bound))
+            {
+                let value = match &mut self.animation {
+                    Some(animation) => animation.signal(&self.dynamics, signal),
+                    None if kind == SignalRecord::TIME => time_at(tick, rig.rate_hz()),
+                    None => self.dynamics.read(signal),
+                };
+                *output = output_for(rig.heap.table(record.table), value).into();
+            }
+        }
     }
 
     /// Gives the rig's cues for the present tick.
@@ -82,11 +116,12 @@ impl<'a> Stage<'a> {
     }
 
     fn give(&mut self, command: &Command) {
-        let clamp = &mut Clamp::default();
-        let done = match (command, command.subject()) {
-            (_, Place::Rig | Place::Body(_) | Place::Joint(_)) => self.dynamics.give(command, clamp),
-            (&Command::AimOutput(output, value), _) => self.aim(output.0, value, clamp),
-            _ => self.animation.as_mut().and_then(|animation| animation.give(command, clamp)),
+        let (clamp, is_physical) =
+            (&mut Clamp::default(), matches!(command.subject(), Place::Rig | Place::Body(_) | Place::Joint(_)));
+        let done = match *command {
+            Command::AimOutput(output, position) => self.aim(output.0, position),
+            _ if is_physical && !matches!(command, Command::Strength(..)) => self.dynamics.give(command, clamp),
+            _ => self.animation.as_mut().and_then(|animation| animation.give(command, &mut self.dynamics, clamp)),
         };
         if done.is_none() {
             self.dynamics.state.progress.flags |= Flags::COMMAND_IGNORED;
@@ -95,42 +130,16 @@ impl<'a> Stage<'a> {
         }
     }
 
-    fn signal(&self, signal: SignalRecord) -> Fx {
-        let Dynamics { rig, state, .. } = &self.dynamics;
-        match signal.kind() {
-            SignalRecord::TIME => time_at(state.progress.tick, rig.rate_hz()),
-            SignalRecord::JOINT | SignalRecord::JOINT_TARGET => joint_signal(rig, state, signal),
-            _ => self.animation.as_ref().map_or(Fx::ZERO, |animation| animation.signal(signal)),
-        }
-    }
-
     /// A position past the end of the table counts as that end, and raises no flag: hosts send such positions freely.
-    fn aim(&mut self, output: u32, position: Fx, clamp: &mut Clamp) -> Option<()> {
+    fn aim(&mut self, output: u32, position: Fx) -> Option<()> {
         let rig = self.dynamics.rig;
         let record = rig.output_records().get(output)?;
         let (input, value) = (record.input, signal_for(rig.heap.table(record.table), position));
         match input.kind() {
-            SignalRecord::SCALAR => self.animation.as_mut()?.set(input.index, value, &mut Clamp::default()),
-            SignalRecord::JOINT | SignalRecord::JOINT_TARGET => self.steer(input, value, clamp),
-            _ => None,
+            SignalRecord::SCALAR => self.animation.as_mut()?.set(input.index, value, &mut Clamp::default())?,
+            SignalRecord::JOINT | SignalRecord::JOINT_TARGET => self.dynamics.steer(input, value),
+            _ => return None,
         }
-    }
-
-    /// Sets one coordinate of a joint's target, and keeps the others.
-    fn steer(&mut self, signal: SignalRecord, value: Fx, clamp: &mut Clamp) -> Option<()> {
-        let (joint, k) = (JointId(signal.index), signal.coordinate());
-        let record = self.dynamics.rig.joints.get(joint.0)?;
-        let mut target = joint_target(&self.dynamics.state, joint.0, &record);
-        target[k] = value;
-        let [x, y, z, twist, swing_y, swing_z] = target;
-        let command = match Coordinate::ALL[k] {
-            Coordinate::X | Coordinate::Y | Coordinate::Z => Command::TargetPosition(joint, Vec3::new(x, y, z)),
-            _ if !record.swings() => Command::TargetAngle(joint, twist),
-            _ => Command::TargetRotation(
-                joint,
-                crate::geom::Rotation::from_swing_twist([twist, swing_y, swing_z]).into(),
-            ),
-        };
-        self.dynamics.give(&command, clamp)
+        Some(())
     }
 }

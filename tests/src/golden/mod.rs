@@ -1,6 +1,7 @@
 //! The sources of the golden traces: small rigs and scripts that together use every feature and every command.
 
 mod bodies;
+mod control;
 mod coupling;
 mod joints;
 mod model;
@@ -53,6 +54,7 @@ pub fn sources() -> Vec<(String, Vec<u8>)> {
         ("landing_leg", coupling::landing_leg()),
         ("linkages", coupling::linkages()),
         ("skinning", model::skinning()),
+        ("control_rig", control::control_rig()),
     ];
     let mut traces = Vec::from(scenes.map(|(name, scene)| (format!("{name}.trace"), scene.record(None))));
     traces.push(("humanoid_sweep.trace".to_owned(), humanoid_sweep()));

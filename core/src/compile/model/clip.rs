@@ -5,7 +5,6 @@ use super::{RANGE, SHARE};
 use crate::compile::error::{CompileError, Problem};
 use crate::compile::writer::Writer;
 use crate::num::{Fx, product};
-use crate::pose::chain_to_model_space;
 use crate::rig::def::{Channel, ClipDef, Interpolation, ModelDef, Parameter, RootMotionDef, Tolerance, TrackDef};
 use crate::rig::model::records::{ClipRecord, Matrix, Port, TrackRecord, TravelRecord};
 use crate::rig::records::NONE;
@@ -34,8 +33,7 @@ pub fn write_clip(model: &ModelDef, id: ClipId, def: &ClipDef, heap: &mut Writer
     let sorted: &mut [TrackRecord] = heap.items(tracks);
     sorted.sort_unstable_by_key(|track| track.port);
     if let Some(pair) = sorted.windows(2).find(|pair| pair[0].port == pair[1].port) {
-        let port = |track: &TrackDef| port_and_tolerance(model, track.channel, def.tolerance).map(|found| found.0);
-        let second = def.tracks.iter().rposition(|track| port(track) == Some(pair[0].port)).unwrap_or(0);
+        let second = def.tracks.iter().rposition(|track| port(model, track.channel) == Some(pair[0].port)).unwrap_or(0);
         return Err(Place::Track(id, second as u32).error("channel", Problem::Repeated));
     }
     let travel = def.root_motion.map(|def| travel(model, place, def)).transpose()?;
@@ -46,6 +44,10 @@ pub fn write_clip(model: &ModelDef, id: ClipId, def: &ClipDef, heap: &mut Writer
         travel: travel.map_or(NONE, |travel| heap.push(travel)),
         words: (heap.len() - before + size_of::<ClipRecord>() / 4) as u32,
     })
+}
+
+pub fn port(model: &ModelDef, channel: Channel) -> Option<Port> {
+    port_and_tolerance(model, channel, Tolerance::NONE).map(|(port, _)| port)
 }
 
 fn port_and_tolerance(model: &ModelDef, channel: Channel, tolerance: Tolerance) -> Option<(Port, Fx)> {
@@ -96,19 +98,4 @@ fn travel(model: &ModelDef, place: Place, def: RootMotionDef) -> Result<TravelRe
         turn: def.turn.into(),
         parent: Matrix::new(model.at_rest(model.parent(bone))),
     })
-}
-
-impl ModelDef<'_> {
-    pub(in crate::compile) fn parent(&self, bone: u32) -> u32 {
-        self.bones.get(bone as usize).and_then(|bone| bone.parent).map_or(NONE, |parent| parent.0)
-    }
-
-    /// A bone at rest in model space. The bones have been checked.
-    pub(in crate::compile) fn at_rest(&self, bone: u32) -> crate::Affine {
-        chain_to_model_space(bone, |bone| {
-            let mut rest = self.bones.get(bone as usize)?.rest;
-            rest.rotation = rest.rotation.words().unit()?.into();
-            Some((rest, self.parent(bone)))
-        })
-    }
 }

@@ -5,6 +5,7 @@ mod keys;
 mod mesh;
 mod weights;
 
+pub use clip::port;
 pub use mesh::write_meshes;
 
 use super::error::{CompileError, Problem};
@@ -12,6 +13,7 @@ use super::writer::Writer;
 use crate::clip::start_playback;
 use crate::geom::{Affine, Pose, Quat, Transform};
 use crate::num::{Fx, Q, Real};
+use crate::pose::chain_to_model_space;
 use crate::rig::def::{MaskDef, ModelDef, Parameter, PlayDef};
 use crate::rig::heap::Span;
 use crate::rig::model::records::{BoneRecord, ControlRecord, Local, Matrix, ModelRecord, Placement, ScalarRecord};
@@ -75,17 +77,31 @@ impl ModelDef<'_> {
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        let parameters = self.morphs.iter().map(|def| def.name).chain(self.sliders.iter().map(|def| def.name));
-        let clips = self.clips.iter().map(|def| def.name).chain(self.masks.iter().map(|def| def.name));
-        self.bones
-            .iter()
-            .map(|def| def.name)
-            .chain(parameters)
-            .chain(clips)
-            .chain(self.meshes.iter().map(|def| def.name))
+        macro_rules! names {
+            ($($list:ident),*) => { core::iter::empty()$(.chain(self.$list.iter().map(|def| def.name)))* };
+        }
+        names!(bones, morphs, sliders, clips, masks, meshes, nodes, states).chain(self.triggers.iter().copied())
     }
 
-    /// Writes all but the meshes.
+    pub(super) fn parent(&self, bone: u32) -> u32 {
+        self.bones.get(bone as usize).and_then(|bone| bone.parent).map_or(NONE, |parent| parent.0)
+    }
+
+    /// A bone and then its ancestors. The bones have been checked.
+    pub(super) fn lineage(&self, bone: u32) -> impl Iterator<Item = u32> {
+        core::iter::successors(Some(bone), |&bone| Some(self.parent(bone))).take_while(|&bone| bone != NONE)
+    }
+
+    /// A bone at rest in model space. The bones have been checked.
+    pub(super) fn at_rest(&self, bone: u32) -> Affine {
+        chain_to_model_space(bone, |bone| {
+            let mut rest = self.bones.get(bone as usize)?.rest;
+            rest.rotation = rest.rotation.words().unit()?.into();
+            Some((rest, self.parent(bone)))
+        })
+    }
+
+    /// Writes all but the meshes and the control rig.
     pub(super) fn write(&self, heap: &mut Writer) -> Result<ModelRecord, CompileError> {
         let layers = Place::Model.checked(|clamp| {
             let layers = clamp.count("layers", self.layers as usize, [1, ModelRecord::LAYERS_MAX]);
@@ -103,6 +119,7 @@ impl ModelDef<'_> {
             clips: heap.table(self.clips, |heap, index, def| clip::write_clip(self, ClipId(index), def, heap))?,
             masks: heap.table(self.masks, |heap, index, def| self.write_mask(Place::Mask(MaskId(index)), def, heap))?,
             layers,
+            graph: bytemuck::Zeroable::zeroed(),
             playing: heap.table(self.playing, |_, layer, def| {
                 self.check_play(Place::Layer(layer), def)?;
                 Place::Layer(layer).checked(|clamp| Ok(start_playback(def, clamp)))

@@ -6,19 +6,28 @@ mod body;
 mod clip;
 mod joint;
 mod limit;
+mod machine;
 mod mesh;
 mod model;
+mod node;
 mod output;
 mod parameter;
+mod ragdoll;
 
 pub use body::{BodyDef, Geometry, Inertia, Material, ShapeDef};
 pub use clip::{Blend, Channel, ClipDef, Interpolation, MaskDef, PlayDef, RootMotionDef, Tolerance, TrackDef};
 pub use joint::{Anchor, DriveAxis, DriveDef, Drives, Frames, JointDef, Motion, Motions, Projection, Side, Target};
 pub use limit::{LimitResponse, LinearLimit, SwingLimit, TwistLimit};
+pub use machine::{StateDef, TransitionDef};
 pub use mesh::{Influence, MeshDef, MorphDef, MorphTargetDef, SkinDef, Skinning, VertexDelta};
 pub use model::{BoneDef, ModelDef};
+pub use node::{
+    Amount, ChainIkDef, ConstraintDef, Follow, LinkDef, LookAtDef, NodeDef, NodeKind, SocketDef, SpringDef, StretchBy,
+    StretchDef, TwoBoneIkDef,
+};
 pub use output::OutputDef;
 pub use parameter::{ControlDef, Coordinate, EulerOrder, Parameter, Signal, SliderDef};
+pub use ragdoll::{BindingDef, MuscleDef};
 
 use super::command::Command;
 use super::id::{BodyId, JointId};

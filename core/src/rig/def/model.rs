@@ -1,8 +1,11 @@
 //! A model: a skeleton, with the clips that move it and the meshes that it deforms.
 
 use super::clip::{ClipDef, MaskDef, PlayDef};
+use super::machine::{StateDef, TransitionDef};
 use super::mesh::{MeshDef, MorphDef, SkinDef};
+use super::node::NodeDef;
 use super::parameter::{ControlDef, SliderDef};
+use super::ragdoll::{BindingDef, MuscleDef};
 use crate::geom::{Pose, Transform};
 use crate::num::Fx;
 use crate::rig::id::BoneId;
@@ -28,6 +31,18 @@ pub struct ModelDef<'a> {
     pub clips: &'a [ClipDef<'a>],
     /// Default: none.
     pub masks: &'a [MaskDef<'a>],
+    /// The control rig. Default: none.
+    pub nodes: &'a [NodeDef<'a>],
+    /// Default: none.
+    pub states: &'a [StateDef<'a>],
+    /// Default: none.
+    pub transitions: &'a [TransitionDef<'a>],
+    /// The names of up to 64 triggers. Default: none.
+    pub triggers: &'a [&'a str],
+    /// Default: none.
+    pub bindings: &'a [BindingDef],
+    /// Default: none.
+    pub muscles: &'a [MuscleDef],
     /// How many clips can play at once, 1 to 256. Default 4.
     pub layers: u32,
     /// What the first layers play from tick 0. Default: nothing.
@@ -52,6 +67,12 @@ impl<'a> ModelDef<'a> {
             meshes: &[],
             clips: &[],
             masks: &[],
+            nodes: &[],
+            states: &[],
+            transitions: &[],
+            triggers: &[],
+            bindings: &[],
+            muscles: &[],
             layers: 4,
             sliders: &[],
             controls: &[],

@@ -118,6 +118,11 @@ impl EulerOrder {
     /// All six.
     pub const ALL: [Self; 6] = [Self::Xyz, Self::Yzx, Self::Zxy, Self::Xzy, Self::Yxz, Self::Zyx];
 
+    /// The axes of a stored order.
+    pub(crate) fn stored(order: u32) -> [usize; 3] {
+        Self::ALL.get(order as usize).copied().unwrap_or_default().axes()
+    }
+
     /// The axes in the order of their turns, with X as 0.
     pub const fn axes(self) -> [usize; 3] {
         [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0, 2, 1], [1, 0, 2], [2, 1, 0]][self as usize]

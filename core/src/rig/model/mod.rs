@@ -1,18 +1,20 @@
 //! A compiled model, read in place.
 
 mod mesh;
+pub(crate) mod nodes;
 pub(crate) mod records;
 
 pub use mesh::{Mesh, Pruning};
 
 use super::def::{BoneDef, ControlDef, Coordinate, EulerOrder, MorphDef, Parameter, SliderDef};
 use super::heap::{Heap, Names, Span};
-use super::id::{BoneId, ClipId, ControlId, MaskId, MeshId, MorphId, SliderId};
+use super::id::{BoneId, ClipId, ControlId, MaskId, MeshId, MorphId, NodeId, SliderId, StateId, TriggerId};
 use super::image::Rig;
 use super::records::NONE;
 use super::table::Table;
 use crate::num::Fx;
 use core::fmt;
+use nodes::{BindingRecord, GraphRecord, MuscleRecord, NodeRecord, StateRecord};
 use records::{BoneRecord, ClipRecord, ControlRecord, MeshesRecord, ModelRecord, ScalarRecord, TrackRecord};
 
 /// A rig's skeleton, parameters, clips and meshes. It never changes, and every instance shares it.
@@ -38,6 +40,9 @@ enum List {
     Clips,
     Masks,
     Meshes,
+    Nodes,
+    States,
+    Triggers,
 }
 
 impl<'a> Rig<'a> {
@@ -86,12 +91,17 @@ impl<'a> Model<'a> {
         Clips: ClipId, clips, clip_name, find_clip, "clip";
         Masks: MaskId, masks, mask_name, find_mask, "mask";
         Meshes: MeshId, meshes, mesh_name, find_mesh, "mesh";
+        Nodes: NodeId, nodes, node_name, find_node, "node";
+        States: StateId, states, state_name, find_state, "state";
+        Triggers: TriggerId, triggers, trigger_name, find_trigger, "trigger";
     }
 
     /// The names before the model's, and then the length of each [`List`].
-    fn lengths(&self) -> [u32; 7] {
-        let ModelRecord { bones, morphs, sliders, clips, masks, .. } = self.record;
-        [self.first_name, bones.count, morphs, sliders, clips.count, masks.count, self.meshes.meshes.count]
+    fn lengths(&self) -> [u32; 10] {
+        let ModelRecord { bones, morphs, sliders, clips, masks, graph, .. } = self.record;
+        let [bones, clips, masks, meshes, nodes, states] =
+            [bones, clips, masks, self.meshes.meshes, graph.nodes, graph.states].map(|list| list.count);
+        [self.first_name, bones, morphs, sliders, clips, masks, meshes, nodes, states, graph.triggers]
     }
 
     fn name(&self, list: List, index: u32) -> &'a str {
@@ -174,7 +184,7 @@ impl<'a> Model<'a> {
 
     /// What a step relies on: lists that lie in the image, so that they bound its memory and time, and parents first.
     pub(crate) fn is_whole(&self) -> bool {
-        let ModelRecord { flags, morphs, sliders, controls, clips, masks, layers, .. } = self.record;
+        let ModelRecord { flags, morphs, sliders, controls, clips, masks, layers, graph, .. } = self.record;
         let scalars = u64::from(morphs) + u64::from(sliders) + 6 * u64::from(controls.count);
         flags <= ModelRecord::HASH_VERTICES
             && layers <= ModelRecord::LAYERS_MAX
@@ -182,6 +192,13 @@ impl<'a> Model<'a> {
             && (0..).zip(self.bones.iter()).all(|(index, bone)| bone.parent == NONE || bone.parent < index)
             && self.heap.checked::<ClipRecord>(clips).is_some()
             && self.heap.checked::<Span>(masks).is_some()
+            && self.heap.checked::<NodeRecord>(graph.nodes).is_some()
+            && self.heap.checked::<StateRecord>(graph.states).is_some()
+            && self.heap.checked::<BindingRecord>(graph.bindings).is_some()
+            && self.heap.checked::<MuscleRecord>(graph.muscles).is_some()
+            && graph.triggers <= GraphRecord::TRIGGERS_MAX
+            && graph.memory_words as usize / 32 <= self.heap.0.len()
+            && (controls.count == 0 || graph.order.count != 0)
             && self.has_whole_meshes()
     }
 }

@@ -1,5 +1,6 @@
 //! The records of a model and of outputs. Scalars are the morphs, then the sliders, then six for each control.
 
+use super::nodes::GraphRecord;
 use crate::geom::{Position, Quat, Rotation, Transform, V3, Vec3};
 use crate::num::{Long, Q};
 use crate::rig::heap::Span;
@@ -79,6 +80,7 @@ pub struct ModelRecord {
     pub layers: u32,
     /// What the first layers play at tick 0.
     pub playing: Span,
+    pub graph: GraphRecord,
 }
 
 impl ModelRecord {
@@ -185,6 +187,11 @@ impl Port {
 
     pub const fn index(self) -> u32 {
         self.0 >> 2
+    }
+
+    /// Its place in a list with four for each bone or scalar.
+    pub const fn number(self) -> usize {
+        self.0 as usize
     }
 
     pub const fn components(self) -> usize {

@@ -1,0 +1,260 @@
+//! Puts controls and nodes in the order of what they depend on. Controls are numbered first.
+//!
+//! One step waits for another if it reads a channel that the other writes. If both write one channel, they run in the
+//! order of their numbers, whatever else they read. A step is early if the bodies depend on it, however indirectly.
+
+use super::Controls;
+use super::expression::Operation;
+use crate::compile::error::{CompileError, Cycle, Problem};
+use crate::compile::model::port;
+use crate::rig::def::{Follow, NodeKind, Signal, StretchBy};
+use crate::rig::model::records::{Port, SignalRecord};
+use crate::rig::records::NONE;
+use crate::rig::{BoneId, ControlId, Place};
+
+/// How a step uses a channel. A step may read what it writes only as its own.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Read,
+    ReadOwn,
+    Write,
+}
+
+struct Visitor<'a> {
+    controls: &'a Controls<'a>,
+    visit: &'a mut dyn FnMut(Use, Port),
+}
+
+impl Visitor<'_> {
+    /// A bone in model space: all of it and of its ancestors.
+    fn chain(&mut self, how: Use, mut bone: u32) {
+        while bone != NONE {
+            (0..3).for_each(|kind| (self.visit)(how, Port::new(kind, bone)));
+            bone = self.controls.model.parent(bone);
+        }
+    }
+
+    /// A step that changes these channels of a bone, given where it is in model space.
+    fn edit(&mut self, bone: BoneId, kinds: &[u32]) {
+        self.chain(Use::ReadOwn, bone.0);
+        kinds.iter().for_each(|&kind| (self.visit)(Use::Write, Port::new(kind, bone.0)));
+    }
+
+    /// Where a bone's origin is, which its own rotation and scale do not change.
+    fn origin(&mut self, bone: BoneId) {
+        (self.visit)(Use::Read, Port::new(Port::TRANSLATION, bone.0));
+        self.chain(Use::Read, self.controls.model.parent(bone.0));
+    }
+
+    fn stored(&mut self, how: Use, signal: SignalRecord) {
+        match signal.kind() {
+            SignalRecord::SCALAR => (self.visit)(how, Port::new(Port::SCALAR, signal.index)),
+            SignalRecord::BONE if signal.coordinate() < 3 => {
+                (self.visit)(how, Port::new(Port::TRANSLATION, signal.index))
+            }
+            SignalRecord::BONE | SignalRecord::BEND => (self.visit)(how, Port::new(Port::ROTATION, signal.index)),
+            _ => (),
+        }
+    }
+
+    fn signal(&mut self, how: Use, signal: Signal) {
+        self.controls.rig.signal(Place::Rig, "", signal).into_iter().for_each(|signal| self.stored(how, signal));
+    }
+
+    /// Every step has been checked.
+    fn step(&mut self, step: u32) {
+        const POSE: [u32; 2] = [Port::TRANSLATION, Port::ROTATION];
+        let (rig, model) = (self.controls.rig, self.controls.model);
+        let Some(node) = (step as usize).checked_sub(model.controls.len()).map(|node| &model.nodes[node]) else {
+            for coordinate in crate::Coordinate::ALL {
+                self.signal(Use::Read, Signal::Parameter(crate::Parameter::Control(ControlId(step), coordinate)));
+            }
+            let bone = model.controls[step as usize].bone.0;
+            return POSE.into_iter().for_each(|kind| (self.visit)(Use::Write, Port::new(kind, bone)));
+        };
+        node.weight.slider.into_iter().for_each(|slider| self.signal(Use::Read, slider.into()));
+        match node.kind {
+            NodeKind::Wire(from, _, to) => {
+                self.signal(Use::Read, from);
+                self.signal(Use::Write, to);
+            }
+            NodeKind::Expression(to, text) => {
+                self.signal(Use::Write, to);
+                _ = rig.parse(Place::Rig, "", text, &mut |operation| {
+                    if let Operation::Signal(signal) = operation {
+                        self.stored(Use::Read, signal);
+                    }
+                });
+            }
+            NodeKind::DrivenKeys(driver, clip) => {
+                self.signal(Use::Read, driver);
+                let ports = model.clips[clip.index()].tracks.iter().filter_map(|track| port(model, track.channel));
+                ports.for_each(|port| (self.visit)(Use::Write, port));
+            }
+            NodeKind::TwoBoneIk(def) => {
+                self.chain(Use::ReadOwn, def.bones[2].0);
+                def.bones[..2 + usize::from(def.turns_end)].iter().for_each(|&bone| self.edit(bone, &[Port::ROTATION]));
+                self.chain(Use::Read, def.target.0);
+                def.pole.into_iter().for_each(|pole| self.origin(pole));
+            }
+            NodeKind::ChainIk(def) => {
+                self.chain(Use::ReadOwn, def.tip.0);
+                def.links.iter().for_each(|link| self.edit(link.bone, &[Port::ROTATION]));
+                self.origin(def.target);
+            }
+            NodeKind::LookAt(def) => {
+                self.edit(def.bone, &[Port::ROTATION]);
+                self.origin(def.target);
+            }
+            NodeKind::Constraint(def) => {
+                let moves = usize::from(def.follow == Follow::Orientation);
+                self.edit(def.bone, &POSE[moves..if def.follow == Follow::Position { 1 } else { 2 }]);
+                for &(bone, weight) in def.targets {
+                    if def.follow == Follow::Position {
+                        self.origin(bone)
+                    } else {
+                        self.chain(Use::Read, bone.0)
+                    }
+                    weight.slider.into_iter().for_each(|slider| self.signal(Use::Read, slider.into()));
+                }
+            }
+            NodeKind::Socket(def) => {
+                self.edit(def.item, &POSE);
+                def.holders.iter().for_each(|holder| self.chain(Use::Read, holder.0));
+            }
+            NodeKind::Stretch(def) => {
+                (self.visit)(Use::Write, Port::new(Port::SCALE, def.bone.0));
+                match def.by {
+                    StretchBy::Reach(bone) => [def.bone, bone].into_iter().for_each(|bone| self.origin(bone)),
+                    StretchBy::Signal(signal, _) => self.signal(Use::Read, signal),
+                }
+            }
+            NodeKind::Spring(def) => {
+                let Some((tip, turning)) = def.bones.split_last() else { return };
+                self.chain(Use::ReadOwn, tip.0);
+                turning.iter().for_each(|bone| (self.visit)(Use::Write, Port::new(Port::ROTATION, bone.0)));
+                def.colliders.iter().flat_map(|collider| collider.0).for_each(|bone| self.origin(bone));
+            }
+        }
+    }
+}
+
+/// What a step has been found to do with a channel, a bit for each [`Use`], under the stamp of the search that found it.
+struct Marks<'a> {
+    words: &'a mut [u32],
+    stamp: u32,
+}
+
+impl Marks<'_> {
+    fn add(&mut self, how: Use, port: Port) {
+        let word = &mut self.words[port.number()];
+        *word = if *word >> 3 == self.stamp { *word } else { self.stamp << 3 } | 1 << how as u32;
+    }
+
+    fn has(&self, how: Use, port: Port) -> bool {
+        let word = self.words[port.number()];
+        word >> 3 == self.stamp && word >> how as u32 & 1 != 0
+    }
+}
+
+/// In place of a step's next candidate.
+const UNSEEN: u32 = 0;
+const DONE: u32 = NONE;
+
+impl Controls<'_> {
+    pub(super) fn step_count(&self) -> usize {
+        self.model.controls.len() + self.model.nodes.len()
+    }
+
+    fn port_count(&self) -> usize {
+        let scalars = self.model.morphs.len() + self.model.sliders.len() + 6 * self.model.controls.len();
+        4 * self.model.bones.len().max(scalars)
+    }
+
+    pub fn work_words(&self) -> usize {
+        if self.step_count() == 0 { 0 } else { self.port_count() + 2 * self.step_count() }
+    }
+
+    fn uses(&self, step: u32, visit: &mut dyn FnMut(Use, Port)) {
+        Visitor { controls: self, visit }.step(step);
+    }
+
+    /// Whether `step`, whose uses are marked, has to wait for `other`.
+    fn waits(&self, step: u32, marks: &Marks, other: u32) -> bool {
+        let (mut shares, mut reads) = (false, false);
+        self.uses(other, &mut |how, port| {
+            if how == Use::Write {
+                shares |= marks.has(Use::Write, port);
+                reads |= marks.has(Use::Read, port) || step != other && marks.has(Use::ReadOwn, port);
+            }
+        });
+        if shares && step != other { other < step } else { reads }
+    }
+
+    /// Whether the bodies read what the step writes. What they read is marked.
+    fn feeds_bodies(&self, step: u32, marks: &Marks) -> bool {
+        let node = (step as usize).checked_sub(self.model.controls.len()).map(|node| self.model.nodes[node].kind);
+        let mut feeds = matches!(
+            node,
+            Some(NodeKind::Wire(.., Signal::JointTarget(..)) | NodeKind::Expression(Signal::JointTarget(..), _))
+        );
+        self.uses(step, &mut |how, port| feeds |= how == Use::Write && marks.has(Use::Read, port));
+        feeds
+    }
+
+    fn mark_bodies(&self, marks: &mut Marks) {
+        marks.stamp += 1;
+        let visitor = &mut Visitor { controls: self, visit: &mut |how, port| marks.add(how, port) };
+        let amounts =
+            self.model.bindings.iter().map(|def| def.blend).chain(self.model.muscles.iter().map(|def| def.strength));
+        amounts.filter_map(|amount| amount.slider).for_each(|slider| visitor.signal(Use::Read, slider.into()));
+        self.model.bindings.iter().for_each(|binding| visitor.chain(Use::Read, binding.bone.0));
+    }
+
+    /// Fills `order`, and gives how many of its steps are early. It searches depth first, with `path` as its stack.
+    pub(super) fn sort(&self, order: &mut [u32], work: &mut [u32]) -> Result<u32, CompileError> {
+        let (count, mut sorted, mut early) = (order.len() as u32, 0, 0);
+        let (words, work) = work.split_at_mut(self.port_count());
+        let (next, path) = work.split_at_mut(self.step_count());
+        let marks = &mut Marks { words, stamp: 0 };
+        for is_early in [true, false] {
+            for root in 0..count {
+                if next[root as usize] != UNSEEN {
+                    continue;
+                }
+                if is_early {
+                    self.mark_bodies(marks);
+                    if !self.feeds_bodies(root, marks) {
+                        continue;
+                    }
+                }
+                let mut depth = 1;
+                (path[0], next[root as usize]) = (root, 1);
+                while let Some(&step) = path[..depth].last() {
+                    marks.stamp += 1;
+                    self.uses(step, &mut |how, port| marks.add(how, port));
+                    let mut others = next[step as usize] - 1..count;
+                    let Some(other) =
+                        others.find(|&other| next[other as usize] != DONE && self.waits(step, marks, other))
+                    else {
+                        (order[sorted], next[step as usize]) = (step, DONE);
+                        (sorted, depth) = (sorted + 1, depth - 1);
+                        continue;
+                    };
+                    if let Some(first) = path[..depth].iter().position(|&member| member == other) {
+                        let members = Cycle::new(&path[first..depth], self.model.controls.len() as u32);
+                        return Err(members
+                            .members()
+                            .next()
+                            .unwrap_or(Place::Model)
+                            .error("node", Problem::Cycle(members)));
+                    }
+                    (next[step as usize], next[other as usize], path[depth]) = (other + 2, 1, other);
+                    depth += 1;
+                }
+            }
+            early = if is_early { sorted as u32 } else { early };
+        }
+        Ok(early)
+    }
+}

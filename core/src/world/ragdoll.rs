@@ -1,0 +1,165 @@
+//! The active ragdoll: the animated pose steers the bodies, and the bodies pose the skeleton.
+
+use super::animation::Animation;
+use super::readings::body_pose;
+use crate::control::amount;
+use crate::dynamics::Dynamics;
+use crate::geom::{Pose, Rotation, Vec3};
+use crate::num::{Packed, Q, wrap_angle};
+use crate::rig::model::nodes::{AmountRecord, BindingRecord, MuscleRecord};
+use crate::rig::model::records::Placement;
+use crate::rig::records::JointRecord;
+use crate::rig::table::Table;
+use crate::rig::{BodyId, Command, Rig};
+use crate::state::model::Muscle;
+use crate::state::records::{DriveState, JointState, SlideState, SwingState};
+use crate::state::{Clamp, JointParts, Layout};
+
+/// A joint's frame on a body at this pose, or on the world.
+fn frame(rig: &Rig, joint: &JointRecord, side: usize, pose: Option<Pose>) -> Pose {
+    let Some((pose, body)) = pose.zip(rig.bodies.get(joint.bodies[side])) else {
+        return Pose::new(joint.origin.into(), joint.frames[side].into());
+    };
+    let principal = Pose::new(Vec3::from_words(body.center, 25), body.principal.into());
+    pose * principal * Pose::new(Vec3::from_words(joint.anchors[side], 25), joint.frames[side].into())
+}
+
+/// Gives a joint the drives that the rig defined, at this strength (Q30).
+fn set_strength(rig: &Rig, index: u32, joint: &JointRecord, parts: JointParts, strength: Q) {
+    let (layout, strength) = (Layout::new(&rig.settings.counts), strength.to_real(30));
+    let scaled = |drive: DriveState| DriveState {
+        spring: Packed::new(drive.spring.get() * strength),
+        damper: Packed::new(drive.damper.get() * strength.sqrt()),
+        force_max: Packed::or_none(drive.force_max.optional().map(|cap| cap * strength)),
+    };
+    if let Some(first) = rig.first_record::<JointState>(layout.joints, index) {
+        parts.joint.drive = scaled(first.drive);
+    }
+    if let Some((swing, first)) = parts.swing.zip(rig.first_record::<SwingState>(layout.swings, joint.swing)) {
+        swing.drive = scaled(first.drive);
+    }
+    if let Some((slide, first)) = parts.slide.zip(rig.first_record::<SlideState>(layout.slides, joint.slide)) {
+        slide.drives = first.drives.map(scaled);
+    }
+}
+
+impl<'a> Animation<'a> {
+    fn bindings(&self) -> Table<'a, BindingRecord> {
+        self.model.heap.table(self.model.record.graph.bindings)
+    }
+
+    pub(super) fn muscles(&self) -> Table<'a, MuscleRecord> {
+        self.model.heap.table(self.model.record.graph.muscles)
+    }
+
+    /// Whether a body poses this bone.
+    pub fn is_bound(&self, bone: u32) -> bool {
+        let bindings = self.bindings();
+        bindings
+            .get(bindings.partition_point(|binding| binding.bone < bone) as u32)
+            .is_some_and(|found| found.bone == bone)
+    }
+
+    /// Moves the bound bodies as the model has been moved, from one placement to another.
+    pub(super) fn carry_bodies(&self, dynamics: &mut Dynamics, change: Pose, clamp: &mut Clamp) {
+        for binding in self.bindings().iter() {
+            let Some((record, body)) =
+                dynamics.rig.bodies.get(binding.body).zip(dynamics.state.bodies.get_mut(binding.body as usize))
+            else {
+                continue;
+            };
+            let turn = change.rotation.words();
+            (body.velocity.linear, body.velocity.angular) =
+                (turn.rotate(body.velocity.linear), turn.rotate(body.velocity.angular));
+            let pose = change * body_pose(&record, body);
+            dynamics.give(&Command::Teleport(BodyId(binding.body), pose), clamp);
+        }
+    }
+
+    /// Sends the kinematic bodies to the animated pose, and gives the muscles its joint poses as their goals. At the
+    /// start, every bound body is put there.
+    pub fn steer_bodies(&mut self, dynamics: &mut Dynamics, is_start: bool, clamp: &mut Clamp) {
+        let (rig, placement) = (dynamics.rig, self.state.instance.placement.get());
+        for (index, binding) in self.bindings().iter().enumerate() {
+            let pose = placement * self.skeleton().pose(binding.bone) * binding.offset.get();
+            self.scratch.bodies[index] = Placement::new(pose);
+            if is_start {
+                dynamics.give(&Command::Teleport(BodyId(binding.body), pose), clamp);
+            } else if rig.bodies.get(binding.body).is_some_and(|body| !body.is_dynamic()) {
+                dynamics.give(&Command::MoveTo(BodyId(binding.body), pose), clamp);
+            }
+        }
+        for (record, muscle) in self.muscles().iter().zip(self.state.muscles.iter_mut()) {
+            let Some(joint) = rig.joints.get(record.joint) else { continue };
+            let pose = |side: usize| self.scratch.bodies.get(record.bindings[side] as usize).map(Placement::get);
+            let [a, b] = [0, 1].map(|side| frame(rig, &joint, side, pose(side)));
+            let goal = Placement::new((a.inverse() * b).renormalised());
+            if is_start {
+                *muscle = Muscle { from: goal, to: goal, share: record.strength.share, strength: Q::ONE };
+            }
+            (muscle.from, muscle.to) = (muscle.to, goal);
+            let strength = AmountRecord { share: muscle.share, ..record.strength };
+            let strength = amount(self.model, self.state.scalars, strength);
+            if core::mem::replace(&mut muscle.strength, strength) != strength {
+                set_strength(
+                    rig,
+                    record.joint,
+                    &joint,
+                    dynamics.state.joints.parts(record.joint as usize, &joint),
+                    strength,
+                );
+            }
+        }
+    }
+
+    /// Moves each muscle's target along its way, so that a stiff joint neither lags nor moves in jerks. A drive looks
+    /// about half a substep ahead, so the target is that of the substep's end.
+    pub fn aim_muscles(&self, dynamics: &mut Dynamics, substep: u32) {
+        let (rig, clamp) = (dynamics.rig, &mut Clamp::default());
+        let along = Q(((u64::from(substep + 1) << 30) / u64::from(rig.settings.substeps)) as i32);
+        for (record, muscle) in self.muscles().iter().zip(self.state.muscles.iter()) {
+            let Some(joint) = rig.joints.get(record.joint) else { continue };
+            let (mut parts, (from, to)) =
+                (dynamics.state.joints.parts(record.joint as usize, &joint), (muscle.from, muscle.to));
+            let turn = (from.rotation.inverse() * to.rotation).shortest().vector();
+            let rotation = (from.rotation * Rotation::from_vector(turn.scale(along))).renormalised();
+            let per_second = |change: Vec3| change.scaled(rig.rate_hz());
+            let spin = if joint.is_hinge() {
+                let change = wrap_angle(to.rotation.twist_angle() - from.rotation.twist_angle());
+                Vec3::X.scaled(change.into())
+            } else {
+                Vec3::from_words(if parts.joint.has(JointState::SLERP) { rotation.rotate(turn) } else { turn }, 29)
+            };
+            parts.set_target_rotation(rotation);
+            parts.set_target_angular_velocity(per_second(spin), clamp);
+            if joint.slides() {
+                let (from, to) = (Vec3::from(from.position), Vec3::from(to.position));
+                parts.set_target_position(from.mix(to, along), clamp);
+                parts.set_target_linear_velocity(per_second(to - from), clamp);
+            }
+        }
+    }
+
+    /// Poses the bound bones by their dynamic bodies, parents first, and then blends each with its animated pose.
+    pub fn follow_bodies(&mut self, dynamics: &Dynamics) {
+        let (bindings, to_model) = (self.bindings(), self.state.instance.placement.get().inverse());
+        let posing = || {
+            bindings.iter().enumerate().filter_map(|(index, binding)| {
+                let record = dynamics.rig.bodies.get(binding.body).filter(|body| body.is_dynamic())?;
+                Some((index, binding, record))
+            })
+        };
+        for (index, binding, record) in posing() {
+            let pose =
+                body_pose(&record, &dynamics.state.bodies[binding.body as usize]) * binding.offset.get().inverse();
+            self.scratch.bodies[index] = Placement::new(self.skeleton().local(binding.bone).pose());
+            self.skeleton().set_pose(binding.bone, to_model * pose);
+        }
+        for (index, binding, _) in posing() {
+            let (blend, animated) =
+                (amount(self.model, self.state.scalars, binding.blend), self.scratch.bodies[index].get());
+            let mut skeleton = self.skeleton();
+            skeleton.blend_from(binding.bone, skeleton.local(binding.bone).with_pose(animated), blend);
+        }
+    }
+}
