@@ -3,12 +3,13 @@
 use super::body::Rotation;
 use super::joint::{Drive, Limit, SwingLimit, Target};
 use super::math::Vector;
+use super::{LayerAction, Placement};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
     /// Seconds. The event acts at the start of the nearest tick.
     pub time: f64,
-    /// The name of the joint or body that the action is for. It is empty for an action on the whole world.
+    /// The name of the joint, body or morph that the action is for. It is empty for an action on the whole world.
     pub subject: String,
     pub action: Action,
 }
@@ -63,6 +64,11 @@ pub(crate) enum Action {
         radius: f64,
         impulse_per_area: f64,
     },
+    OnLayer(u32, LayerAction),
+    PlaceModel(Placement),
+    SetMorph {
+        weight: f64,
+    },
 }
 
 impl Action {
@@ -80,6 +86,9 @@ impl Action {
             Self::MoveTo { .. } => "move_to",
             Self::Wind { .. } => "wind",
             Self::Blast { .. } => "blast",
+            Self::OnLayer(_, action) => action.key(),
+            Self::PlaceModel(_) => "place_model",
+            Self::SetMorph { .. } => "set_morph",
         }
     }
 
@@ -89,7 +98,8 @@ impl Action {
             Self::SetTarget(_) | Self::SetLocalRotation(_) | Self::SetDrives(_) | Self::SetLimits { .. } => {
                 Some("joint")
             }
-            Self::Wind { .. } | Self::Blast { .. } => None,
+            Self::Wind { .. } | Self::Blast { .. } | Self::OnLayer(..) | Self::PlaceModel(_) => None,
+            Self::SetMorph { .. } => Some("morph"),
             _ => Some("body"),
         }
     }

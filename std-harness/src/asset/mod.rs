@@ -16,6 +16,7 @@ mod joint;
 mod lower;
 pub(crate) mod math;
 mod origin;
+mod playback;
 mod read;
 mod setting;
 mod staging;
@@ -30,6 +31,7 @@ pub(crate) use event::{Action, Event};
 pub(crate) use joint::{Anchor, Drive, Frames, Joint, Limit, Preset, Projection, Response, SwingLimit, Target};
 pub(crate) use lower::describe_fault;
 pub(crate) use origin::{Origin, parse};
+pub(crate) use playback::{LayerAction, Play};
 pub(crate) use stand_in::WATER_DENSITY;
 
 use math::Vector;

@@ -55,7 +55,8 @@ pub(super) fn compile(file: &str, asset: Asset, source: &ModelSource, origin: &O
         ));
     }
     let mut warnings = Vec::new();
-    let model = source.read(&mut warnings)?;
+    let mut model = source.read(&mut warnings)?;
+    asset.reshape(&mut model).map_err(|refusal| origin.explain(&asset, &refusal))?;
     let refuse = |problem| Error::new(&source.file.path, problem);
     let mut folded = model.clone();
     folded.fold_scales();
@@ -71,7 +72,7 @@ pub(super) fn compile(file: &str, asset: Asset, source: &ModelSource, origin: &O
             "{}: mesh {name:?}: influences beyond the strongest {} were pruned from {} of its vertices; \
              none lost more than {:.1}% of its weight",
             source.file.path,
-            source.influences.unwrap_or(8),
+            source.influences_allowed(name).unwrap_or(8),
             pruning.vertices,
             pruning.weight_max.to_num::<f64>() * 100.0
         ));

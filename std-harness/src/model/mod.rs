@@ -21,9 +21,9 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 pub(crate) use clip::{Channel, Clip, Interpolation, Track};
 pub use compress::Compression;
 pub(crate) use mesh::{Attribute, Binding, BlendShape, Influence, Mesh, Offset, ShapeTarget, Skin, Surface};
-pub(crate) use settings::{ClipSettings, Level, Mask, RootMotion};
+pub(crate) use settings::{ClipSettings, Level, Mask, MeshSettings, MorphSettings, RootMotion, SkinningMethod, picks};
 pub use source::is_model_file;
-pub(crate) use source::{BvhPositions, ModelFile, ModelSource, SkinningMethod};
+pub(crate) use source::{BvhPositions, ModelFile, ModelSource};
 pub(crate) use space::{Space, Up};
 
 use crate::import::gltf::Materials;

@@ -1,5 +1,41 @@
 //! What a rig file says about the parts of its model, which it picks by name.
 
+/// Whether the `name` of some settings picks `part`. `*` picks every one, and later settings outrank earlier ones.
+pub(crate) fn picks(name: &str, part: &str) -> bool {
+    name == "*" || name == part
+}
+
+/// How much of each vertex is skinned by dual quaternions, from 0 to 1. The rest is blended linearly.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum SkinningMethod {
+    Even(f64),
+    /// A bone's share holds for its descendants too, and a vertex mixes those of its bones by weight.
+    ByBone(Vec<(String, f64)>),
+    ByVertex(Vec<f64>),
+}
+
+impl SkinningMethod {
+    pub const WORDS: &[(&str, f64)] = &[("linear", 0.0), ("dual_quaternion", 1.0)];
+}
+
+/// Settings for one mesh, in place of those of the model.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MeshSettings {
+    pub name: String,
+    pub skinning: Option<SkinningMethod>,
+    pub influences: Option<u32>,
+}
+
+/// Settings for one morph.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MorphSettings {
+    pub name: String,
+    /// When no clip moves it.
+    pub weight: Option<f64>,
+    /// Other morphs, each with the weight of this one at which the mesh has that shape.
+    pub in_betweens: Vec<(String, f64)>,
+}
+
 /// Settings for one clip.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ClipSettings {

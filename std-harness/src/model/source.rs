@@ -2,8 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::{ClipSettings, Level, Mask, Model, Up};
+use super::{ClipSettings, Level, Mask, MeshSettings, Model, MorphSettings, SkinningMethod, Up, picks};
 use crate::Error;
+use crate::asset::{Placement, Play};
 use crate::import::notes::Notes;
 use crate::import::{bvh, fbx, gltf};
 
@@ -24,6 +25,12 @@ pub(crate) struct ModelSource {
     pub hash_vertices: bool,
     /// How many clips can play at once.
     pub layers: Option<u32>,
+    /// What the first layers play from tick 0.
+    pub playing: Vec<Play>,
+    /// Where model space is in the world at tick 0.
+    pub placement: Placement,
+    pub meshes: Vec<MeshSettings>,
+    pub morphs: Vec<MorphSettings>,
     pub clips: Vec<ClipSettings>,
     pub masks: Vec<Mask>,
     /// Level 1, and each coarser one.
@@ -49,16 +56,6 @@ pub(crate) enum BvhPositions {
 
 impl BvhPositions {
     pub const WORDS: &[(&str, Self)] = &[("replace", Self::Replace), ("add", Self::Add)];
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SkinningMethod {
-    Linear,
-    DualQuaternion,
-}
-
-impl SkinningMethod {
-    pub const WORDS: &[(&str, Self)] = &[("linear", Self::Linear), ("dual_quaternion", Self::DualQuaternion)];
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,19 +96,18 @@ impl ModelSource {
             warnings.extend(notes.into_warnings().map(|warning| format!("{}: {warning}", file.path)));
         }
         model.name_parts();
-        if let Some(method) = self.skinning {
-            for skin in model.meshes.iter_mut().filter_map(|mesh| mesh.skin.as_mut()) {
-                let count = if method == SkinningMethod::DualQuaternion { skin.influences.len() } else { 0 };
-                skin.dual_quaternion_shares = vec![1.0; count];
-            }
-        }
         Ok(model)
     }
 
     /// How far compression may move a bone or a vertex in this clip, in m. 0 keeps every key.
     pub fn error_allowed(&self, clip: &str) -> f64 {
-        let own = self.clips.iter().rev().filter(|settings| settings.name == clip).find_map(|settings| settings.error);
+        let own = self.clips.iter().rev().filter(|own| picks(&own.name, clip)).find_map(|own| own.error);
         own.or(self.clip_error).unwrap_or(0.0)
+    }
+
+    /// The most influences that a vertex of this mesh keeps, if the rig says.
+    pub fn influences_allowed(&self, mesh: &str) -> Option<u32> {
+        self.meshes.iter().rev().filter(|own| picks(&own.name, mesh)).find_map(|own| own.influences).or(self.influences)
     }
 
     /// The same, with every path changed.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use sinew_core::trace::{Replay, Tick, first_difference};
-use sinew_core::{BodyId, Command, JointId, Place, Rig};
+use sinew_core::{BodyId, Command, Place, Rig};
 
 use super::{Opened, distinguish, moment, word_name};
 use crate::Error;
@@ -88,6 +88,7 @@ impl<'a> Pair<'a> {
             contrast("the spring law", &|rig| format!("{:?}", rig.spring_law()).to_lowercase()),
             contrast("the count of bodies", &|rig| rig.body_count().to_string()),
             contrast("the count of joints", &|rig| rig.joint_count().to_string()),
+            contrast("the count of bones", &|rig| rig.model().map_or(0, |model| model.bones().len()).to_string()),
             a.bodies().filter(|&id| b.find_body(a.body_name(id)) == Some(id)).find_map(mass),
         ];
         let lines: Vec<String> = found.into_iter().flatten().collect();
@@ -152,13 +153,24 @@ impl<'a> Pair<'a> {
     }
 }
 
-/// A command, with the name of its body or joint in place of the id.
+/// A command, with the names of its parts in place of their ids.
 fn describe(rig: Rig<'_>, command: Command) -> String {
-    let text = format!("{command:?}");
-    let joint = |id: JointId| (format!("{id:?}"), Place::Joint(id));
-    let body = |id: BodyId| (format!("{id:?}"), Place::Body(id));
-    match rig.joints().map(joint).chain(rig.bodies().map(body)).find(|(id, _)| text.contains(id)) {
-        Some((id, place)) => text.replace(&id, &super::place_name(rig, place)),
-        None => text,
+    let mut places = vec![command.subject()];
+    if let Command::Play(_, play) = command {
+        places.extend([Place::Clip(play.clip)].into_iter().chain(play.mask.map(Place::Mask)));
     }
+    places.into_iter().fold(format!("{command:?}"), |text, place| {
+        let id = match place {
+            Place::Body(id) => format!("{id:?}"),
+            Place::Joint(id) => format!("{id:?}"),
+            Place::Morph(id) => format!("Morph({id:?})"),
+            Place::Slider(id) => format!("Slider({id:?})"),
+            Place::Control(id) => format!("{id:?}"),
+            Place::Output(id) => format!("{id:?}"),
+            Place::Clip(id) => format!("{id:?}"),
+            Place::Mask(id) => format!("{id:?}"),
+            _ => return text,
+        };
+        text.replace(&id, &super::place_name(rig, place))
+    })
 }

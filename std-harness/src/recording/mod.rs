@@ -116,11 +116,22 @@ pub fn moment(rig: Rig<'_>, tick: u32) -> String {
 }
 
 fn place_name(rig: Rig<'_>, place: Place) -> String {
+    let model = rig.model();
+    let named = |noun: &str, name: Option<&str>| format!("{noun} {:?}", name.unwrap_or_default());
     match place {
         Place::Body(id) => format!("body {:?}", rig.body_name(id)),
         Place::Joint(id) => format!("joint {:?}", rig.joint_name(id)),
         Place::Rod(index) => format!("rod {index}"),
         Place::Gear(index) => format!("gear {index}"),
+        Place::Model => "the model".to_owned(),
+        Place::Layer(index) => format!("layer {index}"),
+        Place::Bone(id) => named("bone", model.map(|model| model.bone_name(id))),
+        Place::Morph(id) => named("morph", model.map(|model| model.morph_name(id))),
+        Place::Slider(id) => named("slider", model.map(|model| model.slider_name(id))),
+        Place::Control(id) => named("control", model.and_then(|model| Some(model.bone_name(model.control(id)?.bone)))),
+        Place::Clip(id) => named("clip", model.map(|model| model.clip_name(id))),
+        Place::Mask(id) => named("mask", model.map(|model| model.mask_name(id))),
+        Place::Output(id) => named("output", Some(rig.output_name(id))),
         _ => "the rig".to_owned(),
     }
 }

@@ -1,9 +1,9 @@
 //! Events to cues.
 
-use sinew_core::{Command, Cue, Real, Vec3};
+use sinew_core::{Command, Cue, MorphId, Parameter, Real, Vec3};
 
 use super::value::{fx, pose, quat, real, reals, ticks, vec3};
-use super::{Lowered, Names, Refusal, joint};
+use super::{Lowered, Names, Refusal, joint, playback};
 use crate::asset::math::ZERO;
 use crate::asset::{Action, Asset, Event, Joint, Part, Placement};
 
@@ -112,6 +112,15 @@ fn commands(
         Action::Blast { center, radius, impulse_per_area } => {
             let impulse = real("impulse_per_area", impulse_per_area)?;
             now.push(Command::Blast(vec3("center", center)?, fx("radius", radius)?, impulse));
+        }
+        Action::OnLayer(..) | Action::PlaceModel(_) | Action::SetMorph { .. } if asset.model.is_none() => {
+            return Err(Refusal::new("", "acts on a model, and the rig has none; name one as model = \"FILE\""));
+        }
+        Action::OnLayer(layer, ref action) => now.push(playback::command(layer, action, &names.model)?),
+        Action::PlaceModel(placement) => now.push(Command::PlaceModel(pose(placement)?)),
+        Action::SetMorph { weight } => {
+            let morph = MorphId::new(names.model.morphs.find("morph", &event.subject)?);
+            now.push(Command::Set(Parameter::Morph(morph), fx("weight", weight)?));
         }
     }
     Ok(now.into_iter().map(|command| (0, command)).chain(later).collect())

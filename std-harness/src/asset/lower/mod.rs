@@ -5,6 +5,8 @@ mod body;
 mod event;
 mod joint;
 mod model;
+mod playback;
+mod reshape;
 mod value;
 
 use std::collections::HashMap;
@@ -133,6 +135,11 @@ impl<'a> Index<'a> {
     fn of_unique(noun: &'static str, names: impl Iterator<Item = &'a str>) -> Self {
         let names: Vec<&str> = names.collect();
         Self { noun, positions: names.iter().copied().zip(0..).collect(), names }
+    }
+
+    /// For the `name` of some settings, where `*` picks every one.
+    fn check_pick(&self, name: &str) -> Lowered<()> {
+        if name == "*" { Ok(()) } else { self.find("name", name).map(drop) }
     }
 
     fn find(&self, field: &str, name: &str) -> Lowered<u32> {

@@ -1,12 +1,13 @@
 //! A rig file's settings, applied to the definition of its model.
 
 use sinew_core::{
-    BoneDef, BoneId, ClipDef, CompileError, Fx, MaskDef, MeshDef, MeshId, ModelDef, MorphId, Place, RootMotionDef,
+    BoneDef, BoneId, ClipDef, CompileError, Fx, MaskDef, MeshDef, MeshId, ModelDef, MorphId, Place, PlayDef, Pose,
+    RootMotionDef,
 };
 
-use super::value::fx;
-use super::{Index, Lowered, Refusal};
-use crate::model::{Level, ModelSource};
+use super::value::{fx, pose};
+use super::{Index, Lowered, Refusal, playback};
+use crate::model::{Level, ModelSource, picks};
 
 /// The parts of a model that its rig file changes or adds.
 pub(super) struct Settled<'a> {
@@ -15,6 +16,9 @@ pub(super) struct Settled<'a> {
     bones: Vec<BoneDef<'a>>,
     meshes: Vec<MeshDef<'a>>,
     clips: Vec<ClipDef<'a>>,
+    playing: Vec<PlayDef>,
+    layers: u32,
+    placement: Pose,
     bone_shares: Vec<Vec<(BoneId, Fx)>>,
     morph_shares: Vec<Vec<(MorphId, Fx)>>,
 }
@@ -25,6 +29,8 @@ pub(super) struct ModelNames<'a> {
     pub morphs: Index<'a>,
     pub clips: Index<'a>,
     pub masks: Index<'a>,
+    /// How many there are.
+    pub layers: u32,
 }
 
 impl<'a> ModelNames<'a> {
@@ -36,6 +42,7 @@ impl<'a> ModelNames<'a> {
             morphs: Index::of_unique("morph", def.morphs.iter().map(|morph| morph.name)),
             clips: Index::of_unique("clip", def.clips.iter().map(|clip| clip.name)),
             masks: Index::of_unique("mask", masks.map(|mask| mask.name.as_str())),
+            layers: model.map_or(0, |(source, _)| source.layers.unwrap_or(def.layers.max(source.playing.len() as u32))),
         }
     }
 }
@@ -44,13 +51,23 @@ impl<'a> Settled<'a> {
     pub fn new(source: &'a ModelSource, imported: ModelDef<'a>, names: &ModelNames<'_>) -> Lowered<Self> {
         let mut clips = imported.clips.to_vec();
         for (index, settings) in source.clips.iter().enumerate() {
-            let clip = &mut clips[names.clips.find(&format!("model.clips.{index}.name"), &settings.name)? as usize];
-            if let Some(given) = &settings.root_motion {
-                let bone = names.bones.find(&format!("model.clips.{index}.root_motion"), &given.bone)?;
-                let motion = clip.root_motion.insert(RootMotionDef::new(BoneId::new(bone)));
-                (motion.vertical, motion.turn) = (given.vertical, given.turn);
-            }
+            let blame = |refusal: Refusal| refusal.under(&format!("model.clips.{index}"));
+            names.clips.check_pick(&settings.name).map_err(blame)?;
+            let Some(given) = &settings.root_motion else { continue };
+            let mut motion =
+                RootMotionDef::new(BoneId::new(names.bones.find("root_motion", &given.bone).map_err(blame)?));
+            (motion.vertical, motion.turn) = (given.vertical, given.turn);
+            let picked = clips.iter_mut().filter(|clip| picks(&settings.name, clip.name));
+            picked.for_each(|clip| clip.root_motion = Some(motion));
         }
+        let play =
+            |(layer, play)| playback::play(play, names).map_err(|why| why.under(&format!("model.playing.{layer}")));
+        let playing: Vec<PlayDef> = source.playing.iter().enumerate().map(play).collect::<Lowered<_>>()?;
+        if playing.len() > names.layers as usize {
+            let problem = format!("is {}, but {} clips are playing; raise it", names.layers, playing.len());
+            return Err(Refusal::new("model.layers", problem));
+        }
+        let placement = pose(source.placement).map_err(|refusal| refusal.under("model"))?;
         let (mut bone_shares, mut morph_shares) = (Vec::new(), Vec::new());
         for (index, mask) in source.masks.iter().enumerate() {
             let field = |key: &str| format!("model.masks.{index}.{key}");
@@ -63,8 +80,21 @@ impl<'a> Settled<'a> {
         let bones = bones_by_level(imported.bones, &source.levels, &names.bones)?;
         let mut meshes =
             if source.drops_meshes { Vec::new() } else { meshes_by_level(imported.meshes, &source.levels)? };
-        meshes.iter_mut().for_each(|mesh| mesh.influences_max = source.influences.unwrap_or(mesh.influences_max));
-        Ok(Self { imported, source, bones, meshes, clips, bone_shares, morph_shares })
+        for mesh in &mut meshes {
+            mesh.influences_max = source.influences_allowed(mesh.name).unwrap_or(mesh.influences_max);
+        }
+        Ok(Self {
+            imported,
+            source,
+            bones,
+            meshes,
+            clips,
+            playing,
+            layers: names.layers,
+            placement,
+            bone_shares,
+            morph_shares,
+        })
     }
 
     pub fn masks(&self) -> Vec<MaskDef<'_>> {
@@ -81,7 +111,7 @@ impl<'a> Settled<'a> {
         let mut def = self.imported;
         (def.bones, def.meshes, def.clips, def.masks) = (&self.bones, &self.meshes, &self.clips, masks);
         def.skins = if self.source.drops_meshes { &[] } else { def.skins };
-        def.layers = self.source.layers.unwrap_or(def.layers);
+        (def.layers, def.playing, def.placement) = (self.layers, &self.playing, self.placement);
         def.hash_vertices = self.source.hash_vertices;
         def
     }
@@ -151,8 +181,19 @@ pub(crate) fn describe_fault(model: &ModelDef<'_>, error: &CompileError) -> Opti
         }
         Place::Clip(id) | Place::Track(id, _) => ("clip", model.clips.get(id.index()).map(|clip| clip.name)),
         Place::Mask(id) => ("mask", model.masks.get(id.index()).map(|mask| mask.name)),
-        Place::Model => return Some(format!("model: {error}")),
+        Place::Slider(id) => ("slider", model.sliders.get(id.index()).map(|slider| slider.name)),
+        Place::Control(id) => {
+            let bone = model.controls.get(id.index()).and_then(|control| model.bones.get(control.bone.index()));
+            ("control", bone.map(|bone| bone.name))
+        }
         _ => return None,
     };
-    Some(format!("{noun} {:?}: {error}", name.unwrap_or_default()))
+    let element = match error.place {
+        Place::Vertex(_, index) => format!(", vertex {index}"),
+        Place::Triangle(_, index) => format!(", triangle {index}"),
+        Place::Target(_, index) => format!(", blend shape {index}"),
+        Place::Track(_, index) => format!(", track {index}"),
+        _ => String::new(),
+    };
+    Some(format!("{noun} {:?}{element}: {error}", name.unwrap_or_default()))
 }

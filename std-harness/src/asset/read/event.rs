@@ -6,14 +6,14 @@ use super::value::{ROTATION_KEYS, Read};
 use crate::asset::document::Node;
 use crate::asset::math::ZERO;
 use crate::asset::units::Kind;
-use crate::asset::{Action, Event, Joint, Rotation, Target};
+use crate::asset::{Action, Event, Joint, LayerAction, Placement, Rotation, Target};
 
 /// kg/m³, at sea level.
 const AIR_DENSITY: f64 = 1.2;
 
 /// Every action, with nothing in it yet.
-fn blank_actions() -> [Action; 11] {
-    [
+fn blank_actions() -> impl Iterator<Item = Action> {
+    let actions = [
         Action::SetTarget(Target::default()),
         Action::SetLocalRotation(Rotation::default()),
         Action::SetDrives(Box::default()),
@@ -25,11 +25,14 @@ fn blank_actions() -> [Action; 11] {
         Action::MoveTo { position: None, rotation: None },
         Action::Wind { velocity: ZERO, air_density: AIR_DENSITY },
         Action::Blast { center: ZERO, radius: 0.0, impulse_per_area: 0.0 },
-    ]
+        Action::PlaceModel(Placement::default()),
+        Action::SetMorph { weight: 0.0 },
+    ];
+    actions.into_iter().chain(LayerAction::blanks().map(|action| Action::OnLayer(0, action)))
 }
 
-fn action_keys() -> [&'static str; 11] {
-    blank_actions().map(|action| action.key())
+fn action_keys() -> Vec<&'static str> {
+    blank_actions().map(|action| action.key()).collect()
 }
 
 impl Listed for Event {
@@ -37,7 +40,7 @@ impl Listed for Event {
 
     fn create(node: &Node) -> Read<Self> {
         node.at_most_one(&action_keys())?;
-        let Some(action) = blank_actions().into_iter().find(|action| node.has(action.key())) else {
+        let Some(action) = blank_actions().find(|action| node.has(action.key())) else {
             node.each(&[&["time"], &action_keys()[..]].concat(), |_, _| Ok(()))?;
             return Err(node.fault(format!("the event does nothing; add one of: {}", action_keys().join(", "))));
         };
@@ -46,7 +49,12 @@ impl Listed for Event {
         node.require(&["time"])?;
         let key = event.action.key();
         let subject_key = event.action.subject_key();
-        let required = if key == "blast" { &["radius", "impulse_per_area"] } else { subject_key.as_slice() };
+        let required = match &event.action {
+            Action::Blast { .. } => &["radius", "impulse_per_area"],
+            Action::SetMorph { .. } => &["morph", "weight"],
+            Action::OnLayer(_, action) => action.required_keys(),
+            _ => subject_key.as_slice(),
+        };
         node.get(key).unwrap_or(node).require(required).map_err(|fault| fault.under(key))?;
         Ok(event)
     }
@@ -85,9 +93,13 @@ impl Action {
             Self::Impulse { .. } => &["linear", "angular", "point"],
             Self::Force { .. } => &["linear", "angular", "duration"],
             Self::SetVelocity { .. } => &["linear", "angular"],
-            Self::Teleport { .. } | Self::MoveTo { .. } => &["position", "rotation", "rotation_xyzw"],
+            Self::Teleport { .. } | Self::MoveTo { .. } | Self::PlaceModel(_) => {
+                &["position", "rotation", "rotation_xyzw"]
+            }
             Self::Wind { .. } => &["velocity", "air_density"],
             Self::Blast { .. } => &["center", "radius", "impulse_per_area"],
+            Self::OnLayer(_, action) => action.keys(),
+            Self::SetMorph { .. } => &["weight"],
         }
     }
 
@@ -133,6 +145,10 @@ impl Action {
                 "radius" => *radius = node.number(Kind::Length)?,
                 _ => *impulse_per_area = node.number(Kind::ImpulsePerArea)?,
             },
+            Self::OnLayer(layer, _) if key == "layer" => *layer = node.whole(255)?,
+            Self::OnLayer(_, action) => action.read_key(key, node)?,
+            Self::PlaceModel(placement) => node.place(key, placement)?,
+            Self::SetMorph { weight } => *weight = node.number(Kind::Ratio)?,
         }
         Ok(())
     }

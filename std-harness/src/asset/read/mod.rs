@@ -10,6 +10,7 @@ mod limit;
 mod list;
 mod model;
 mod model_parts;
+mod playback;
 mod value;
 
 use sinew_core::SpringLaw;

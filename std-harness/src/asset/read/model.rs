@@ -1,10 +1,11 @@
 //! Reading the `model` table.
 
 use super::list;
-use super::value::Read;
+use super::model_parts::{self, skinning};
+use super::value::{ROTATION_KEYS, Read};
 use crate::asset::document::{Node, Value};
 use crate::asset::units::Kind;
-use crate::model::{BvhPositions, ModelFile, ModelSource, SkinningMethod, Up};
+use crate::model::{BvhPositions, ModelFile, ModelSource, Up};
 
 const KEYS: &[&str] = &[
     "file",
@@ -15,9 +16,15 @@ const KEYS: &[&str] = &[
     "clip_error",
     "skinning",
     "influences",
-    "meshes",
+    "keep_meshes",
     "hash_vertices",
+    "position",
+    "rotation",
+    "rotation_xyzw",
     "layers",
+    "playing",
+    "meshes",
+    "morphs",
     "clips",
     "masks",
     "levels",
@@ -32,16 +39,21 @@ pub(super) fn model(node: &Node, current: Option<ModelSource>) -> Read<ModelSour
     if let Value::Text(_) = node.value {
         return file_key(&mut model.file, "file", node).map(|()| model);
     }
+    node.at_most_one(ROTATION_KEYS)?;
     node.each(KEYS, |key, node| {
         match key {
             "clip_files" => clip_files(&mut model.clip_files, node)?,
             "clip_error" => model.clip_error = node.optional(clip_error)?,
-            "skinning" => model.skinning = node.optional(|node| node.choice(SkinningMethod::WORDS))?,
+            "skinning" => model.skinning = node.optional(|node| skinning(node, model.skinning.clone()))?,
             "influences" => model.influences = node.optional(|node| count(node, 8))?,
-            "meshes" => model.drops_meshes = !node.flag()?,
+            "position" | "rotation" | "rotation_xyzw" => node.place(key, &mut model.placement)?,
+            "keep_meshes" => model.drops_meshes = !node.flag()?,
             "hash_vertices" => model.hash_vertices = node.flag()?,
             "layers" => model.layers = node.optional(|node| count(node, 256))?,
-            "clips" => list::read(&mut model.clips, node)?,
+            "playing" => list::read(&mut model.playing, node)?,
+            "meshes" => model_parts::settings(&mut model.meshes, node)?,
+            "morphs" => model_parts::settings(&mut model.morphs, node)?,
+            "clips" => model_parts::settings(&mut model.clips, node)?,
             "masks" => list::read(&mut model.masks, node)?,
             "levels" => list::read(&mut model.levels, node)?,
             _ => file_key(&mut model.file, key, node)?,
@@ -101,7 +113,7 @@ fn unit(node: &Node) -> Read<f64> {
     }
 }
 
-fn count(node: &Node, max: u32) -> Read<u32> {
+pub(super) fn count(node: &Node, max: u32) -> Read<u32> {
     let count = node.whole(max).ok().filter(|&count| count > 0);
     count.ok_or_else(|| node.expected(&format!("write a whole number from 1 to {max}")))
 }

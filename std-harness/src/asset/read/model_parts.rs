@@ -1,18 +1,98 @@
-//! Reading the lists in the `model` table: settings of clips, masks and levels of detail.
+//! Reading the lists in the `model` table: settings of meshes, morphs and clips; masks; and levels of detail.
 
-use super::list::Listed;
+use super::list::{self, Listed};
 use super::value::Read;
-use crate::asset::document::{Fault, Node, Value};
+use crate::asset::document::{Entry, Fault, Node, Value};
 use crate::asset::units::Kind;
-use crate::model::{ClipSettings, Level, Mask, RootMotion};
+use crate::model::{ClipSettings, Level, Mask, MeshSettings, MorphSettings, RootMotion, SkinningMethod};
+
+/// Reads a list of settings for the parts of a model. An override may name a part that has no entry yet.
+pub(super) fn settings<T: Listed + Default>(list: &mut Vec<T>, node: &Node) -> Read {
+    if let Value::Step { entry, any } = &node.value {
+        let is_position = entry.key.parse().is_ok_and(|index: usize| index < list.len());
+        if !is_position && !list.iter().any(|item| item.name() == Some(&entry.key)) {
+            let name = Entry { key: "name".into(), at: 0, node: Node { at: 0, value: Value::Text(entry.key.clone()) } };
+            let new = named(&Node { at: 0, value: Value::Step { entry: Box::new(name), any: false } })?;
+            list.insert(if *any { 0 } else { list.len() }, new);
+        }
+    }
+    list::read(list, node)
+}
+
+/// An entry that needs only its name.
+fn named<T: Listed + Default>(node: &Node) -> Read<T> {
+    let mut item = T::default();
+    item.update(node)?;
+    node.require(&["name"]).map(|()| item)
+}
+
+impl Listed for MeshSettings {
+    const LIST: &'static str = "model.meshes";
+
+    fn create(node: &Node) -> Read<Self> {
+        named(node)
+    }
+
+    fn update(&mut self, node: &Node) -> Read {
+        node.each(&["name", "skinning", "influences"], |key, node| {
+            match key {
+                "name" => self.name = node.text()?,
+                "skinning" => self.skinning = node.optional(|node| skinning(node, self.skinning.clone()))?,
+                _ => self.influences = node.optional(|node| super::model::count(node, 8))?,
+            }
+            Ok(())
+        })
+    }
+
+    fn name(&self) -> Option<&str> {
+        Some(&self.name)
+    }
+}
+
+/// A word or one share, a table of shares by bone, or a list of them by vertex.
+pub(super) fn skinning(node: &Node, current: Option<SkinningMethod>) -> Read<SkinningMethod> {
+    match &node.value {
+        Value::Text(word) if !word.ends_with('%') => node.choice(SkinningMethod::WORDS).map(SkinningMethod::Even),
+        Value::List(items) => items.iter().map(share).collect::<Read<_>>().map(SkinningMethod::ByVertex),
+        Value::Table(_) | Value::Step { .. } => {
+            let mut by_bone = if let Some(SkinningMethod::ByBone(shares)) = current { shares } else { Vec::new() };
+            shares(&mut by_bone, node).map(|()| SkinningMethod::ByBone(by_bone))
+        }
+        _ => share(node).map(SkinningMethod::Even),
+    }
+}
+
+impl Listed for MorphSettings {
+    const LIST: &'static str = "model.morphs";
+
+    fn create(node: &Node) -> Read<Self> {
+        named(node)
+    }
+
+    fn update(&mut self, node: &Node) -> Read {
+        node.each(&["name", "weight", "in_betweens"], |key, node| {
+            match key {
+                "name" => self.name = node.text()?,
+                "weight" => self.weight = node.optional(|node| node.number(Kind::Ratio))?,
+                _ => by_name(&mut self.in_betweens, node, "write weights, as in { half_smile = 0.5 }", |node| {
+                    let weight = Some(node.number(Kind::Ratio)?).filter(|weight| (1e-3..=1e3).contains(&weight.abs()));
+                    weight.ok_or_else(|| node.expected("write a weight from 0.001 to 1000, or its negative"))
+                })?,
+            }
+            Ok(())
+        })
+    }
+
+    fn name(&self) -> Option<&str> {
+        Some(&self.name)
+    }
+}
 
 impl Listed for ClipSettings {
     const LIST: &'static str = "model.clips";
 
     fn create(node: &Node) -> Read<Self> {
-        let mut clip = Self::default();
-        clip.update(node)?;
-        node.require(&["name"]).map(|()| clip)
+        named(node)
     }
 
     fn update(&mut self, node: &Node) -> Read {
@@ -53,9 +133,7 @@ impl Listed for Mask {
     const LIST: &'static str = "model.masks";
 
     fn create(node: &Node) -> Read<Self> {
-        let mut mask = Self::default();
-        mask.update(node)?;
-        node.require(&["name"]).map(|()| mask)
+        named(node)
     }
 
     fn update(&mut self, node: &Node) -> Read {
@@ -77,10 +155,12 @@ fn shares(shares: &mut Vec<(String, f64)>, node: &Node) -> Read {
         *shares = names(node)?.into_iter().map(|name| (name, 1.0)).collect();
         return Ok(());
     }
-    by_name(shares, node, "write a list of names, or shares as in { spine = 0.5, neck = 1 }", |node| {
-        let share = Some(node.number(Kind::Ratio)?).filter(|share| (0.0..=1.0).contains(share));
-        share.ok_or_else(|| node.expected("write a share from 0 to 1"))
-    })
+    by_name(shares, node, "write a list of names, or shares as in { spine = 0.5, neck = 1 }", share)
+}
+
+pub(super) fn share(node: &Node) -> Read<f64> {
+    let share = Some(node.number(Kind::Ratio)?).filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or_else(|| node.expected("write a share from 0 to 1"))
 }
 
 impl Listed for Level {

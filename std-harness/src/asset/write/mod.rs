@@ -2,6 +2,7 @@
 
 mod joint;
 mod model;
+mod playback;
 mod table;
 
 use sinew_core::SpringLaw;
@@ -186,6 +187,11 @@ fn event(event: &Event) -> Table {
             .put("center", vector(center))
             .put("radius", number(radius))
             .put("impulse_per_area", number(impulse_per_area)),
+        Action::OnLayer(layer, ref given) => action.layer_action(layer, given),
+        Action::PlaceModel(placement) => {
+            action.put("position", vector(placement.position)).rotation(Some(placement.rotation))
+        }
+        Action::SetMorph { weight } => action.put("weight", number(weight)),
     };
     let mut table = Table::default();
     table.put("time", number(event.time)).table(event.action.key(), action);

@@ -1,18 +1,25 @@
 //! The `model` table.
 
 use super::table::{Table, choice, flag, list, number, text};
-use crate::model::{BvhPositions, ClipSettings, Level, Mask, ModelFile, ModelSource, RootMotion, SkinningMethod, Up};
+use crate::model::{
+    BvhPositions, ClipSettings, Level, Mask, MeshSettings, ModelFile, ModelSource, MorphSettings, RootMotion,
+    SkinningMethod, Up,
+};
 
 pub(super) fn model(model: &ModelSource) -> Table {
     let mut table = file(&model.file);
     table
         .some("clip_files", tables(&model.clip_files, file), |list| list)
         .some("clip_error", model.clip_error, number)
-        .some("skinning", model.skinning, |method| choice(SkinningMethod::WORDS, method))
+        .some("skinning", model.skinning.as_ref(), skinning)
         .some("influences", model.influences, |count| count.to_string())
-        .unless("meshes", !model.drops_meshes, true, flag)
+        .unless("keep_meshes", !model.drops_meshes, true, flag)
         .unless("hash_vertices", model.hash_vertices, false, flag)
+        .placement(model.placement)
         .some("layers", model.layers, |count| count.to_string())
+        .some("playing", tables(&model.playing, |play| std::mem::take(Table::default().play(play))), |list| list)
+        .some("meshes", tables(&model.meshes, mesh), |list| list)
+        .some("morphs", tables(&model.morphs, morph), |list| list)
         .some("clips", tables(&model.clips, clip), |list| list)
         .some("masks", tables(&model.masks, mask), |list| list)
         .some("levels", tables(&model.levels, level), |list| list);
@@ -30,6 +37,29 @@ fn by_name<T>(pairs: &[(String, T)], write: impl Fn(&T) -> String) -> Table {
     for (name, value) in pairs {
         table.put(&text(name), write(value));
     }
+    table
+}
+
+fn skinning(method: &SkinningMethod) -> String {
+    match method {
+        SkinningMethod::Even(share @ (0.0 | 1.0)) => choice(SkinningMethod::WORDS, *share),
+        SkinningMethod::Even(share) => number(*share),
+        SkinningMethod::ByBone(shares) => by_name(shares, |&share| number(share)).inline(),
+        SkinningMethod::ByVertex(shares) => list(shares.iter().copied().map(number)),
+    }
+}
+
+fn mesh(mesh: &MeshSettings) -> Table {
+    let mut table = Table::default();
+    table.put("name", text(&mesh.name)).some("skinning", mesh.skinning.as_ref(), skinning);
+    table.some("influences", mesh.influences, |count| count.to_string());
+    table
+}
+
+fn morph(morph: &MorphSettings) -> Table {
+    let mut table = Table::default();
+    table.put("name", text(&morph.name)).some("weight", morph.weight, number);
+    table.table("in_betweens", &by_name(&morph.in_betweens, |&weight| number(weight)));
     table
 }
 
