@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use glam::DVec3;
-use sinew_core::{BoneId, ClipId, Figure, Fx, Model, Vec3};
+use sinew_core::{BoneId, ClipId, Detail, Figure, Fx, Model, Simulation, Vec3};
 
 use crate::model::Space;
 use crate::number::vector;
@@ -34,6 +34,16 @@ impl<'a> Still<'a> {
         self.figure.sample(clip, time.saturating_sub(start));
     }
 
+    /// Takes the pose of a simulation of the same rig, with its layers and its root motion.
+    pub fn follow(&mut self, simulation: &Simulation<'_>) {
+        self.figure.follow(simulation);
+    }
+
+    /// From now on, uses the meshes and bones of this level of detail, where 0 is the finest.
+    pub fn use_level(&mut self, level: u32) {
+        self.figure.set_detail(Detail::new(level, Detail::FULL.influences));
+    }
+
     /// From now on, writes in the axes and the unit of the model's file.
     pub fn use_source_space(&mut self) {
         self.space = self.file_space;
@@ -44,18 +54,24 @@ impl<'a> Still<'a> {
         self.figure.vertex_hash()
     }
 
-    /// Writes every mesh as Wavefront OBJ.
+    /// Writes every mesh, in the world, as Wavefront OBJ.
     pub fn write_obj(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let space = self.space;
+        let (model, space, placement) = (self.model, self.space, self.figure.placement());
         let (mut first_vertex, mut first_normal) = (1, 1);
-        for id in self.model.meshes() {
-            let Some((mesh, posed)) = self.model.mesh(id).zip(self.figure.mesh(id)) else { continue };
+        for id in model.meshes().filter(|&id| model.mesh(id).is_some_and(|mesh| mesh.level() == 0)) {
+            let Some(posed) = self.figure.mesh(id) else { continue };
+            let mesh = posed.mesh();
             writeln!(out, "o {}", mesh.name())?;
             for vertex in posed.vertices() {
-                writeln!(out, "v {}", decimals(point(space, posed.position(&vertex)), 9).join(" "))?;
+                writeln!(
+                    out,
+                    "v {}",
+                    decimals(point(space, placement.transform(posed.position(&vertex))), 9).join(" ")
+                )?;
             }
             for vertex in posed.vertices().filter(|_| mesh.has_normals()) {
-                writeln!(out, "vn {}", decimals(space.direction_in_file(vector(posed.normal(&vertex))), 5).join(" "))?;
+                let normal = vector(placement.rotation.rotate(posed.normal(&vertex)));
+                writeln!(out, "vn {}", decimals(space.direction_in_file(normal), 5).join(" "))?;
             }
             for [a, b, c] in mesh.triangles() {
                 write!(out, "f")?;
@@ -77,7 +93,7 @@ impl<'a> Still<'a> {
     pub fn write_joints(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "name,x,y,z")?;
         for &id in &self.bones {
-            if let Some((bone, posed)) = self.model.bone(id).zip(self.figure.bones().get(id.index())) {
+            if let Some((bone, posed)) = self.model.bone(id).zip(self.figure.in_world(id)) {
                 let position = decimals(point(self.space, posed.translation), 9);
                 writeln!(out, "{},{}", csv::field(bone.name), position.join(","))?;
             }

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use sinew_core::Simulation;
 use sinew_harness::pose::Still;
-use sinew_harness::{Error, number};
+use sinew_harness::recording::moment;
+use sinew_harness::{Error, Loaded, is_model_file, number};
 
 use super::console;
 use super::output::{self, Output, Staged};
-use super::{RigArgs, Status, model};
+use super::progress::Progress;
+use super::{RigArgs, Status, model, run};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,9 +19,12 @@ pub struct Args {
     /// A clip, by its name or its index from 0, or a file that holds one [default: the stored pose]
     #[arg(long, value_name = "NAME|INDEX")]
     clip: Option<String>,
-    /// Seconds on the timeline of the clip's file [default: the clip's start]
+    /// Seconds on the timeline of the clip's file, or with no clip, of the rig's run [default: the clip's start]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     time: Option<f64>,
+    /// A level of detail from the rig's model.levels, where 0 is the finest
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    level: u32,
     /// Keep the axes and the unit of the model's file, instead of Y up and metres
     #[arg(long)]
     source_space: bool,
@@ -36,20 +42,31 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     let out_of_range = |time| Error::new(file, format!("--time {time:?} is out of range; give a time in seconds"));
     let time = args.time.map(|time| number::fx(time).ok_or_else(|| out_of_range(time))).transpose()?;
     let (loaded, clip) = args.rig.load_for(args.clip.as_deref(), &paths)?;
+    let loaded = if args.source_space { loaded.with_sources()? } else { loaded };
     let (model, mut still) = (loaded.model()?, Still::new(&loaded)?);
-    let moment = match clip.and_then(|id| Some((id, model.clip(id)?))) {
-        Some((id, clip)) => {
+    let mut status = Status::Success;
+    let moment = match (clip.and_then(|id| Some((id, model.clip(id)?))), args.time) {
+        (Some((id, clip)), _) => {
             let time = time.unwrap_or(clip.start());
             still.sample(id, time);
             format!("clip {:?} at {time:.3} s", clip.name())
         }
-        None => {
-            if time.is_some() {
-                console::warn(format_args!("{file}: --time does nothing to the stored pose; choose a --clip"));
-            }
+        (None, Some(_)) if is_model_file(file) && args.rig.set.is_empty() => {
+            console::warn(format_args!("{file}: --time does nothing to the stored pose; choose a --clip"));
             "stored pose".to_owned()
         }
+        (None, Some(seconds)) => {
+            let simulation = simulate(file, &loaded, seconds)?;
+            if !simulation.flags().is_empty() {
+                console::warn(format_args!("{file}: the run was flagged: {}", simulation.flags()));
+                status = Status::Finding;
+            }
+            still.follow(&simulation);
+            moment(simulation.rig(), simulation.tick())
+        }
+        (None, None) => "stored pose".to_owned(),
     };
+    still.use_level(args.level);
     if args.source_space {
         still.use_source_space();
     }
@@ -72,5 +89,16 @@ pub fn main(args: &Args) -> Result<Status, Error> {
         console::say(report)?;
     }
     staged.into_iter().try_for_each(Staged::commit)?;
-    Ok(Status::Success)
+    Ok(status)
+}
+
+fn simulate<'a>(file: &str, loaded: &'a Loaded, seconds: f64) -> Result<Simulation<'a>, Error> {
+    let mut simulation = Simulation::new(loaded.image.rig());
+    let ticks = run::ticks_in(file, simulation.rig(), "--time", seconds)?;
+    let mut progress = Progress::new("simulating", ticks);
+    while simulation.tick() < ticks {
+        simulation.step(&[]);
+        progress.update(simulation.tick());
+    }
+    Ok(simulation)
 }

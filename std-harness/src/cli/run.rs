@@ -94,14 +94,18 @@ fn pass(rig: Rig<'_>, clip: ClipId) -> u32 {
 }
 
 fn length(args: &Args, rig: Rig<'_>, pass: Option<u32>) -> Result<u32, Error> {
-    let seconds = match (args.seconds, rig.duration_ticks().or(pass)) {
-        (None, Some(ticks)) => return Ok(ticks),
-        (seconds, _) => seconds.unwrap_or(DEFAULT_SECONDS),
-    };
+    match (args.seconds, rig.duration_ticks().or(pass)) {
+        (None, Some(ticks)) => Ok(ticks),
+        (seconds, _) => ticks_in(&args.rig.file, rig, "--seconds", seconds.unwrap_or(DEFAULT_SECONDS)),
+    }
+}
+
+/// The nearest number of ticks to the `seconds` that `option` gave.
+pub(super) fn ticks_in(file: &str, rig: Rig<'_>, option: &str, seconds: f64) -> Result<u32, Error> {
     let longest = csv::seconds(rig, u32::MAX).floor();
     if !(0.0..=longest).contains(&seconds) {
-        let problem = format!("--seconds {seconds:?} is out of range; give 0 to {longest} at {} Hz", rig.rate_hz());
-        return Err(Error::new(args.rig.file.as_str(), problem));
+        let problem = format!("{option} {seconds:?} is out of range; give 0 to {longest} at {} Hz", rig.rate_hz());
+        return Err(Error::new(file, problem));
     }
     Ok((seconds * rig.rate_hz().to_num::<f64>()).round() as u32)
 }

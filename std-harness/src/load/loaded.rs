@@ -68,8 +68,9 @@ impl Loaded {
         Ok((bytes, notes.into_warnings().map(|warning| format!("{}: {warning}", self.file)).collect()))
     }
 
-    /// A compiled rig holds too little of its model to write it out, so the model's files are read again.
-    fn with_sources(&self) -> Result<Self, Error> {
+    /// The same rig, with all that its model's files hold. A compiled rig lacks their materials, units and axes, so for
+    /// one of those the files are read again.
+    pub fn with_sources(&self) -> Result<Self, Error> {
         if self.imported.is_some() || self.image.rig().model().is_none() {
             return Ok(self.clone());
         }

@@ -58,10 +58,10 @@ fn fbx() {
         "bad.fbx",
         &[
             (FBX[..FBX.find("a: 0,1,2,-4").unwrap()].into(), &["PolygonVertexIndex", "cut short"]),
-            (replaced(FBX, "a: 0,1,2,-4", "a: 0,1,9,-4"), &["damaged"]),
+            (replaced(FBX, "a: 0,1,2,-4", "a: 0,1,9,-4"), &["Geometry \"sleeve\"", "out of range"]),
             (replaced(FBX, "a: 2,3", "a: 2,8"), &["\"rig:forearm\"", "index 8"]),
             (replaced(FBX, "a: -12.5,0,0,12.5", "a: -12.5,0,0,1e999"), &["\"sleeve\"", "vertex 1", "not a finite"]),
-            (replaced(FBX, "C: \"OO\",1,0", "C: \"OO\",1,2"), &["cycle"]),
+            (replaced(FBX, "C: \"OO\",1,0", "C: \"OO\",1,2"), &["Model \"rig:", "its own ancestor"]),
         ],
     );
 }
@@ -89,4 +89,45 @@ fn a_glb_that_is_cut_anywhere_is_refused_and_the_output_is_kept() {
         folder.write("cut.glb", &whole[..length]).assert_refuses("pose cut.glb --obj kept.obj", &["GLB", "cut short"]);
     }
     assert_eq!(folder.read("kept.obj"), b"earlier");
+}
+
+/// A binary FBX record that starts at byte `at`. Its values are ids, or strings.
+fn fbx_record(at: usize, kind: &str, values: &[&str], children: &[(&str, &[&str])]) -> Vec<u8> {
+    let word = |number: usize| (number as u32).to_le_bytes();
+    let value = |value: &&str| match value.parse::<i64>() {
+        Ok(id) => [&b"L"[..], &id.to_le_bytes()].concat(),
+        Err(_) => [&b"S"[..], &word(value.len()), value.as_bytes()].concat(),
+    };
+    let data: Vec<u8> = values.iter().flat_map(value).collect();
+    let mut record =
+        [&[0; 4][..], &word(values.len()), &word(data.len()), &[kind.len() as u8], kind.as_bytes(), &data].concat();
+    for (kind, values) in children {
+        record.extend(fbx_record(at + record.len(), kind, values, &[]));
+    }
+    record.extend([0; 13].iter().filter(|_| !children.is_empty()));
+    let end = word(at + record.len());
+    record[..4].copy_from_slice(&end);
+    record
+}
+
+#[test]
+fn binary_fbx() {
+    let with_hip_under = |parent: &str| {
+        let mut file = [&b"Kaydara FBX Binary  \0\x1a\0"[..], &7400_u32.to_le_bytes()].concat();
+        let nodes: [(_, &[&str]); 2] =
+            [("Model", &["1", "hip\0\x01Model", "LimbNode"]), ("Model", &["2", "knee\0\x01Model", "LimbNode"])];
+        file.extend(fbx_record(file.len(), "Objects", &[], &nodes));
+        file.extend(fbx_record(
+            file.len(),
+            "Connections",
+            &[],
+            &[("C", &["OO", "1", parent]), ("C", &["OO", "2", "1"])],
+        ));
+        [file, vec![0; 13]].concat()
+    };
+    let (folder, whole) = (Folder::new(), with_hip_under("0"));
+    assert_eq!(folder.write("leg.fbx", &whole).info("leg.fbx")["bones"], 2);
+    let cut = whole.windows(4).rposition(|bytes| bytes == b"Limb").unwrap();
+    folder.write("leg.fbx", &whole[..cut]).assert_refuses("info leg.fbx", &["Model \"knee\", at byte", "cut short"]);
+    folder.write("leg.fbx", with_hip_under("2")).assert_refuses("info leg.fbx", &["Model \"hip\"", "its own ancestor"]);
 }

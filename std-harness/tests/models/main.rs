@@ -3,7 +3,9 @@
 
 mod bad_files;
 mod corpus;
+mod export;
 mod formats;
+mod rigs;
 
 use std::fs;
 use std::process::Command;

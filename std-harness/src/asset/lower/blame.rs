@@ -45,7 +45,7 @@ pub(super) fn refusal(error: &CompileError, asset: &Asset, events_of_cues: &[usi
             None => at(error.field),
         },
         Place::Layer(layer) => at(error.field).under(&format!("model.playing.{layer}")),
-        Place::Model => at(error.field.trim_start_matches("placement.")).under("model"),
+        Place::Model => at(if error.field == "placement" { "position" } else { error.field }).under("model"),
         _ => at(error.field),
     }
 }

@@ -5,6 +5,7 @@
 
 mod clips;
 mod meshes;
+mod outline;
 mod surface;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
@@ -14,6 +15,7 @@ use super::budget::Budget;
 use super::notes::Notes;
 use crate::Error;
 use crate::model::{Bone, Local, Model, Morph, Space};
+use outline::Outline;
 
 /// The error is a message: the element, what is wrong with it, and the fix.
 type Read<T> = Result<T, String>;
@@ -37,22 +39,19 @@ fn allocator(memory_limit: usize) -> AllocatorOpts {
 }
 
 fn load(file: &str, bytes: &[u8], memory: usize, warnings: &mut Vec<String>) -> Result<ufbx::SceneRoot, Error> {
-    let is_text = !bytes.starts_with(b"Kaydara FBX Binary");
-    let text = is_text.then(|| super::text::decode(file, bytes, warnings)).transpose()?;
-    if let Some(text) = &text {
-        check_closed(file, text)?;
+    let text = (!outline::is_binary(bytes)).then(|| super::text::decode(file, bytes, warnings)).transpose()?;
+    let bytes = text.as_ref().map_or(bytes, String::as_bytes);
+    let outline = text.as_ref().map(|text| Outline::of_text(file, text));
+    // ufbx takes a text file that stops between two values as complete.
+    if let Some(error) = outline.as_ref().and_then(Outline::cut) {
+        return Err(error);
     }
-    let options = ufbx::LoadOpts {
-        temp_allocator: allocator(memory),
-        result_allocator: allocator(memory),
-        file_format: ufbx::FileFormat::Fbx,
-        ignore_embedded: true,
-        index_error_handling: ufbx::IndexErrorHandling::Clamp,
-        inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
-        ..ufbx::LoadOpts::default()
-    };
-    let scene = ufbx::load_memory(text.as_ref().map_or(bytes, String::as_bytes), options)
-        .map_err(|error| Error::new(file, explain(&error)))?;
+    let scene = ufbx::load_memory(bytes, options(memory)).map_err(|error| {
+        let outline = outline.unwrap_or_else(|| Outline::of_binary(file, bytes));
+        let is_unexplained = !matches!(error.type_, ErrorType::TruncatedFile | ErrorType::Io | ErrorType::MemoryLimit);
+        let damage = || is_unexplained.then(|| outline.damage(bytes_accepted(bytes, memory)))?;
+        outline.cut().or_else(|| outline.cycle()).or_else(damage).unwrap_or_else(|| Error::new(file, explain(&error)))
+    })?;
     for warning in &scene.metadata.warnings {
         let element = scene.elements.get(warning.element_id as usize);
         let place = element.map_or_else(String::new, |element| format!("{}: ", label(element)));
@@ -66,26 +65,28 @@ fn load(file: &str, bytes: &[u8], memory: usize, warnings: &mut Vec<String>) -> 
     Ok(scene)
 }
 
-/// ufbx takes a text file that stops between two values as complete.
-fn check_closed(file: &str, text: &str) -> Result<(), Error> {
-    let mut open = Vec::new();
-    for (number, line) in text.lines().enumerate() {
-        let mut is_quoted = false;
-        for byte in line.bytes() {
-            match byte {
-                b'"' => is_quoted = !is_quoted,
-                _ if is_quoted => {}
-                b';' => break,
-                b'{' => open.push((number + 1, line)),
-                b'}' => drop(open.pop()),
-                _ => {}
-            }
-        }
+fn options<'a>(memory: usize) -> ufbx::LoadOpts<'a> {
+    ufbx::LoadOpts {
+        temp_allocator: allocator(memory),
+        result_allocator: allocator(memory),
+        file_format: ufbx::FileFormat::Fbx,
+        ignore_embedded: true,
+        index_error_handling: ufbx::IndexErrorHandling::Clamp,
+        inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
+        ..ufbx::LoadOpts::default()
     }
-    let Some((number, line)) = open.pop() else { return Ok(()) };
-    let element: String = line.split(':').next().unwrap_or_default().trim().chars().take(40).collect();
-    let message = format!("{element:?} is never closed; the file is cut short, so copy or export it again");
-    Err(Error::new(file, message).at_line(number, 1))
+}
+
+/// How far ufbx gets through a file that it refuses.
+fn bytes_accepted(bytes: &[u8], memory: usize) -> usize {
+    let mut offset = 0;
+    let mut note = |progress: &ufbx::Progress| {
+        offset = progress.bytes_read as usize;
+        ufbx::ProgressResult::Continue
+    };
+    let progress_cb = ufbx::ProgressCb::Mut(&mut note);
+    drop(ufbx::load_memory(bytes, ufbx::LoadOpts { progress_cb, progress_interval_hint: 1, ..options(memory) }));
+    offset
 }
 
 fn explain(error: &ufbx::Error) -> String {
@@ -94,7 +95,7 @@ fn explain(error: &ufbx::Error) -> String {
             "an FBX record runs past the end, so the file is cut short".to_owned()
         }
         ErrorType::MemoryLimit | ErrorType::OutOfMemory => "it claims far more data than it holds".to_owned(),
-        ErrorType::Unknown => "this is not FBX, or it is damaged, as by a cut or a cycle among its nodes".to_owned(),
+        ErrorType::Unknown => "this is not FBX, or it is damaged or cut short".to_owned(),
         _ => format!("this cannot be read as FBX: {} {}", error.description, error.info()).trim_end().to_owned(),
     };
     format!("{problem}; copy or export it again")

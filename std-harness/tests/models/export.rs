@@ -1,0 +1,62 @@
+//! `sinew convert` to GLB. `.ci/export` has the Khronos validator check such files.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, GLTF, assert_at, assert_has, gltf_with};
+
+/// The JSON and the binary chunk of a GLB.
+fn chunks(glb: &[u8]) -> (Value, &[u8]) {
+    let length = u32::from_le_bytes(*glb[12..].first_chunk().unwrap()) as usize;
+    (serde_json::from_slice(&glb[20..][..length]).unwrap(), &glb[28 + length..])
+}
+
+fn view<'a>(document: &Value, binary: &'a [u8], owner: &Value) -> &'a [u8] {
+    let number = |value: &Value| value.as_u64().unwrap_or(0) as usize;
+    let view = &document["bufferViews"][number(&owner["bufferView"])];
+    &binary[number(&view["byteOffset"])..][..number(&view["byteLength"])]
+}
+
+/// The floats of one attribute of the first primitive.
+fn attribute(glb: &[u8], name: &str) -> Vec<f32> {
+    let (document, binary) = chunks(glb);
+    let index = document["meshes"][0]["primitives"][0]["attributes"][name].as_u64().unwrap() as usize;
+    view(&document, binary, &document["accessors"][index])
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&x| f32::from_le_bytes(x))
+        .collect()
+}
+
+#[test]
+fn uvs_normals_materials_and_textures_pass_through() {
+    let folder = Folder::new();
+    folder.sinew(0, "convert arm.gltf -o out.glb");
+    let (glb, source) = (folder.read("out.glb"), serde_json::from_str::<Value>(GLTF).unwrap());
+    let (document, binary) = chunks(&glb);
+    for key in ["materials", "textures", "samplers", "extensionsUsed"] {
+        assert_eq!(document[key], source[key], "{key}");
+    }
+    assert!(view(&document, binary, &document["images"][0]).starts_with(b"\x89PNG"));
+    assert_eq!(attribute(&glb, "TEXCOORD_0"), [0.0, 0.0, 1.0, 0.0, 0.0, 0.5, 1.0, 0.5, 0.0, 1.0, 1.0, 1.0]);
+    assert_eq!(attribute(&glb, "NORMAL"), [0.0, 0.0, 1.0].repeat(6));
+}
+
+#[test]
+fn a_missing_texture_hinders_nothing_and_is_named_on_export() {
+    let folder = Folder::new();
+    folder.write("lost.gltf", gltf_with(&[("/images/0/uri", json!("cloth.png"))]));
+    assert_eq!(folder.sinew(0, "pose lost.gltf")[1], "");
+    assert_has(&folder.sinew(0, "convert lost.gltf -o out.glb")[1], &["cloth.png"]);
+}
+
+#[test]
+fn fbx_and_bvh_move_the_same_after_export() {
+    let folder = Folder::new();
+    folder.sinew(0, "convert arm.fbx -o fbx.glb");
+    assert_at(folder.vertices("fbx.glb --clip 0 --time 2")[2], [-1.0, 1.125, 0.0]);
+    assert_at(folder.vertices("fbx.glb --clip 0 --time 1.75")[0], [-0.125, 0.0, 0.25]);
+    assert_eq!(attribute(&folder.read("fbx.glb"), "TEXCOORD_0"), [0.0, 1.0, 1.0, 1.0, 1.0, 0.25, 0.0, 0.25]);
+    folder.sinew(0, "convert arm.gltf --clips arm.bvh -o both.glb");
+    assert_at(folder.vertices("both.glb --clip arm --time 0.5")[5], [1.25, 0.875, 0.0]);
+}
