@@ -88,6 +88,7 @@ fn shape_field(asset: &Asset, body: usize, index: usize, field: &str) -> String 
 /// The keys of a command's field below its event's action.
 fn action_field(field: &str) -> &str {
     match field {
+        "seconds" => "duration",
         "force" => "linear",
         "torque" => "angular",
         "impulse" => "impulse_per_area",

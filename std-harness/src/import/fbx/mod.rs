@@ -59,6 +59,8 @@ fn load(file: &str, bytes: &[u8], memory: usize, warnings: &mut Vec<String>) -> 
             ufbx::WarningType::IndexClamped => {
                 return Err(Error::new(file, format!("{place}an index is out of range; export the file again")));
             }
+            // These are in parts that are not read, such as MotionBuilder's own settings.
+            _ if element.is_some_and(|element| element.type_ == ufbx::ElementType::Unknown) => {}
             _ => warnings.push(format!("{place}{}", warning.description)),
         }
     }
