@@ -111,6 +111,10 @@ impl<'a> Origin<'a> {
         let (offset, path) = match &self.places {
             Places::Imported(offsets) => (offsets.get(&refusal.part).copied(), Vec::new()),
             Places::Document(root) => match search(root) {
+                // An override can add an entry to the settings of a model, and the file then has no place for it.
+                Some(found) if keys.ends_with(&["name"]) && keys[0] == "model" && found.path != keys => {
+                    (None, Vec::new())
+                }
                 Some(found) if refusal.part != Part::Rig || !found.path.is_empty() => (Some(found.node.at), found.path),
                 _ => (None, Vec::new()),
             },

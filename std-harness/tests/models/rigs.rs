@@ -223,5 +223,6 @@ fn a_wrong_setting_is_refused_where_it_was_written() {
     ] {
         rig(lines).assert_refuses("info rig.toml", parts);
     }
-    Folder::new().assert_refuses("info arm.gltf --set model.clips.wlak.error=0", &["--set model.clips.wlak", "`walk`"]);
+    let misspelt = "info rig.toml --set model.clips.wlak.error=0";
+    rig("").assert_refuses(misspelt, &["rig.toml: model.clips.0.name is \"wlak\"", "`walk`"]);
 }
