@@ -23,7 +23,7 @@ fn a_rotation_turns_at_a_steady_rate_along_the_shorter_arc() {
     let random = &mut Random(0);
     for _ in 0..200 {
         let (start, axis, angle, time) =
-            (random.rotation(), random.vector(1.0), random.spread(1e-4, 3.14), random.between(0.0, 1.0));
+            (random.rotation(), random.vector(1.0), random.spread(1e-4, PI - 1e-3), random.between(0.0, 1.0));
         let end = multiply(start, about(axis, angle)).map(|x| -x);
         let got = sampled(Channel::Rotation(bone(0)), Interpolation::Linear, &[0.0, 1.0], &[start, end].concat(), time);
         assert_turn(rotation(got.rotation), multiply(start, about(axis, angle * time)), 2e-7);
