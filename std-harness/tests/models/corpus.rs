@@ -183,6 +183,44 @@ fn every_fbx_snapshot_is_met_before_and_after_export() {
     }
 }
 
+/// Every vertex in the world, as ufbx deforms it from the file's own curves, with no baking and no helper nodes.
+fn evaluated(scene: &ufbx::Scene, take: &ufbx::AnimStack, time: f64) -> Vec<DVec3> {
+    let options = ufbx::EvaluateOpts { evaluate_skinning: true, ..Default::default() };
+    let (posed, mut points) = (scene.evaluate(&take.anim, time, options).unwrap(), Vec::new());
+    for (node, mesh) in posed.nodes.iter().filter_map(|node| Some((node, node.mesh.as_ref()?))) {
+        for &point in &mesh.skinned_position.values {
+            let at =
+                if mesh.skinned_is_local { ufbx::transform_position(&node.geometry_to_world, point) } else { point };
+            points.push(DVec3::new(at.x, at.y, at.z));
+        }
+    }
+    points
+}
+
+#[test]
+#[ignore = "needs SINEW_CORPUS"]
+fn every_fbx_take_meets_its_curves_at_its_frames() {
+    let mut takes = 0;
+    for path in files_under(&corpus("fbx")).iter().filter(|path| path.extension().is_some_and(|end| end == "fbx")) {
+        let scene = ufbx::load_memory(&fs::read(path).unwrap(), Default::default()).unwrap();
+        let loaded = open(path, ModelOptions::default());
+        for (index, take) in scene.anim_stacks.iter().enumerate().filter(|_| !scene.meshes.is_empty()) {
+            let rate = scene.settings.frames_per_second;
+            let frames = (take.time_end - take.time_begin) * rate;
+            let times = [0.0, 0.237, 0.611, 1.0].map(|share| take.time_begin + (share * frames).round() / rate);
+            let pairs = times.map(|time| {
+                nearest_pairs(
+                    &pose(&loaded, Some(&index.to_string()), time, true).0.concat(),
+                    &evaluated(&scene, take, time),
+                )
+            });
+            assert_agree(format_args!("{}, take {index}", path.display()), &pairs.concat(), 1e-4);
+            takes += 1;
+        }
+    }
+    assert!(takes > 0);
+}
+
 #[test]
 #[ignore = "needs SINEW_CORPUS"]
 fn every_model_converts_to_the_same_bytes_or_is_refused_for_draco() {

@@ -6,8 +6,9 @@ use super::{Read, allocator, explain, quaternion, vector};
 use crate::import::budget::Budget;
 use crate::model::{Channel, Clip, Track};
 
-/// Curves are sampled at least this often in a second, and at every frame of the file.
-const BAKE_RATE_MIN: f64 = 60.0;
+/// Curves are sampled at least this often in a second, and at every frame of the file. Keys that are already a frame
+/// apart are kept as they are: their Euler angles may flip, so the shortest arc between them is the better guess.
+const BAKE_RATE_MIN: f64 = 120.0;
 /// The most samples between two keys.
 const SEGMENTS_MAX: usize = 4096;
 

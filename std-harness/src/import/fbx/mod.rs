@@ -111,6 +111,12 @@ fn model(scene: &Scene, budget: &Budget, memory: usize, notes: &mut Notes) -> Re
     };
     let morphs = scene.blend_channels.iter().map(morph).collect();
     let mut model = Model { bones, morphs, space: space(&scene.settings, notes), ..Model::default() };
+    if !scene.nurbs_surfaces.is_empty() {
+        notes.file("its NURBS surfaces were left out; convert them to polygons before you export");
+    }
+    if !scene.cache_deformers.is_empty() {
+        notes.file("its geometry caches are not played; animate those meshes with bones or blend shapes");
+    }
     for node in &scene.nodes {
         if let Some((mesh, bone)) = node.mesh.as_ref().zip(bone_index(node)) {
             let mesh = meshes::mesh(node, mesh, bone, budget, notes);

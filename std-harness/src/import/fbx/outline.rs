@@ -76,7 +76,8 @@ impl<'a> Outline<'a> {
             while open.pop_if(|record| records[*record].end <= start).is_some() {}
             if end != 0 {
                 is_broken = end < next || open.last().is_some_and(|&parent| end > records[parent].end);
-                let kind = String::from_utf8_lossy(kind).replace(char::is_control, "");
+                let kind = kind.iter().take_while(|byte| byte.is_ascii_alphanumeric()).map(|&byte| char::from(byte));
+                let kind = Some(String::from_iter(kind)).filter(|kind| !kind.is_empty()).unwrap_or("a record".into());
                 records.push(Record { kind, values, parent: open.last().copied(), start, end });
                 open.push(records.len() - 1);
             } else if open.is_empty() {
