@@ -18,7 +18,7 @@ impl Model {
         }
         let bones = pair(donor.bones.iter().map(|bone| &*bone.name), self.bones.iter().map(|bone| &*bone.name));
         let morphs = pair(donor.morphs.iter().map(|morph| &*morph.name), self.morphs.iter().map(|morph| &*morph.name));
-        let changes = self.changes_of_space(donor, &bones, is_unit_unknown);
+        let changes = self.changes_of_space(donor, &bones, is_unit_unknown, notes);
         let rebind = |track: &Track| {
             let channel = match track.channel {
                 Channel::Translation(bone) => Channel::Translation(bones[bone]?),
@@ -69,7 +69,13 @@ impl Model {
     }
 
     /// For each bone of `donor`, how its keys must change.
-    fn changes_of_space(&self, donor: &Self, bones: &[Option<usize>], is_unit_unknown: bool) -> Vec<Change> {
+    fn changes_of_space(
+        &self,
+        donor: &Self,
+        bones: &[Option<usize>],
+        is_unit_unknown: bool,
+        notes: &mut Notes,
+    ) -> Vec<Change> {
         let (theirs, ours) = (donor.rest_matrices(), self.rest_matrices());
         let frames = |bone: usize, own: usize| {
             [(&theirs, donor.bones[bone].parent), (&ours, self.bones[own].parent)]
@@ -86,6 +92,9 @@ impl Model {
             }
         }
         let fit = if is_unit_unknown { ratio(lengths[1], lengths[0]) } else { 1.0 };
+        if (fit - 1.0).abs() > 0.01 {
+            notes.file(format!("its lengths were then multiplied by {fit:.3} to fit the skeleton"));
+        }
         let change = |bone: usize| {
             let Some(own) = bones[bone] else { return Change { parent: Local::IDENTITY, length: 1.0, scale: 1.0 } };
             let [their_frame, our_frame] = frames(bone, own);

@@ -147,8 +147,9 @@ fn word_name(rig: Rig<'_>, word: usize) -> String {
 /// The values of the fields that hold two words, each given with its rig and state. If they print alike, the bits of
 /// the words are added.
 fn distinguish(words: [(Rig<'_>, usize, &[u32]); 2]) -> [String; 2] {
-    let value = |(rig, word, state): (Rig<'_>, usize, &[u32])| {
-        rig.state_field(word).map_or_else(String::new, |field| field.value(state).to_string())
+    let value = |(rig, word, state): (Rig<'_>, usize, &[u32])| match (rig.state_field(word), state.get(word)) {
+        (Some(field), Some(bits)) if field.name == "vertex_hash" => format!("{bits:08x}"),
+        (field, _) => field.map_or_else(String::new, |field| field.value(state).to_string()),
     };
     let alike = value(words[0]) == value(words[1]);
     words.map(|one @ (_, word, state)| match state.get(word) {

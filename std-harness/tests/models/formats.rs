@@ -78,6 +78,9 @@ fn a_clip_in_another_file_binds_by_bone_name() {
     let folder = Folder::new();
     assert_at(folder.vertices("arm.gltf --clip arm.bvh --time 0.5")[5], [1.25, 0.875, 0.0]);
     assert_eq!(folder.info("arm.gltf --clips arm.bvh")["clips"][3], "arm");
+    folder.write("long.bvh", BVH.replace("100.0", "200.0"));
+    assert_has(&folder.sinew(0, "info arm.gltf --clips long.bvh")[1], &["multiplied by 0.500"]);
+    assert_at(folder.joint("arm.gltf --clip long.bvh --time 1", "upper"), [0.25, 0.0, 0.0]);
     folder.write("leg.bvh", BVH.replace("upper", "thigh").replace("forearm", "shin"));
     folder.assert_refuses("info arm.gltf --clips leg.bvh", &["leg.bvh", "\"thigh\"", "\"upper\"", "rename"]);
 }
