@@ -2,26 +2,36 @@
 
 use std::io::{self, Write};
 
-use sinew_core::{Figure, Model, Real, Rig, Simulation};
+use sinew_core::{Coordinate, Figure, Model, Parameter, Real, Rig, Simulation};
 
 use crate::number::real_to_f64;
 
 const BODY_COLUMNS: [&str; 13] = ["px", "py", "pz", "qx", "qy", "qz", "qw", "vx", "vy", "vz", "wx", "wy", "wz"];
+/// Of a bone in a rig that has bodies too, since the two often share a name.
+const BONE_COLUMNS: [&str; 7] = ["bone_px", "bone_py", "bone_pz", "bone_qx", "bone_qy", "bone_qz", "bone_qw"];
+const CONTROL_COLUMNS: [&str; 6] = ["x", "y", "z", "rx", "ry", "rz"];
 const JOINT_COLUMNS: [&str; 3] = ["force", "torque", "broken"];
 
 /// Writes the line that names the columns.
 pub fn write_header(out: &mut dyn Write, rig: Rig<'_>) -> io::Result<()> {
     let bodies = rig.bodies().map(|id| (rig.body_name(id), &BODY_COLUMNS[..]));
     let joints = rig.joints().map(|id| (rig.joint_name(id), &JOINT_COLUMNS[..]));
-    let model = shown_model(rig).into_iter();
-    let bones = model.clone().flat_map(|model| model.bones().map(move |id| (model.bone_name(id), &BODY_COLUMNS[..7])));
-    let morphs = model.flat_map(|model| model.morphs().map(move |id| (model.morph_name(id), &["weight"][..])));
+    let model = rig.model().into_iter();
+    let pose = if rig.body_count() == 0 { &BODY_COLUMNS[..7] } else { &BONE_COLUMNS };
+    let bones = model.clone().flat_map(|model| model.bones().map(move |id| (model.bone_name(id), pose)));
+    let parameters = model.clone().flat_map(|model| {
+        let morphs = model.morphs().map(move |id| (model.morph_name(id), &["weight"][..]));
+        let controls = model.controls().filter_map(move |id| model.control(id));
+        (morphs.chain(model.sliders().map(move |id| (model.slider_name(id), &["value"][..]))))
+            .chain(controls.map(move |control| (model.bone_name(control.bone), &CONTROL_COLUMNS[..])))
+    });
     write!(out, "time")?;
-    for (name, columns) in bodies.chain(joints).chain(bones).chain(morphs) {
+    for (name, columns) in bodies.chain(joints).chain(bones).chain(parameters) {
         for column in columns {
             write!(out, ",{}", field(&format!("{name}.{column}")))?;
         }
     }
+    model.flat_map(machine_layers).try_for_each(|layer| write!(out, ",layer_{layer}.state"))?;
     writeln!(out)
 }
 
@@ -43,21 +53,29 @@ pub fn write_row(out: &mut dyn Write, simulation: &Simulation<'_>) -> io::Result
     for joint in rig.joints().filter_map(|id| simulation.joint(id)) {
         write!(out, ",{},{},{}", length(joint.force), length(joint.torque), u8::from(joint.broken))?;
     }
-    if let Some(model) = shown_model(rig) {
+    if let Some(model) = rig.model() {
         let mut figure = Figure::new(model);
         figure.follow(simulation);
         for pose in model.bones().filter_map(|id| figure.in_world(id)).map(|bone| bone.pose()) {
             pose.position.to_array().iter().try_for_each(|value| write!(out, ",{value}"))?;
             pose.rotation.to_array().iter().try_for_each(|value| write!(out, ",{value}"))?;
         }
-        model.morphs().filter_map(|id| figure.morph(id)).try_for_each(|weight| write!(out, ",{weight}"))?;
+        let controls = model.controls().flat_map(|id| Coordinate::ALL.map(|part| Parameter::Control(id, part)));
+        let parameters = model.morphs().map(Parameter::Morph).chain(model.sliders().map(Parameter::Slider));
+        for value in parameters.chain(controls).filter_map(|parameter| simulation.parameter(parameter)) {
+            write!(out, ",{value}")?;
+        }
+        for layer in machine_layers(model) {
+            let state = simulation.layer(layer).and_then(|layer| layer.state);
+            write!(out, ",{}", state.map_or(-1, |state| state.index() as i64))?;
+        }
     }
     writeln!(out)
 }
 
-/// Bones and morphs have columns only in a rig with no bodies, whose names they could otherwise repeat.
-fn shown_model(rig: Rig<'_>) -> Option<Model<'_>> {
-    rig.model().filter(|_| rig.body_count() == 0)
+/// The layers that have a column for their state: all of them, if the model has states.
+fn machine_layers(model: Model<'_>) -> std::ops::Range<u32> {
+    0..if model.states().len() == 0 { 0 } else { model.layer_count() }
 }
 
 /// `text`, in quotes if it needs them.

@@ -1,6 +1,7 @@
 //! Bodies and shapes as they are written. The engine's definitions give each field's unit and range.
 
 use super::math::{Quaternion, Transform, Vector, ZERO, unit};
+use super::rigging::Amount;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Body {
@@ -19,6 +20,10 @@ pub(crate) struct Body {
     pub max_linear_speed: Option<f64>,
     pub max_angular_speed: Option<f64>,
     pub gyroscopic: bool,
+    /// The bone that carries it or, if it is dynamic, that it poses.
+    pub bone: Option<String>,
+    /// How much of that bone's pose comes from the body.
+    pub blend: Amount,
 }
 
 impl Default for Body {
@@ -39,6 +44,8 @@ impl Default for Body {
             max_linear_speed: None,
             max_angular_speed: None,
             gyroscopic: true,
+            bone: None,
+            blend: Amount::default(),
         }
     }
 }

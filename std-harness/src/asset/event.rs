@@ -3,6 +3,7 @@
 use super::body::Rotation;
 use super::joint::{Drive, Limit, SwingLimit, Target};
 use super::math::Vector;
+use super::rigging::RigAction;
 use super::{LayerAction, Placement};
 
 #[derive(Clone, Debug)]
@@ -66,6 +67,7 @@ pub(crate) enum Action {
     },
     OnLayer(u32, LayerAction),
     PlaceModel(Placement),
+    Rig(RigAction),
     SetMorph {
         weight: f64,
     },
@@ -87,6 +89,7 @@ impl Action {
             Self::Wind { .. } => "wind",
             Self::Blast { .. } => "blast",
             Self::OnLayer(_, action) => action.key(),
+            Self::Rig(action) => action.key(),
             Self::PlaceModel(_) => "place_model",
             Self::SetMorph { .. } => "set_morph",
         }
@@ -98,7 +101,7 @@ impl Action {
             Self::SetTarget(_) | Self::SetLocalRotation(_) | Self::SetDrives(_) | Self::SetLimits { .. } => {
                 Some("joint")
             }
-            Self::Wind { .. } | Self::Blast { .. } | Self::OnLayer(..) | Self::PlaceModel(_) => None,
+            Self::Wind { .. } | Self::Blast { .. } | Self::OnLayer(..) | Self::PlaceModel(_) | Self::Rig(_) => None,
             Self::SetMorph { .. } => Some("morph"),
             _ => Some("body"),
         }

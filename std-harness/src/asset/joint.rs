@@ -4,6 +4,7 @@ use sinew_core::{DriveAxis, Motion, Side};
 
 use super::body::{Placement, Rotation};
 use super::math::{Vector, X, Y, ZERO};
+use super::rigging::Amount;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Joint {
@@ -31,6 +32,8 @@ pub(crate) struct Joint {
     pub collide: bool,
     /// Unity's setting, kept so that it survives conversion. A direct solve leaves it nothing to do.
     pub preprocessing: bool,
+    /// The strength with which its drives follow the animation.
+    pub muscle: Option<Amount>,
 }
 
 impl Joint {
@@ -67,6 +70,7 @@ impl Joint {
             projection: None,
             collide: false,
             preprocessing: true,
+            muscle: None,
         }
     }
 

@@ -18,6 +18,7 @@ pub(crate) mod math;
 mod origin;
 mod playback;
 mod read;
+pub(crate) mod rigging;
 mod setting;
 mod staging;
 mod stand_in;
@@ -35,6 +36,7 @@ pub(crate) use playback::{LayerAction, Play};
 pub(crate) use stand_in::WATER_DENSITY;
 
 use math::Vector;
+use rigging::Rigging;
 use sinew_core::SpringLaw;
 
 use crate::model::ModelSource;
@@ -57,6 +59,7 @@ pub(crate) struct Asset {
     pub self_collision: bool,
     pub contacts_max: Option<u32>,
     pub model: Option<ModelSource>,
+    pub rigging: Rigging,
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
     pub rods: Vec<Rod>,
@@ -79,6 +82,7 @@ impl Default for Asset {
             self_collision: true,
             contacts_max: None,
             model: None,
+            rigging: Rigging::default(),
             bodies: Vec::new(),
             joints: Vec::new(),
             rods: Vec::new(),
@@ -115,6 +119,8 @@ pub(crate) enum Part {
     Rod(usize),
     Gear(usize),
     Event(usize),
+    /// An entry of the control rig's list under this key.
+    Rigging(&'static str, usize),
 }
 
 impl Part {
@@ -127,6 +133,7 @@ impl Part {
             Self::Rod(index) => Some(("rods", index)),
             Self::Gear(index) => Some(("gears", index)),
             Self::Event(index) => Some(("events", index)),
+            Self::Rigging(list, index) => Some((list, index)),
         }
     }
 }
@@ -136,6 +143,7 @@ impl Asset {
         match part {
             Part::Body(index) => self.bodies.get(index).map(|body| body.name.as_str()),
             Part::Joint(index) => self.joints.get(index).map(|joint| joint.name.as_str()),
+            Part::Rigging(list, index) => self.rigging.name_of(list, index),
             _ => None,
         }
     }
@@ -146,6 +154,9 @@ fn label(list: &str, index: usize, name: Option<&str>) -> String {
     match (list, name) {
         ("bodies", Some(name)) => format!("body {name:?}"),
         ("joints", Some(name)) => format!("joint {name:?}"),
+        ("bones" | "sliders" | "controls" | "clips" | "nodes" | "states", Some(name)) => {
+            format!("{} {name:?}", list.trim_end_matches('s'))
+        }
         _ => format!("{list}.{index}"),
     }
 }

@@ -143,10 +143,16 @@ struct Found<'a> {
 /// Follows `keys` as far as the document goes, passing over those that a short form leaves out.
 fn find<'a>(node: &'a Node, keys: &[&'a str]) -> Found<'a> {
     let mut found = Found { node, path: Vec::new(), whole: false };
+    // The start of a name that has dots in it.
+    let mut missed = String::new();
     for key in keys {
+        missed += key;
+        let dotted = found.node.entries().and_then(|entries| entries.iter().find(|entry| entry.key == missed));
         let others = SPELLINGS.iter().filter(|spelling| spelling.0 == *key).flat_map(|spelling| spelling.1);
         let next = [key].into_iter().chain(others).chain([&"*"]).find_map(|key| Some((*key, found.node.get(key)?)));
+        let next = dotted.map(|entry| (entry.key.as_str(), &entry.node)).or(next);
         found.whole = next.is_some();
+        missed = if found.whole { String::new() } else { missed + "." };
         if let Some((key, node)) = next {
             found.path.push(key);
             found.node = node;

@@ -6,6 +6,8 @@ use std::f64::consts::{PI, TAU};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Ratio,
+    /// The value of a slider or a signal, which may measure anything.
+    Any,
     Length,
     Angle,
     Mass,
@@ -37,6 +39,20 @@ impl Kind {
     fn name_and_units(self) -> (&'static str, &'static [Unit]) {
         match self {
             Self::Ratio => ("a plain number", &[("%", 1.0, 100.0)]),
+            Self::Any => (
+                "a number",
+                &[
+                    ("%", 1.0, 100.0),
+                    ("m", 1.0, 1.0),
+                    ("cm", 1.0, 100.0),
+                    ("mm", 1.0, 1e3),
+                    ("rad", 1.0, 1.0),
+                    ("deg", PI, 180.0),
+                    ("turn", TAU, 1.0),
+                    ("s", 1.0, 1.0),
+                    ("ms", 1.0, 1e3),
+                ],
+            ),
             Self::Length => (
                 "a length",
                 &[
@@ -113,6 +129,7 @@ impl Kind {
         let (name, units) = self.name_and_units();
         let symbols: Vec<&str> = units.iter().map(|unit| unit.0).collect();
         match symbols[..] {
+            _ if self == Self::Any => format!("write a number, or one in quotes with a unit ({})", symbols.join(", ")),
             [symbol, ..] if self != Self::Ratio => {
                 format!("write {name} as a number of {symbol}, or in quotes with a unit ({})", symbols.join(", "))
             }

@@ -12,7 +12,7 @@ use sinew_harness::recording::RecordingFile;
 use sinew_harness::{Error, Loaded, csv, number::real_to_f64};
 
 use super::console::say;
-use super::{RigArgs, Status, model};
+use super::{RigArgs, Status, model, rigging};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -134,7 +134,10 @@ impl<'a> Summary<'a> {
             "body_list": self.bodies.iter().map(body).collect::<Value>(),
             "joint_list": self.joints.iter().map(joint).collect::<Value>(),
         });
-        model::json(rig.model()).into_iter().for_each(|(key, value)| summary[key] = value);
+        model::json(rig.model())
+            .into_iter()
+            .chain(rigging::json(rig.model()))
+            .for_each(|(key, value)| summary[key] = value);
         summary
     }
 
@@ -170,6 +173,7 @@ impl<'a> Summary<'a> {
             )
         }));
         lines.extend(rig.model().into_iter().flat_map(model::text));
+        lines.extend(rig.model().into_iter().flat_map(rigging::text));
         lines.extend(self.loaded.iter().flat_map(|loaded| &loaded.compression).map(model::compression_line));
         lines.join("\n")
     }

@@ -9,6 +9,7 @@ mod model;
 mod output;
 mod pose;
 mod progress;
+mod rigging;
 mod run;
 mod verify;
 

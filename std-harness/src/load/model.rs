@@ -24,6 +24,9 @@ pub struct ModelOptions {
 impl ModelOptions {
     /// Also makes the model's paths, which lead from the folder of `file`, lead from the working folder.
     pub(super) fn apply(&self, file: &str, asset: &mut Asset, origin: &mut Origin<'_>) -> Result<(), Error> {
+        if !asset.rigging.is_empty() {
+            asset.model.get_or_insert_default();
+        }
         if asset.model.is_none() && *self != Self::default() {
             let problem = "this rig has no model for --unit, --up, --clips or --clip-error to act on; leave them out";
             return Err(Error::new(file, problem));
@@ -56,15 +59,19 @@ pub(super) fn compile(file: &str, asset: Asset, source: &ModelSource, origin: &O
     }
     let mut warnings = Vec::new();
     let mut model = source.read(&mut warnings)?;
-    asset.reshape(&mut model).map_err(|refusal| origin.explain(&asset, &refusal))?;
-    let refuse = |problem| Error::new(&source.file.path, problem);
+    let explain = |refusal| origin.explain(&asset, &refusal);
+    asset.add_bones(&mut model).map_err(explain)?;
+    source.read_others(&mut model, &mut warnings)?;
+    asset.reshape(&mut model).map_err(explain)?;
+    let built = asset.build(&mut model).map_err(explain)?;
+    let refuse = |problem| Error::new(if source.file.path.is_empty() { file } else { &source.file.path }, problem);
     let mut folded = model.clone();
     folded.fold_scales();
     let mut fixed = folded.lower().map_err(refuse)?;
     let compression = fixed.compress(|clip| source.error_allowed(clip)).map_err(|error| {
         refuse(fixed.with_def(|def| describe_fault(&def, &error)).unwrap_or_else(|| error.to_string()))
     })?;
-    let image = fixed.with_def(|def| asset.compile(Some(def))).map_err(|refusal| origin.explain(&asset, &refusal))?;
+    let image = fixed.with_def(|def| asset.compile(Some((def, &built)))).map_err(explain)?;
 
     let meshes = image.rig().model().into_iter().flat_map(|model| model.meshes().filter_map(move |id| model.mesh(id)));
     for (name, pruning) in meshes.filter_map(|mesh| Some((mesh.name(), mesh.pruning()?))) {

@@ -137,7 +137,10 @@ fn ratio(above: f64, below: f64) -> f64 {
 }
 
 /// For each of `theirs`, the index of the same name in `ours`: exactly, or else without case or namespace.
-fn pair<'a>(theirs: impl Iterator<Item = &'a str>, ours: impl Iterator<Item = &'a str>) -> Vec<Option<usize>> {
+pub(super) fn pair<'a>(
+    theirs: impl Iterator<Item = &'a str>,
+    ours: impl Iterator<Item = &'a str>,
+) -> Vec<Option<usize>> {
     let plain = |name: &str| name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase();
     let (theirs, ours): (Vec<&str>, Vec<&str>) = (theirs.collect(), ours.collect());
     let mut exact: HashMap<&str, usize> = ours.iter().copied().zip(0..).collect();

@@ -12,6 +12,8 @@ mod compress;
 mod fold;
 mod lower;
 mod mesh;
+mod outfit;
+mod retime;
 mod settings;
 mod source;
 mod space;
@@ -114,6 +116,25 @@ impl Model {
             matrices[index] = parent.map_or(DAffine3::IDENTITY, |parent| matrices[parent]) * rest.matrix();
         }
         matrices
+    }
+
+    pub fn find_bone(&self, name: &str) -> Option<usize> {
+        self.bones.iter().position(|bone| bone.name == name)
+    }
+
+    /// A bone, and then each of its ancestors.
+    pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(bone), |&bone| self.bones[bone].parent)
+    }
+
+    /// One bone's stored pose in model space.
+    pub fn rest_matrix(&self, bone: usize) -> DAffine3 {
+        self.lineage(bone).fold(DAffine3::IDENTITY, |below, bone| self.bones[bone].rest.matrix() * below)
+    }
+
+    /// Metres in one unit of a bone's own space, at rest.
+    pub fn rest_scale(&self, bone: usize) -> f64 {
+        Some(stretch(&self.rest_matrix(bone))).filter(|scale| scale.is_normal()).unwrap_or(1.0)
     }
 
     fn tracks_mut(&mut self) -> impl Iterator<Item = &mut Track> {

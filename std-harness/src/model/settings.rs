@@ -59,6 +59,7 @@ pub(crate) struct Mask {
     pub name: String,
     pub bones: Vec<(String, f64)>,
     pub morphs: Vec<(String, f64)>,
+    pub sliders: Vec<(String, f64)>,
 }
 
 /// A level of detail, as it differs from the next finer one.

@@ -11,9 +11,12 @@ use crate::import::{bvh, fbx, gltf};
 /// The `model` table of a rig file.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ModelSource {
+    /// Its path is empty if the rig file has all the bones itself.
     pub file: ModelFile,
     /// Files whose clips are bound to the skeleton by bone name.
     pub clip_files: Vec<ModelFile>,
+    /// Files whose meshes are put on the skeleton by bone name.
+    pub outfits: Vec<ModelFile>,
     /// How far compression of the clips may move a bone or a vertex, in m.
     pub clip_error: Option<f64>,
     /// In place of what each skin says.
@@ -80,9 +83,19 @@ pub fn is_model_file(path: &str) -> bool {
 }
 
 impl ModelSource {
-    /// The model in metres and Y up, with all of its clips. Each warning names its file.
+    /// The model's own file, in metres and Y up. Each warning names its file.
     pub fn read(&self, warnings: &mut Vec<String>) -> Result<Model, Error> {
-        let mut model = self.file.read(warnings)?;
+        if self.file.path.is_empty() { Ok(Model::default()) } else { self.file.read(warnings) }
+    }
+
+    /// Adds the outfits and the clips of the other files.
+    pub fn read_others(&self, model: &mut Model, warnings: &mut Vec<String>) -> Result<(), Error> {
+        for file in &self.outfits {
+            let mut notes = Notes::default();
+            model.wear(&file.read(warnings)?, &mut notes).map_err(|problem| Error::new(&file.path, problem))?;
+            model.name_parts();
+            warnings.extend(notes.into_warnings().map(|warning| format!("{}: {warning}", file.path)));
+        }
         for file in &self.clip_files {
             let (donor, mut notes) = (file.read(warnings)?, Notes::default());
             let is_unit_unknown = file.unit.is_none() && format(&file.path) == Some(Format::Bvh);
@@ -96,7 +109,7 @@ impl ModelSource {
             warnings.extend(notes.into_warnings().map(|warning| format!("{}: {warning}", file.path)));
         }
         model.name_parts();
-        Ok(model)
+        Ok(())
     }
 
     /// How far compression may move a bone or a vertex in this clip, in m. 0 keeps every key.
@@ -113,7 +126,8 @@ impl ModelSource {
     /// The same, with every path changed.
     fn with_paths(&self, change: impl Fn(&Path) -> PathBuf) -> Self {
         let mut source = self.clone();
-        for file in [&mut source.file].into_iter().chain(&mut source.clip_files) {
+        let files = [&mut source.file].into_iter().chain(&mut source.clip_files).chain(&mut source.outfits);
+        for file in files.filter(|file| !file.path.is_empty()) {
             file.path = change(Path::new(&file.path)).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         }
         source
@@ -146,7 +160,8 @@ impl ModelSource {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        [&self.file].into_iter().chain(&self.clip_files).map(|file| file.path.as_str())
+        let files = [&self.file].into_iter().chain(&self.clip_files).chain(&self.outfits);
+        files.map(|file| file.path.as_str()).filter(|path| !path.is_empty())
     }
 }
 

@@ -2,7 +2,9 @@
 //! every answer has a closed form.
 
 mod bad_files;
+mod control;
 mod corpus;
+mod examples;
 mod export;
 mod formats;
 mod rigs;

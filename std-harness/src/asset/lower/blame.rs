@@ -50,7 +50,7 @@ pub(super) fn refusal(error: &CompileError, asset: &Asset, events_of_cues: &[usi
     }
 }
 
-fn problem(error: &CompileError) -> String {
+pub(super) fn problem(error: &CompileError) -> String {
     match error.problem {
         Problem::OutOfRange { value, min, max } if ANGLES.contains(&error.field) => {
             let [degrees, min, max] = [value, min, max].map(|angle| real_to_f64(angle).to_degrees());

@@ -3,7 +3,7 @@
 use sinew_core::{Command, Cue, MorphId, Parameter, Real, Vec3};
 
 use super::value::{fx, pose, quat, real, reals, ticks, vec3};
-use super::{Lowered, Names, Refusal, joint, playback};
+use super::{Lowered, Names, Refusal, joint, playback, rigging};
 use crate::asset::math::ZERO;
 use crate::asset::{Action, Asset, Event, Joint, Part, Placement};
 
@@ -113,10 +113,13 @@ fn commands(
             let impulse = real("impulse_per_area", impulse_per_area)?;
             now.push(Command::Blast(vec3("center", center)?, fx("radius", radius)?, impulse));
         }
-        Action::OnLayer(..) | Action::PlaceModel(_) | Action::SetMorph { .. } if asset.model.is_none() => {
+        Action::OnLayer(..) | Action::PlaceModel(_) | Action::SetMorph { .. } | Action::Rig(_)
+            if asset.model.is_none() =>
+        {
             return Err(Refusal::new("", "acts on a model, and the rig has none; name one as model = \"FILE\""));
         }
         Action::OnLayer(layer, ref action) => now.push(playback::command(layer, action, &names.model)?),
+        Action::Rig(ref action) => now = rigging::commands(action, asset, names)?,
         Action::PlaceModel(placement) => now.push(Command::PlaceModel(pose(placement)?)),
         Action::SetMorph { weight } => {
             let morph = MorphId::new(names.model.morphs.find("morph", &event.subject)?);

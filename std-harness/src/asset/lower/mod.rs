@@ -7,17 +7,20 @@ mod joint;
 mod model;
 mod playback;
 mod reshape;
+mod rigging;
 mod value;
 
 use std::collections::HashMap;
 
 use sinew_core::{BodyId, GearDef, JointId, ModelDef, RigDef, RigImage, RodDef};
 
+use super::rigging::Rigging;
 use super::{Asset, Gear, Part, Rod, WORLD};
 use crate::error::suggest;
 use crate::model::ModelSource;
 pub(crate) use model::describe_fault;
 use model::{ModelNames, Settled};
+use rigging::Built;
 use value::{fx, vec3};
 
 /// Why an asset does not compile.
@@ -48,18 +51,21 @@ impl Refusal {
 
 impl Asset {
     /// The rig image, with the asset's canonical TOML inside it. `model` is what the files of its model hold.
-    pub(crate) fn compile(&self, model: Option<ModelDef<'_>>) -> Lowered<RigImage> {
+    pub(crate) fn compile(&self, model: Option<(ModelDef<'_>, &Built)>) -> Lowered<RigImage> {
+        let (arena, rigging) = (bumpalo::Bump::new(), model.map_or(&self.rigging, |model| &model.1.rigging));
+        let model = model.map(|(def, built)| rigging::add_parameters(built, def, &arena)).transpose()?;
         let model = self.model.as_ref().zip(model);
         if self.bodies.is_empty() && model.is_none() {
             return Err(Refusal::new(
                 "",
-                "the rig has no bodies; add one under `bodies`, with a name, a mass and a shape, or name a `model`",
+                "the rig has no bodies; add one under `bodies`, with a name, a mass and a shape, or give it a `model` or `bones`",
             ));
         }
         let names = Names {
             bodies: Index::new("body", self.bodies.iter().map(|body| body.name.as_str()), Part::Body)?,
             joints: Index::new("joint", self.joints.iter().map(|joint| joint.name.as_str()), Part::Joint)?,
             model: ModelNames::new(model),
+            rigging,
         };
         if let Some(&index) = names.bodies.positions.get(WORLD) {
             let problem = "is \"world\", which stands for no body; choose another name";
@@ -89,11 +95,14 @@ impl Asset {
         rig.self_collision = self.self_collision;
         rig.contacts_max = self.contacts_max;
         rig.model = model.as_ref().map(|model| model.def(&masks));
+        rigging::add_graph(self, rigging, &names.model, &mut rig, &arena)?;
         rig.cues = &cues;
         rig.source = source.as_bytes();
-        rig.compile().map_err(|error| match rig.model.and_then(|model| describe_fault(&model, &error)) {
-            Some(fault) => Refusal::new("", fault),
-            None => blame::refusal(&error, self, &events_of_cues),
+        rig.compile().map_err(|error| {
+            let in_model =
+                || rig.model.and_then(|model| describe_fault(&model, &error)).map(|fault| Refusal::new("", fault));
+            let refusal = rigging::refusal(&error, &rig, rigging).or_else(in_model);
+            refusal.unwrap_or_else(|| blame::refusal(&error, self, &events_of_cues))
         })
     }
 }
@@ -154,6 +163,7 @@ struct Names<'a> {
     bodies: Index<'a>,
     joints: Index<'a>,
     model: ModelNames<'a>,
+    rigging: &'a Rigging,
 }
 
 impl Names<'_> {

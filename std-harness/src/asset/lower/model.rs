@@ -2,7 +2,7 @@
 
 use sinew_core::{
     BoneDef, BoneId, ClipDef, CompileError, Fx, MaskDef, MeshDef, MeshId, ModelDef, MorphId, Place, PlayDef, Pose,
-    RootMotionDef,
+    RootMotionDef, SliderId,
 };
 
 use super::value::{fx, pose};
@@ -21,12 +21,15 @@ pub(super) struct Settled<'a> {
     placement: Pose,
     bone_shares: Vec<Vec<(BoneId, Fx)>>,
     morph_shares: Vec<Vec<(MorphId, Fx)>>,
+    slider_shares: Vec<Vec<(SliderId, Fx)>>,
 }
 
 /// The parts of a model, by name.
 pub(super) struct ModelNames<'a> {
     pub bones: Index<'a>,
     pub morphs: Index<'a>,
+    pub sliders: Index<'a>,
+    pub def: ModelDef<'a>,
     pub clips: Index<'a>,
     pub masks: Index<'a>,
     /// How many there are.
@@ -40,6 +43,8 @@ impl<'a> ModelNames<'a> {
         Self {
             bones: Index::of_unique("bone", def.bones.iter().map(|bone| bone.name)),
             morphs: Index::of_unique("morph", def.morphs.iter().map(|morph| morph.name)),
+            sliders: Index::of_unique("slider", def.sliders.iter().map(|slider| slider.name)),
+            def,
             clips: Index::of_unique("clip", def.clips.iter().map(|clip| clip.name)),
             masks: Index::of_unique("mask", masks.map(|mask| mask.name.as_str())),
             layers: model.map_or(0, |(source, _)| source.layers.unwrap_or(def.layers.max(source.playing.len() as u32))),
@@ -68,7 +73,7 @@ impl<'a> Settled<'a> {
             return Err(Refusal::new("model.layers", problem));
         }
         let placement = pose(source.placement).map_err(|refusal| refusal.under("model"))?;
-        let (mut bone_shares, mut morph_shares) = (Vec::new(), Vec::new());
+        let (mut bone_shares, mut morph_shares, mut slider_shares) = (Vec::new(), Vec::new(), Vec::new());
         for (index, mask) in source.masks.iter().enumerate() {
             let field = |key: &str| format!("model.masks.{index}.{key}");
             if names.masks.find("", &mask.name)? as usize != index {
@@ -76,6 +81,7 @@ impl<'a> Settled<'a> {
             }
             bone_shares.push(shares(&field("bones"), &mask.bones, &names.bones, BoneId::new)?);
             morph_shares.push(shares(&field("morphs"), &mask.morphs, &names.morphs, MorphId::new)?);
+            slider_shares.push(shares(&field("sliders"), &mask.sliders, &names.sliders, SliderId::new)?);
         }
         let bones = bones_by_level(imported.bones, &source.levels, &names.bones)?;
         let mut meshes =
@@ -94,16 +100,21 @@ impl<'a> Settled<'a> {
             placement,
             bone_shares,
             morph_shares,
+            slider_shares,
         })
     }
 
     pub fn masks(&self) -> Vec<MaskDef<'_>> {
-        let shares = self.bone_shares.iter().zip(&self.morph_shares);
+        let shares = self.bone_shares.iter().zip(&self.morph_shares).zip(&self.slider_shares);
         self.source
             .masks
             .iter()
             .zip(shares)
-            .map(|(mask, (bones, morphs))| MaskDef::new(&mask.name, bones, morphs))
+            .map(|(mask, ((bones, morphs), sliders))| {
+                let mut def = MaskDef::new(&mask.name, bones, morphs);
+                def.sliders = sliders;
+                def
+            })
             .collect()
     }
 

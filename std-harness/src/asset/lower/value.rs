@@ -32,7 +32,7 @@ pub(super) fn vec3(field: &str, [x, y, z]: Vector) -> Lowered<Vec3> {
     Ok(Vec3::new(fx(field, x)?, fx(field, y)?, fx(field, z)?))
 }
 
-fn quaternion(rotation: Rotation) -> Lowered<Quaternion> {
+pub(super) fn quaternion(rotation: Rotation) -> Lowered<Quaternion> {
     rotation
         .quaternion()
         .ok_or_else(|| Refusal::new("rotation_xyzw", "is all zeros; write [0, 0, 0, 1] for no rotation"))

@@ -4,6 +4,7 @@ use super::list::{self, Listed};
 use super::value::{ROTATION_KEYS, Read};
 use crate::asset::document::{Fault, Node, Value};
 use crate::asset::math::{ZERO, scale};
+use crate::asset::rigging::Content;
 use crate::asset::units::Kind;
 use crate::asset::{Body, Geometry, Inertia, Material, Rotation, Shape};
 
@@ -26,6 +27,8 @@ const KEYS: &[&str] = &[
     "max_linear_speed",
     "max_angular_speed",
     "gyroscopic",
+    "bone",
+    "blend",
 ];
 
 impl Listed for Body {
@@ -54,6 +57,8 @@ impl Listed for Body {
                     _ => self.shapes = node.optional(Shape::create)?.into_iter().collect(),
                 },
                 "shapes" => list::read(&mut self.shapes, node)?,
+                "bone" => self.bone.read(node, Kind::Ratio)?,
+                "blend" => self.blend.read(node, Kind::Ratio)?,
                 "kinematic" => self.kinematic = node.flag()?,
                 "linear_velocity" => self.linear_velocity = node.vector(Kind::Speed, self.linear_velocity)?,
                 "angular_velocity" => self.angular_velocity = node.vector(Kind::AngularSpeed, self.angular_velocity)?,

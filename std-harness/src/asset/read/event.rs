@@ -5,6 +5,7 @@ use super::list::Listed;
 use super::value::{ROTATION_KEYS, Read};
 use crate::asset::document::Node;
 use crate::asset::math::ZERO;
+use crate::asset::rigging::{Form, RigAction};
 use crate::asset::units::Kind;
 use crate::asset::{Action, Event, Joint, LayerAction, Placement, Rotation, Target};
 
@@ -28,7 +29,10 @@ fn blank_actions() -> impl Iterator<Item = Action> {
         Action::PlaceModel(Placement::default()),
         Action::SetMorph { weight: 0.0 },
     ];
-    actions.into_iter().chain(LayerAction::blanks().map(|action| Action::OnLayer(0, action)))
+    actions
+        .into_iter()
+        .chain(RigAction::blanks().map(Action::Rig))
+        .chain(LayerAction::blanks().map(|action| Action::OnLayer(0, action)))
 }
 
 fn action_keys() -> Vec<&'static str> {
@@ -49,6 +53,9 @@ impl Listed for Event {
         node.require(&["time"])?;
         let key = event.action.key();
         let subject_key = event.action.subject_key();
+        if let Some((Action::Rig(action), node)) = Some(&mut event.action).zip(node.get(key)) {
+            action.check_whole(node).map_err(|fault| fault.under(key))?;
+        }
         let required = match &event.action {
             Action::Blast { .. } => &["radius", "impulse_per_area"],
             Action::SetMorph { .. } => &["morph", "weight"],
@@ -69,6 +76,9 @@ impl Listed for Event {
                 return Err(node
                     .fault(format!("this event has another action; use `{}`", self.action.key()))
                     .unsuited());
+            }
+            if let Action::Rig(action) = &mut self.action {
+                return action.read(node);
             }
             let subject_key = self.action.subject_key();
             node.at_most_one(ROTATION_KEYS)?;
@@ -100,6 +110,7 @@ impl Action {
             Self::Blast { .. } => &["center", "radius", "impulse_per_area"],
             Self::OnLayer(_, action) => action.keys(),
             Self::SetMorph { .. } => &["weight"],
+            Self::Rig(_) => &[],
         }
     }
 
@@ -147,6 +158,7 @@ impl Action {
             },
             Self::OnLayer(layer, _) if key == "layer" => *layer = node.whole(255)?,
             Self::OnLayer(_, action) => action.read_key(key, node)?,
+            Self::Rig(action) => action.read_key(key, node)?,
             Self::PlaceModel(placement) => node.place(key, placement)?,
             Self::SetMorph { weight } => *weight = node.number(Kind::Ratio)?,
         }

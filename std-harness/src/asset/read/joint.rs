@@ -6,6 +6,7 @@ use super::limit::{self, ANGULAR, LINEAR};
 use super::list::Listed;
 use super::value::{ROTATION_KEYS, Read};
 use crate::asset::document::Node;
+use crate::asset::rigging::Content;
 use crate::asset::units::Kind;
 use crate::asset::{Anchor, Drive, Frames, Joint, Placement, Preset, Projection};
 
@@ -20,6 +21,7 @@ const KEYS: &[&str] = &[
     "limit",
     "drive",
     "target",
+    "muscle",
     "body_a",
     "frame_a",
     "body_b",
@@ -91,6 +93,8 @@ impl Joint {
         match key {
             "name" => self.name = node.text()?,
             "type" => {}
+            "muscle" if node.flag().is_ok_and(|is_on| !is_on) => self.muscle = None,
+            "muscle" => self.muscle.read(node, Kind::Ratio)?,
             "motion" => self.read_motion(node)?,
             "limit" => match self.preset.main_limit() {
                 Some(key) => self.read_key(key, node)?,

@@ -6,7 +6,7 @@ use crate::asset::label;
 use crate::error::suggest;
 
 /// An entry of a list.
-pub(super) trait Listed: Sized {
+pub(in crate::asset) trait Listed: Sized {
     /// The key of the list.
     const LIST: &'static str;
 
@@ -27,7 +27,7 @@ pub(super) trait Listed: Sized {
 }
 
 /// Replaces `list`, or if `node` is a step of an override, changes the entries that it picks.
-pub(super) fn read<T: Listed>(list: &mut Vec<T>, node: &Node) -> Read {
+pub(in crate::asset) fn read<T: Listed>(list: &mut Vec<T>, node: &Node) -> Read {
     let update =
         |index: usize, item: &mut T, node| item.update(node).map_err(|fault| T::blame(fault, index, item.name()));
     match &node.value {

@@ -7,15 +7,16 @@ mod body;
 mod event;
 mod joint;
 mod limit;
-mod list;
+pub(super) mod list;
 mod model;
 mod model_parts;
 mod playback;
-mod value;
+pub(super) mod value;
 
 use sinew_core::SpringLaw;
 
 use super::document::Node;
+use super::rigging::{Form, Rigging};
 use super::units::Kind;
 use super::{Asset, Gear, Rod};
 use list::Listed;
@@ -44,7 +45,7 @@ const KEYS: &[&str] = &[
 impl Asset {
     /// Changes what the table mentions.
     pub(super) fn update(&mut self, node: &Node) -> Read {
-        node.each(KEYS, |key, node| {
+        node.each(&[KEYS, &Rigging::keys()].concat(), |key, node| {
             match key {
                 "name" => self.name = node.text()?,
                 "description" => self.description = node.text()?,
@@ -64,7 +65,8 @@ impl Asset {
                 "joints" => list::read(&mut self.joints, node)?,
                 "rods" => list::read(&mut self.rods, node)?,
                 "gears" => list::read(&mut self.gears, node)?,
-                _ => list::read(&mut self.events, node)?,
+                "events" => list::read(&mut self.events, node)?,
+                _ => self.rigging.read_key(key, node)?,
             }
             Ok(())
         })

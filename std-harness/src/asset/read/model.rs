@@ -13,6 +13,7 @@ const KEYS: &[&str] = &[
     "up",
     "bvh_positions",
     "clip_files",
+    "outfits",
     "clip_error",
     "skinning",
     "influences",
@@ -34,7 +35,6 @@ const FILE_KEYS: &[&str] = KEYS.split_at(4).0;
 
 /// A table that changes `current`, or only the name of a file.
 pub(super) fn model(node: &Node, current: Option<ModelSource>) -> Read<ModelSource> {
-    let is_new = current.is_none();
     let mut model = current.unwrap_or_default();
     if let Value::Text(_) = node.value {
         return file_key(&mut model.file, "file", node).map(|()| model);
@@ -43,6 +43,7 @@ pub(super) fn model(node: &Node, current: Option<ModelSource>) -> Read<ModelSour
     node.each(KEYS, |key, node| {
         match key {
             "clip_files" => clip_files(&mut model.clip_files, node)?,
+            "outfits" => clip_files(&mut model.outfits, node)?,
             "clip_error" => model.clip_error = node.optional(clip_error)?,
             "skinning" => model.skinning = node.optional(|node| skinning(node, model.skinning.clone()))?,
             "influences" => model.influences = node.optional(|node| count(node, 8))?,
@@ -60,7 +61,7 @@ pub(super) fn model(node: &Node, current: Option<ModelSource>) -> Read<ModelSour
         }
         Ok(())
     })?;
-    node.require(if is_new { &["file"] } else { &[] }).map(|()| model)
+    Ok(model)
 }
 
 fn clip_files(files: &mut Vec<ModelFile>, node: &Node) -> Read {

@@ -137,9 +137,10 @@ impl Listed for Mask {
     }
 
     fn update(&mut self, node: &Node) -> Read {
-        node.each(&["name", "bones", "morphs"], |key, node| match key {
+        node.each(&["name", "bones", "morphs", "sliders"], |key, node| match key {
             "name" => node.text().map(|name| self.name = name),
             "bones" => shares(&mut self.bones, node),
+            "sliders" => shares(&mut self.sliders, node),
             _ => shares(&mut self.morphs, node),
         })
     }

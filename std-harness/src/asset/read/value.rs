@@ -5,7 +5,7 @@ use crate::asset::units::Kind;
 use crate::asset::{Placement, Rotation, WORLD};
 use crate::error::suggest;
 
-pub(super) type Read<T = ()> = Result<T, Fault>;
+pub(in crate::asset) type Read<T = ()> = Result<T, Fault>;
 
 /// The keys that only the rig itself has.
 const SETTINGS: [&str; 7] =
@@ -15,7 +15,7 @@ const SETTINGS: [&str; 7] =
 const UNLIMITED_MIN: f64 = 1e30;
 
 impl Node {
-    pub(super) fn expected(&self, what: &str) -> Fault {
+    pub(in crate::asset) fn expected(&self, what: &str) -> Fault {
         let found = match &self.value {
             Value::Null => "null".to_owned(),
             Value::Bool(flag) => flag.to_string(),
@@ -29,7 +29,7 @@ impl Node {
     }
 
     /// Hands each key and value of a table to `read`, and refuses a key that is not among `keys`.
-    pub(super) fn each(&self, keys: &[&str], mut read: impl FnMut(&str, &Node) -> Read) -> Read {
+    pub(in crate::asset) fn each(&self, keys: &[&str], mut read: impl FnMut(&str, &Node) -> Read) -> Read {
         let entries = self.entries().ok_or_else(|| self.expected(&format!("write a table of {}", keys.join(", "))))?;
         for entry in entries {
             if !keys.contains(&entry.key.as_str()) {
@@ -46,12 +46,12 @@ impl Node {
         Ok(())
     }
 
-    pub(super) fn has(&self, key: &str) -> bool {
+    pub(in crate::asset) fn has(&self, key: &str) -> bool {
         self.get(key).is_some()
     }
 
     /// Call this after [`Node::each`], so that a misspelt key is reported as such.
-    pub(super) fn require(&self, keys: &[&str]) -> Read {
+    pub(in crate::asset) fn require(&self, keys: &[&str]) -> Read {
         match keys.iter().find(|key| !self.has(key)) {
             Some(key) => Err(self.fault(format!("`{key}` is missing; add it")).unsuited()),
             None => Ok(()),
@@ -59,7 +59,7 @@ impl Node {
     }
 
     /// Refuses a table with more than one of `keys`.
-    pub(super) fn at_most_one(&self, keys: &[&str]) -> Read {
+    pub(in crate::asset) fn at_most_one(&self, keys: &[&str]) -> Read {
         let mut given = keys.iter().filter_map(|key| Some((key, self.get(key).filter(|node| !node.is_none())?)));
         match (given.next(), given.next()) {
             (Some((first, _)), Some((second, node))) => {
@@ -70,7 +70,7 @@ impl Node {
     }
 
     /// What follows an override's `*`.
-    pub(super) fn after_any(&self) -> Option<&Node> {
+    pub(in crate::asset) fn after_any(&self) -> Option<&Node> {
         match &self.value {
             Value::Step { entry, any: true } => Some(&entry.node),
             _ => None,
@@ -78,7 +78,7 @@ impl Node {
     }
 
     /// JSON's `null`, or "none", since TOML has no such value.
-    pub(super) fn is_none(&self) -> bool {
+    pub(in crate::asset) fn is_none(&self) -> bool {
         match &self.value {
             Value::Null => true,
             Value::Text(text) => text == "none",
@@ -86,11 +86,11 @@ impl Node {
         }
     }
 
-    pub(super) fn optional<T>(&self, read: impl FnOnce(&Self) -> Read<T>) -> Read<Option<T>> {
+    pub(in crate::asset) fn optional<T>(&self, read: impl FnOnce(&Self) -> Read<T>) -> Read<Option<T>> {
         if self.is_none() { Ok(None) } else { read(self).map(Some) }
     }
 
-    pub(super) fn text(&self) -> Read<String> {
+    pub(in crate::asset) fn text(&self) -> Read<String> {
         match &self.value {
             Value::Text(text) => Ok(text.clone()),
             _ => Err(self.expected("write text in quotes")),
@@ -98,21 +98,21 @@ impl Node {
     }
 
     /// `None` is the world.
-    pub(super) fn body_name(&self) -> Read<Option<String>> {
+    pub(in crate::asset) fn body_name(&self) -> Read<Option<String>> {
         match self.value {
             Value::Null => Ok(None),
             _ => Ok(Some(self.text()?).filter(|name| name != WORLD)),
         }
     }
 
-    pub(super) fn flag(&self) -> Read<bool> {
+    pub(in crate::asset) fn flag(&self) -> Read<bool> {
         match self.value {
             Value::Bool(flag) => Ok(flag),
             _ => Err(self.expected("write true or false, without quotes")),
         }
     }
 
-    pub(super) fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Read<T> {
+    pub(in crate::asset) fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Read<T> {
         let names = || choices.iter().map(|choice| choice.0);
         let Value::Text(word) = &self.value else {
             return Err(self.expected(&format!("use one of: {}", names().collect::<Vec<_>>().join(", "))));
@@ -132,7 +132,7 @@ impl Node {
     }
 
     /// A finite number, in SI units.
-    pub(super) fn number(&self, kind: Kind) -> Read<f64> {
+    pub(in crate::asset) fn number(&self, kind: Kind) -> Read<f64> {
         let number = self.any_number(kind)?;
         if !number.is_finite() {
             return Err(self.fault(format!("{number} is not a finite number; {}", kind.advice())));
@@ -142,11 +142,11 @@ impl Node {
     }
 
     /// An upper bound, or `None` for "none", infinity and the largest 32-bit float.
-    pub(super) fn cap(&self, kind: Kind) -> Read<Option<f64>> {
+    pub(in crate::asset) fn cap(&self, kind: Kind) -> Read<Option<f64>> {
         if self.is_none() || self.any_number(kind)? >= UNLIMITED_MIN { Ok(None) } else { self.number(kind).map(Some) }
     }
 
-    pub(super) fn whole(&self, max: u32) -> Read<u32> {
+    pub(in crate::asset) fn whole(&self, max: u32) -> Read<u32> {
         match self.any_number(Kind::Ratio) {
             Ok(number) if number.fract() == 0.0 && (0.0..=f64::from(max)).contains(&number) => Ok(number as u32),
             _ if max == u32::MAX => Err(self.expected("write a small whole number")),
@@ -155,7 +155,12 @@ impl Node {
     }
 
     /// A list of one number for each of `names`, or a table that changes some of `current` by name or position.
-    pub(super) fn numbers<const N: usize>(&self, kind: Kind, names: [&str; N], current: [f64; N]) -> Read<[f64; N]> {
+    pub(in crate::asset) fn numbers<const N: usize>(
+        &self,
+        kind: Kind,
+        names: [&str; N],
+        current: [f64; N],
+    ) -> Read<[f64; N]> {
         let mut numbers = current;
         match &self.value {
             Value::List(items) if items.len() == N => {
@@ -181,20 +186,20 @@ impl Node {
         Ok(numbers)
     }
 
-    pub(super) fn vector(&self, kind: Kind, current: [f64; 3]) -> Read<[f64; 3]> {
+    pub(in crate::asset) fn vector(&self, kind: Kind, current: [f64; 3]) -> Read<[f64; 3]> {
         self.numbers(kind, ["x", "y", "z"], current)
     }
 
-    pub(super) fn optional_vector(&self, kind: Kind, current: Option<[f64; 3]>) -> Read<Option<[f64; 3]>> {
+    pub(in crate::asset) fn optional_vector(&self, kind: Kind, current: Option<[f64; 3]>) -> Read<Option<[f64; 3]>> {
         self.optional(|node| node.vector(kind, current.unwrap_or_default()))
     }
 
-    pub(super) fn is_scalar(&self) -> bool {
+    pub(in crate::asset) fn is_scalar(&self) -> bool {
         matches!(self.value, Value::Number(_) | Value::Text(_))
     }
 
     /// The value of `key`, which is one of [`ROTATION_KEYS`].
-    pub(super) fn rotation(&self, key: &str, current: Rotation) -> Read<Rotation> {
+    pub(in crate::asset) fn rotation(&self, key: &str, current: Rotation) -> Read<Rotation> {
         let partial = matches!(self.value, Value::Step { .. }) && current != Rotation::default();
         let other_form = || self.fault("the rotation was given in the other form; set all of it at once").unsuited();
         if key == "rotation" {
@@ -217,7 +222,7 @@ impl Node {
     }
 
     /// The value of `key`, which is `position` or one of [`ROTATION_KEYS`].
-    pub(super) fn place(&self, key: &str, placement: &mut Placement) -> Read {
+    pub(in crate::asset) fn place(&self, key: &str, placement: &mut Placement) -> Read {
         match key {
             "position" => placement.position = self.vector(Kind::Length, placement.position)?,
             _ => placement.rotation = self.rotation(key, placement.rotation)?,
@@ -226,4 +231,4 @@ impl Node {
     }
 }
 
-pub(super) const ROTATION_KEYS: &[&str] = &["rotation", "rotation_xyzw"];
+pub(in crate::asset) const ROTATION_KEYS: &[&str] = &["rotation", "rotation_xyzw"];

@@ -4,6 +4,8 @@ use sinew_core::{Motion, Side};
 
 use super::body_name;
 use super::table::{Table, angle, choice, flag, list, number, text, vector};
+use crate::asset::rigging::Content;
+use crate::asset::units::Kind;
 use crate::asset::{Anchor, Drive, Frames, Joint, Limit, Preset, Response, SwingLimit, Target};
 
 pub(super) fn joint(joint: &Joint) -> Table {
@@ -33,6 +35,7 @@ pub(super) fn joint(joint: &Joint) -> Table {
     }
     table
         .table("target", &target(joint.target))
+        .some("muscle", joint.muscle.as_ref(), |strength| strength.write(Kind::Ratio))
         .some("break_force", joint.break_force, number)
         .some("break_torque", joint.break_torque, number)
         .unless("inverse_mass_scale_a", joint.inverse_mass_scale_a, 1.0, number)

@@ -3,11 +3,13 @@
 mod joint;
 mod model;
 mod playback;
-mod table;
+pub(super) mod table;
 
 use sinew_core::SpringLaw;
 
 use super::math::ZERO;
+use super::rigging::Content;
+use super::units::Kind;
 use super::{Action, Asset, Body, Event, Gear, Geometry, Inertia, Joint, Material, Rod, Rotation, Shape, WORLD};
 use crate::model::ModelSource;
 use table::{Table, flag, list, number, text, vector};
@@ -32,9 +34,11 @@ impl Asset {
             .some("contacts_max", self.contacts_max, |count| count.to_string());
 
         let mut toml = settings.lines();
-        if let Some(model) = &model {
+        if let Some(model) = model.as_ref().filter(|model| !model::model(model).is_empty()) {
             toml.extend([if toml.is_empty() { "" } else { "\n" }, "[model]\n", &model::model(model).lines()]);
         }
+        let rigging = self.rigging.to_toml();
+        toml += if toml.is_empty() { rigging.trim_start() } else { &rigging };
         let entries = (self.bodies.iter().map(|entry| ("bodies", body(entry))))
             .chain(self.joints.iter().map(|entry| ("joints", joint::joint(entry))))
             .chain(self.rods.iter().map(|entry| ("rods", rod(entry))))
@@ -63,6 +67,8 @@ fn body(body: &Body) -> Table {
     let mut table = Table::default();
     table
         .put("name", text(&body.name))
+        .some("bone", body.bone.as_deref(), text)
+        .unless("blend", &body.blend, &default.blend, |blend| blend.write(Kind::Ratio))
         .unless("kinematic", body.kinematic, default.kinematic, flag)
         .some("mass", Some(body.mass).filter(|mass| !body.kinematic || *mass != default.mass), number)
         .placement(body.placement)
@@ -187,6 +193,7 @@ fn event(event: &Event) -> Table {
             .put("center", vector(center))
             .put("radius", number(radius))
             .put("impulse_per_area", number(impulse_per_area)),
+        Action::Rig(_) => &mut action,
         Action::OnLayer(layer, ref given) => action.layer_action(layer, given),
         Action::PlaceModel(placement) => {
             action.put("position", vector(placement.position)).rotation(Some(placement.rotation))
@@ -195,5 +202,8 @@ fn event(event: &Event) -> Table {
     };
     let mut table = Table::default();
     table.put("time", number(event.time)).table(event.action.key(), action);
+    if let Action::Rig(action) = &event.action {
+        table.put(action.key(), action.write());
+    }
     table
 }

@@ -10,6 +10,7 @@ pub(super) fn model(model: &ModelSource) -> Table {
     let mut table = file(&model.file);
     table
         .some("clip_files", tables(&model.clip_files, file), |list| list)
+        .some("outfits", tables(&model.outfits, file), |list| list)
         .some("clip_error", model.clip_error, number)
         .some("skinning", model.skinning.as_ref(), skinning)
         .some("influences", model.influences, |count| count.to_string())
@@ -82,9 +83,10 @@ fn clip(clip: &ClipSettings) -> Table {
 }
 
 fn mask(mask: &Mask) -> Table {
-    let [bones, morphs] = [&mask.bones, &mask.morphs].map(|shares| by_name(shares, |&share| number(share)));
+    let [bones, morphs, sliders] =
+        [&mask.bones, &mask.morphs, &mask.sliders].map(|shares| by_name(shares, |&share| number(share)));
     let mut table = Table::default();
-    table.put("name", text(&mask.name)).table("bones", &bones).table("morphs", &morphs);
+    table.put("name", text(&mask.name)).table("bones", &bones).table("morphs", &morphs).table("sliders", &sliders);
     table
 }
 
@@ -102,7 +104,7 @@ fn level(level: &Level) -> Table {
 fn file(file: &ModelFile) -> Table {
     let mut table = Table::default();
     table
-        .put("file", text(&file.path))
+        .unless("file", file.path.as_str(), "", text)
         .some("unit", file.unit, number)
         .some("up", file.up, |up| choice(Up::WORDS, up))
         .some("bvh_positions", file.bvh_positions, |positions| choice(BvhPositions::WORDS, positions));

@@ -8,7 +8,7 @@ use crate::asset::{Placement, Rotation};
 
 /// Keys and the text of their values, in the order in which they will be written.
 #[derive(Default)]
-pub(super) struct Table(Vec<(String, String)>);
+pub(in crate::asset) struct Table(Vec<(String, String)>);
 
 impl Table {
     pub fn put(&mut self, key: &str, value: String) -> &mut Self {
@@ -52,6 +52,10 @@ impl Table {
             .rotation(Some(placement.rotation).filter(|rotation| *rotation != Rotation::default()))
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -67,7 +71,7 @@ impl Table {
 }
 
 /// The fewest digits that read back as the same number.
-pub(super) fn number(value: f64) -> String {
+pub(in crate::asset) fn number(value: f64) -> String {
     match value.abs() {
         0.0 => "0".to_owned(),
         1e-4..1e9 => format!("{value}"),
@@ -76,24 +80,24 @@ pub(super) fn number(value: f64) -> String {
 }
 
 /// In degrees if a short figure gives exactly this angle, and otherwise in radians.
-pub(super) fn angle(radians: f64) -> String {
+pub(in crate::asset) fn angle(radians: f64) -> String {
     let degrees = format!("{} deg", number(libm::round(radians * 180.0 / PI * 1e3) / 1e3));
     if radians != 0.0 && Kind::Angle.parse(&degrees) == Ok(radians) { text(&degrees) } else { number(radians) }
 }
 
-pub(super) fn vector(vector: Vector) -> String {
+pub(in crate::asset) fn vector(vector: Vector) -> String {
     list(vector.map(number))
 }
 
-pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
+pub(in crate::asset) fn list(items: impl IntoIterator<Item = String>) -> String {
     format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
 }
 
-pub(super) fn flag(flag: bool) -> String {
+pub(in crate::asset) fn flag(flag: bool) -> String {
     flag.to_string()
 }
 
-pub(super) fn text(text: &str) -> String {
+pub(in crate::asset) fn text(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         match c {
@@ -107,6 +111,6 @@ pub(super) fn text(text: &str) -> String {
 }
 
 /// The word for `value` among `choices`.
-pub(super) fn choice<T: PartialEq>(choices: &[(&str, T)], value: T) -> String {
+pub(in crate::asset) fn choice<T: PartialEq>(choices: &[(&str, T)], value: T) -> String {
     text(choices.iter().find(|choice| choice.1 == value).map_or("", |choice| choice.0))
 }

@@ -1,0 +1,54 @@
+//! Helper bones.
+
+use glam::{DAffine3, DQuat, DVec3};
+
+use super::check_name;
+use crate::asset::Rotation;
+use crate::asset::lower::value::quaternion;
+use crate::asset::lower::{Lowered, Refusal};
+use crate::asset::rigging::{Helper, Turn};
+use crate::error::suggest;
+use crate::model::{Bone, Local, Model};
+
+/// The `relative_to` that stands for model space.
+pub(super) const MODEL_SPACE: &str = "model";
+/// m: the engine's bound on a length.
+const RANGE: f64 = 1_048_576.0;
+
+pub(super) fn find_bone(model: &Model, field: &str, name: &str) -> Lowered<usize> {
+    model.find_bone(name).ok_or_else(|| {
+        let fix = suggest(name, model.bones.iter().map(|bone| bone.name.as_str()));
+        Refusal::new(field, format!("is {name:?}, but no bone so far has that name; {fix}"))
+    })
+}
+
+pub(super) fn rotation(turn: Turn) -> Lowered<Rotation> {
+    turn.rotation().ok_or_else(|| Refusal::new("rotation_xyzw", "is given as well as `rotation`; keep one"))
+}
+
+pub(super) fn add(model: &mut Model, helper: &Helper) -> Lowered<()> {
+    check_name(&helper.name, "bone", model.find_bone(&helper.name).is_some())?;
+    let parent = helper.parent.as_ref().map(|name| find_bone(model, "parent", name)).transpose()?;
+    let frame = match helper.relative_to.as_deref() {
+        None => parent,
+        Some(MODEL_SPACE) => None,
+        Some(name) => Some(find_bone(model, "relative_to", name)?),
+    };
+    let (translation, rotation) =
+        (DVec3::from(helper.position), DQuat::from_array(quaternion(rotation(helper.turn)?)?.0));
+    if translation.abs().max_element() > RANGE {
+        return Err(Refusal::new("position", format!("is too far; keep each coordinate within ±{RANGE} m")));
+    }
+    let [above, given] = [parent, frame].map(|bone| bone.map_or(DAffine3::IDENTITY, |bone| model.rest_matrix(bone)));
+    let unscaled = Local { scale: Local::from_matrix(given).scale.signum(), ..Local::from_matrix(given) }.matrix();
+    let mut rest = Local { translation, rotation, ..Local::IDENTITY };
+    if frame != parent || !unscaled.abs_diff_eq(given, 1e-12) {
+        let matrix = above.inverse() * unscaled * rest.matrix();
+        if !matrix.is_finite() {
+            return Err(Refusal::new("parent", "is scaled to nothing at rest; choose another"));
+        }
+        rest = Local::from_matrix(matrix);
+    }
+    model.bones.push(Bone { name: helper.name.clone(), parent, rest });
+    Ok(())
+}

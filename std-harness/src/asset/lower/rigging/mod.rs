@@ -1,0 +1,62 @@
+//! From a control rig as it is written to the engine's definitions.
+//!
+//! Bones and the keys of bones are added while the model is still floats, so that an exported GLB has them too.
+//! Parameters, nodes and machines are added to its definition.
+
+mod blame;
+mod bones;
+mod clips;
+mod commands;
+mod graph;
+mod nodes;
+mod parameters;
+
+pub(super) use blame::refusal;
+pub(super) use commands::commands;
+pub(super) use graph::add_graph;
+pub(super) use parameters::add_parameters;
+
+use super::{Lowered, Refusal};
+use crate::asset::rigging::Rigging;
+use crate::asset::{Asset, Part};
+use crate::model::Model;
+
+/// A control rig whose bones and clips are in its model.
+#[derive(Clone, Default)]
+pub(crate) struct Built {
+    pub rigging: Rigging,
+    /// For each clip of the model, its keys of sliders and controls.
+    parameter_keys: Vec<Vec<clips::ParameterKeys>>,
+}
+
+impl Asset {
+    /// Adds the rig's own bones to those of its model's file, before other files are bound to them.
+    pub(crate) fn add_bones(&self, model: &mut Model) -> Lowered<()> {
+        each("bones", &self.rigging.bones, |helper| bones::add(model, helper))?;
+        if model.bones.is_empty() {
+            return Err(Refusal::new("", "the rig has no skeleton; add `bones`, or name a file as model = \"FILE\""));
+        }
+        Ok(())
+    }
+
+    /// Adds the rig's own clips to those of its model's files.
+    pub(crate) fn build(&self, model: &mut Model) -> Lowered<Built> {
+        let rigging = self.rigging.clone();
+        let parameter_keys = clips::add_all(model, &rigging)?;
+        Ok(Built { rigging, parameter_keys })
+    }
+}
+
+/// Lowers every entry of the list under the key `list`, and blames the one that fails.
+fn each<'a, T, U>(list: &'static str, entries: &'a [T], mut lower: impl FnMut(&'a T) -> Lowered<U>) -> Lowered<Vec<U>> {
+    let blamed = |(index, entry)| lower(entry).map_err(|refusal: Refusal| refusal.of(Part::Rigging(list, index)));
+    entries.iter().enumerate().map(blamed).collect()
+}
+
+/// Refuses a name that is not printable, or that `is_taken`.
+fn check_name(name: &str, noun: &str, is_taken: bool) -> Lowered<()> {
+    if name.is_empty() || name.contains(char::is_control) {
+        return Err(Refusal::new("name", "is empty or has a control character; write a printable name"));
+    }
+    if is_taken { Err(Refusal::new("name", format!("is that of another {noun}; give each its own"))) } else { Ok(()) }
+}
