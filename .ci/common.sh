@@ -9,7 +9,13 @@ tools=${SINEW_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/sinew-tools}
 PATH=$PATH:$tools/bin:$tools/qemu/usr/bin
 
 bare_targets=(thumbv6m-none-eabi thumbv7em-none-eabihf riscv32imac-unknown-none-elf)
+# These have `std`, and run under QEMU's user mode or Node.js.
+hosted_targets=(i686-unknown-linux-musl aarch64-unknown-linux-musl powerpc64-unknown-linux-musl wasm32-wasip1)
 declare -A processor=(
+    [i686-unknown-linux-musl]=i686
+    [aarch64-unknown-linux-musl]=aarch64
+    [powerpc64-unknown-linux-musl]=powerpc64
+    [wasm32-wasip1]=wasm32
     [thumbv6m-none-eabi]=Cortex-M0
     [thumbv7em-none-eabihf]=Cortex-M4F
     [riscv32imac-unknown-none-elf]=RV32IMAC
@@ -28,6 +34,24 @@ need() {
     for program; do
         command -v "$program" >/dev/null || fail "$program is missing; run .ci/setup"
     done
+}
+
+# Installs the packages of .ci/js, unless that is done.
+install_js() {
+    need node npm
+    local js=$root/.ci/js
+    cmp -s "$js/package-lock.json" "$js/node_modules/installed.json" && return
+    (cd "$js" && npm ci --silent --ignore-scripts --no-audit --no-fund) || fail "npm cannot install .ci/js/package.json"
+    cp "$js/package-lock.json" "$js/node_modules/installed.json"
+}
+
+# check_js FILE...: eslint, and tsc with checkJs, on files that are named from the project's root.
+check_js() {
+    install_js
+    local modules=.ci/js/node_modules
+    (cd "$root" && $modules/.bin/eslint --config .ci/js/eslint.config.mjs "$@" &&
+        $modules/.bin/tsc --checkJs --noEmit --strict --skipLibCheck --module nodenext --typeRoots $modules/@types "$@") ||
+        fail "eslint or tsc refuses $*"
 }
 
 # Runs a cargo command in the workspace of the boards.

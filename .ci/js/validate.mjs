@@ -1,4 +1,5 @@
 // Runs the Khronos validator on each file that is named, prints its errors, and fails if there are any.
+/// <reference path="gltf-validator.d.ts" />
 import console from 'node:console';
 import { readFileSync } from 'node:fs';
 import process from 'node:process';
