@@ -38,6 +38,7 @@ mod ik;
 mod num;
 mod pose;
 mod rig;
+mod rollback;
 mod skin;
 mod state;
 pub mod trace;
@@ -51,12 +52,15 @@ pub use num::{Fx, Real};
 pub use rig::RigImage;
 pub use rig::def::*;
 pub use rig::{BodyId, BodyInfo, Command, ImageError, JointId, JointInfo, Place, Rig, ShapeId};
+pub use rig::{BodyRef, InstanceId, KindId};
 pub use rig::{
     BoneId, Clip, ClipId, ControlId, MaskId, Mesh, MeshId, Model, MorphId, NodeId, OutputId, Pruning, SkinId, SliderId,
     StateId, TriggerId,
 };
+pub use rollback::{History, HistoryError, SnapshotError};
 pub use skin::{Detail, PaletteLayout, PosedMesh, Vertex};
 pub use state::{Contact, Event, Flags, StateField, hash_state};
 pub use world::{
     BodyReading, Cast, Figure, Hit, JointReading, JointSettings, LayerReading, MemoryError, RestoreError, Simulation,
+    View,
 };

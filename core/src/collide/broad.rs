@@ -11,7 +11,8 @@ use crate::state::coupling::Bounds;
 const INDEX_BITS: u32 = 22;
 
 impl Bounds {
-    const EMPTY: Self = Self { low: V3([Q(i32::MAX); 3]), high: V3([Q(i32::MIN); 3]) };
+    /// It overlaps nothing.
+    pub const EMPTY: Self = Self { low: V3([Q(i32::MAX); 3]), high: V3([Q(i32::MIN); 3]) };
 
     /// The box with these half extents about `center`, both in Q32, rounded outward.
     pub fn around(center: W3, half: W3) -> Self {
@@ -48,11 +49,14 @@ pub fn overlapping_pairs(boxes: &[Bounds], keys: &mut [u64], tree: &mut [Bounds]
     let all = boxes.iter().fold(Bounds::EMPTY, |all, next| all.merged(next));
     let widths = (all.high - all.low).0.map(|width| width.0 as u32);
     let coarser = (32 - (widths[0] | widths[1] | widths[2]).leading_zeros()).saturating_sub(14);
-    for ((index, key), bounds) in (0..).zip(keys.iter_mut()).zip(boxes) {
+    let (present, mut count) = ((0..).zip(boxes).filter(|(_, bounds)| bounds.low[0] <= bounds.high[0]), 0);
+    for (key, (index, bounds)) in keys.iter_mut().zip(present) {
+        count += 1;
         let cell =
             (bounds.low.map(Q::half) + bounds.high.map(Q::half) - all.low).0.map(|x| spread(x.0 as u32 >> coarser));
         *key = (cell[0] << 2 | cell[1] << 1 | cell[2]) << INDEX_BITS | index;
     }
+    let (keys, tree) = (&mut keys[..count], &mut tree[..2 * count.next_power_of_two()]);
     keys.sort_unstable();
     let index = |leaf: usize| (keys[leaf] & ((1 << INDEX_BITS) - 1)) as usize;
 

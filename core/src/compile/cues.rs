@@ -6,9 +6,9 @@ use crate::clip::start_playback;
 use crate::dynamics::{Field, give_to_body, give_to_joint};
 use crate::geom::{Position, Rotation};
 use crate::num::Fx;
-use crate::rig::def::{ModelDef, NodeKind, Parameter, RigDef};
+use crate::rig::def::{ModelDef, NodeKind, Parameter, Pattern, RigDef};
 use crate::rig::records::{BodyRecord, Clock, CueRecord, JointRecord};
-use crate::rig::{Command, NodeId, Place};
+use crate::rig::{Command, InstanceId, NodeId, Place};
 use crate::state::JointParts;
 use crate::state::model::Layer;
 use crate::state::records::BodyState;
@@ -21,13 +21,29 @@ pub fn write_cues(
     clock: &Clock,
     records: &mut [CueRecord],
 ) -> Result<(), CompileError> {
-    let mut earliest = 0;
+    // A command for an instance is checked when it is given, since only then is its kind known.
+    let (mut earliest, mut selected) = (0, InstanceId::WORLD);
     for (index, (cue, record)) in (0..).zip(rig.cues.iter().zip(records)) {
         if cue.tick < earliest {
             return Err(Place::Cue(index).error("tick", Problem::OutOfOrder));
         }
         let place = Place::Cue(index);
+        selected = match cue.command {
+            Command::Select(instance) => instance,
+            _ if cue.tick != earliest => InstanceId::WORLD,
+            _ => selected,
+        };
         match cue.command.subject() {
+            Place::Kind(id) => {
+                let is_rig =
+                    matches!(rig.kinds[place.within("command", rig.kinds, id.0)? as usize].pattern, Pattern::Rig(_));
+                match cue.command {
+                    Command::Spawn(.., pose) if is_rig => place.pose("pose", pose)?,
+                    Command::Grab(.., pose) if !is_rig => place.pose("pose", pose)?,
+                    _ => return Err(place.error("command", Problem::Missing)),
+                };
+            }
+            _ if selected != InstanceId::WORLD || matches!(cue.command, Command::Select(_) | Command::Remove(_)) => (),
             Place::Rig | Place::Body(_) | Place::Joint(_) if !matches!(cue.command, Command::Strength(..)) => {
                 rehearse(place, cue.command, bodies, joints, clock)?
             }

@@ -78,6 +78,10 @@ pub enum Problem {
     OtherLayer,
     /// A muscle's joint has a body with no bone.
     Unbound,
+    /// A kind's rig has another rate, count of substeps or spring law than its world.
+    NotTheWorlds,
+    /// A kind's rig holds a plane, or has kinds of its own.
+    Scenery,
     /// The buffer is smaller than [`RigDef::words_needed`](crate::RigDef::words_needed), or the image would pass 4 GB.
     NoRoom,
 }
@@ -158,6 +162,8 @@ impl fmt::Display for CompileError {
             ),
             Problem::OtherLayer => f.write_str("is a state of another layer; join states of one layer"),
             Problem::Unbound => f.write_str("has a body that no bone is bound to; bind both of its bodies"),
+            Problem::NotTheWorlds => f.write_str("differs from the world's; give the kind's rig the same"),
+            Problem::Scenery => f.write_str("holds a plane or has kinds of its own; move those to the world"),
             Problem::NoRoom => f.write_str("does not fit; give a buffer of `words_needed` words, or split the rig"),
         }
     }

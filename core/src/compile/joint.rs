@@ -7,7 +7,7 @@ use crate::dynamics::JointPose;
 use crate::geom::{M3, Pose, Position, Quat, Rotation, V3, Vec3};
 use crate::num::{Fx, Long, PI, Packed, Real, Wide, sin_cos};
 use crate::rig::def::{Anchor, BodyDef, DriveAxis, Frames, JointDef, LimitResponse, Motion, Side};
-use crate::rig::records::{BodyRecord, JointRecord, NONE};
+use crate::rig::records::{BodyRecord, Clock, JointRecord, NONE};
 use crate::rig::{BodyId, Place};
 use crate::state::records::{BodyState, DriveState};
 use crate::state::{Clamp, JointParts};
@@ -61,6 +61,24 @@ pub fn anchor_on(body: &BodyRecord, field: &'static str, point: Vec3, clamp: &mu
     Quat::from(body.principal.inverse()).rotate(lever).words(25)
 }
 
+/// All that does not depend on its bodies.
+fn unplaced(def: &JointDef, clamp: &mut Clamp) -> JointRecord {
+    JointRecord {
+        flags: if def.collide { JointRecord::COLLIDES } else { 0 },
+        weight: Packed::new(Real::ONE),
+        break_force: Packed::or_none(clamp.threshold("break_force", def.break_force)),
+        break_torque: Packed::or_none(clamp.threshold("break_torque", def.break_torque)),
+        ..motions(def)
+    }
+}
+
+/// A joint whose bodies and frames come at run time.
+pub fn compile_grab(place: Place, def: &JointDef, clock: &Clock) -> Result<JointRecord, CompileError> {
+    let mut record = place.checked(|clamp| Ok(unplaced(def, clamp)))?;
+    weigh(&mut record, Real::ONE, clock.step);
+    Ok(JointRecord { bodies: [NONE; 2], frames: [Rotation::IDENTITY; 2], ..record })
+}
+
 /// The joint on its own. Its direction in a tree, its weight and its share of the pools come later.
 pub fn compile_joint(
     place: Place,
@@ -69,7 +87,8 @@ pub fn compile_joint(
     bodies: &[BodyRecord],
 ) -> Result<JointRecord, CompileError> {
     place.checked(|clamp| {
-        let mut record = JointRecord { bodies: ends(place, [def.body_a, def.body_b], bodies.len())?, ..motions(def) };
+        let mut record =
+            JointRecord { bodies: ends(place, [def.body_a, def.body_b], bodies.len())?, ..unplaced(def, clamp) };
         let (frames, fields) = match def.frames {
             Frames::Explicit { a, b } => {
                 let frame = |field, pose: Pose| Ok(Pose::new(pose.position, unit(place, field, pose.rotation)?.into()));
@@ -96,10 +115,6 @@ pub fn compile_joint(
         }
         clamp.fx("inverse_mass_scale_a", def.inverse_mass_scale_a, MASS_SCALE_RANGE);
         clamp.fx("inverse_mass_scale_b", def.inverse_mass_scale_b, MASS_SCALE_RANGE);
-        record.weight = Packed::new(Real::ONE);
-        record.break_force = Packed::or_none(clamp.threshold("break_force", def.break_force));
-        record.break_torque = Packed::or_none(clamp.threshold("break_torque", def.break_torque));
-        record.flags = if def.collide { JointRecord::COLLIDES } else { 0 };
         if let Some(projection) = def.projection {
             record.flags |= JointRecord::PROJECTS;
             record.projection_distance =

@@ -20,6 +20,10 @@ pub fn is_plane(shape: &ShapeDef) -> bool {
     matches!(shape.geometry, Geometry::Plane)
 }
 
+pub fn usual_contacts(is_box: bool) -> u32 {
+    if is_box { 12 } else { 6 }
+}
+
 /// Checks one of a body's shapes.
 pub fn check_shape(place: Place, shape: &ShapeDef, body: &BodyDef) -> Result<(), CompileError> {
     place.checked(|clamp| {
@@ -64,15 +68,19 @@ impl RigDef<'_> {
             .flat_map(|(body, def)| (0..).zip(def.shapes).map(move |(index, shape)| (body, index, shape)))
     }
 
-    /// The size of the contact pool: 0 if nothing can touch.
-    pub(super) fn contact_pool(&self) -> u32 {
+    /// The contacts that its own shapes usually need.
+    pub(super) fn own_contacts(&self) -> u32 {
         let moving = self.shapes().filter(|(body, ..)| !self.bodies[*body].kinematic);
-        let usual = moving.fold(0u32, |sum, (.., shape)| {
-            sum.saturating_add(if let Geometry::Box { .. } = shape.geometry { 12 } else { 6 })
-        });
+        moving
+            .map(|(.., shape)| usual_contacts(matches!(shape.geometry, Geometry::Box { .. })))
+            .fold(0, u32::saturating_add)
+    }
+
+    /// The size of the contact pool, given what all shapes usually need: 0 if nothing can touch.
+    pub(super) fn contact_pool(&self, usual: u32) -> u32 {
         let solid_bodies = self.bodies.iter().filter(|body| !body.shapes.is_empty()).count()
             + usize::from(self.ground_height.is_some());
-        if usual == 0 || solid_bodies < 2 {
+        if usual == 0 || solid_bodies < 2 && self.kinds.is_empty() {
             0
         } else {
             self.contacts_max.unwrap_or(usual.saturating_add(8)).min(CONTACTS_MAX)

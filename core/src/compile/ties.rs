@@ -157,6 +157,8 @@ pub fn size_pools(
     }
     let depth = |body: u32| depths.get(body as usize).copied().unwrap_or(0);
     let mut path = 2 * shapes.iter().map(|shape| depth(shape.body)).max().unwrap_or(0);
+    // A grab may hold any two bodies.
+    let deepest = depths.iter().copied().max().unwrap_or(0);
     let mut rows = 3 * counts.contacts;
     let (mut entries, mut cells) = (u64::from(rows) * u64::from(path), 0u64);
     for linkage in ties.chunk_by(|a, b| a.linkage == b.linkage) {
@@ -164,7 +166,10 @@ pub fn size_pools(
         for tie in linkage {
             let closing = joints.get(tie.joints[0] as usize).filter(|_| tie.kind == TieKind::LOOP);
             let (held, swept) = closing.map_or((1, 0), |joint| (joint.locked.count_ones(), joint.rows_max()));
-            let length: u32 = tied_bodies(tie, |joint| joints[joint as usize].bodies).map(depth).iter().sum();
+            let length: u32 = match closing.is_some_and(|joint| joint.bodies == [NONE; 2]) {
+                true => 2 * deepest,
+                false => tied_bodies(tie, |joint| joints[joint as usize].bodies).map(depth).iter().sum(),
+            };
             (equalities, rows, path) = (equalities + held, rows + held + swept, path.max(length));
             entries += u64::from(held + swept) * u64::from(length);
             if equalities > EQUALITIES_MAX {

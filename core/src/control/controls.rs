@@ -43,7 +43,7 @@ impl Graph<'_> {
     }
 
     pub(super) fn apply_control(&mut self, control: u32) -> Option<()> {
-        let (record, first_placement) = (self.control(control)?, self.model.record.placement.get());
+        let (record, first_placement) = (self.control(control)?, self.home);
         let mut local =
             moved(self.skeleton.local(record.bone), setting(self.model, control, &record, &self.skeleton.locals));
         if record.in_world != 0 && self.placement != first_placement {
@@ -91,7 +91,7 @@ impl Graph<'_> {
         if record.in_world != 0 {
             let from =
                 moved(self.skeleton.rest(record.bone), setting(self.model, control, &record, &self.skeleton.locals));
-            return self.match_control(control, from.pose(), self.model.record.placement.get().inverse() * pose);
+            return self.match_control(control, from.pose(), self.home.inverse() * pose);
         }
         let pose = self.placement.inverse() * pose;
         self.carry(control, record.bone, pose.position, Some(pose.rotation.words()))

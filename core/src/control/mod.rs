@@ -34,8 +34,9 @@ pub struct Graph<'a> {
     pub inputs: &'a mut [Long],
     pub memory: &'a mut [u32],
     pub joints: &'a mut dyn Joints,
-    /// Model space in the world.
+    /// Model space in the world, now and at first.
     pub placement: Pose,
+    pub home: Pose,
     /// s.
     pub time: Fx,
 }

@@ -12,6 +12,8 @@ pub trait Joints {
     fn read(&self, signal: SignalRecord) -> Fx;
     /// Sets one coordinate of a joint's target, and keeps the others.
     fn steer(&mut self, signal: SignalRecord, value: Fx);
+    /// m: the height of the world's ground.
+    fn ground(&self) -> Option<Fx>;
 }
 
 /// s, after so many ticks. It is worked out afresh, so it cannot drift.

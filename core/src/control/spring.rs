@@ -46,7 +46,7 @@ impl Graph<'_> {
                 point = at_length(nearest, point, radius);
             }
         }
-        Vec3 { y: point.y.max(record.ground.fx().saturating_add(record.radius.fx())), ..point }
+        Vec3 { y: point.y.max(self.joints.ground().unwrap_or(Fx::MIN).saturating_add(record.radius.fx())), ..point }
     }
 
     pub(super) fn spring(&mut self, record: &SpringRecord, mut memory: u32, weight: Q) -> Option<()> {

@@ -4,8 +4,8 @@ use super::Dynamics;
 use crate::geom::{M3, Position, Rotation, V3};
 use crate::num::{Q, Wide};
 use crate::rig::records::{BodyRecord, Precession};
-use crate::state::Flags;
 use crate::state::records::{ANGULAR_SPEED_MAX, BodyState, LINEAR_SPEED_MAX};
+use crate::state::{Flags, takes_part};
 
 impl Dynamics<'_> {
     /// Moves every body at its velocity for a substep, or for half of one.
@@ -13,15 +13,20 @@ impl Dynamics<'_> {
         let time = self.rig.clock.step_q32;
         // In Q33, half a substep is the same word as a whole one in Q32.
         let time = if half { time } else { time.saturating_add(time) };
-        for body in self.state.bodies.iter_mut() {
-            drift_body(body, time, &mut self.state.progress.flags);
+        for (index, body) in self.state.bodies.iter_mut().enumerate() {
+            if takes_part(self.state.activity, index) {
+                drift_body(body, time, &mut self.state.progress.flags);
+            }
         }
     }
 
     /// The first part of a kick: gravity, damping, half of the gyroscopic torque, and the speed caps.
     pub(super) fn accelerate(&mut self) {
         let bodies = self.state.bodies.iter_mut().zip(self.scratch.links.iter_mut());
-        for (record, (body, link)) in self.rig.bodies.iter().zip(bodies) {
+        for (index, (record, (body, link))) in self.rig.bodies.iter().zip(bodies).enumerate() {
+            if !takes_part(self.state.activity, index) {
+                continue;
+            }
             (link.axes, link.before) = (body.rotation.axes(), body.velocity);
             if !record.is_dynamic() {
                 continue;

@@ -1,7 +1,7 @@
 //! Carries out commands.
 
 use super::Dynamics;
-use crate::geom::{Pose, Position, Quat, Rotation, Scaled, V6, Vec3, W3};
+use crate::geom::{Pose, Position, Rotation, Scaled, V6, Vec3, W3};
 use crate::num::{Fx, Real};
 use crate::rig::records::{BodyRecord, Clock, JointRecord};
 use crate::rig::{Command, Place};
@@ -14,17 +14,17 @@ const PUSH_MAX: Real = Real::lit("1e18");
 const LEVER_MAX: Fx = Fx::lit("60");
 
 impl Dynamics<'_> {
-    /// `None` if the command names a part that the rig lacks, or gives a zero rotation.
-    pub fn give(&mut self, command: &Command, clamp: &mut Clamp) -> Option<()> {
+    /// `None` if the command names a part that the rig lacks, or gives a zero rotation. `subject` stands for its own.
+    pub fn give(&mut self, command: &Command, subject: Place, clamp: &mut Clamp) -> Option<()> {
         let rig = self.rig;
-        match command.subject() {
+        match subject {
             Place::Body(id) => rig.bodies.get(id.0).and_then(|record| {
                 let (body, link) = (&mut self.state.bodies[id.index()], &mut self.scratch.links[id.index()]);
                 self.scratch.coupling.launched |= record.is_dynamic()
                     && matches!(command, Command::Velocity(..) | Command::Teleport(..) | Command::MoveTo(..));
                 give_to_body(command, &record, body, &mut link.pushes, &rig.clock, clamp)
             }),
-            Place::Joint(id) => rig.joints.get(id.0).and_then(|record| {
+            Place::Joint(id) => super::held_joint(rig, self.state.grabs, id.0).and_then(|record| {
                 let principal =
                     record.bodies.map(|body| rig.bodies.get(body).map_or(Rotation::IDENTITY, |body| body.principal));
                 give_to_joint(command, &record, principal, self.state.joints.parts(id.index(), &record), clamp)
@@ -113,8 +113,9 @@ pub fn give_to_body(
 
 /// Where the body's principal frame is when its own space is at `pose`.
 fn principal_frame(record: &BodyRecord, pose: Pose, clamp: &mut Clamp) -> Option<(W3, Rotation)> {
-    let rotation = pose.rotation.words().unit()?;
-    let origin = clamp.vector("position", pose.position, Position::RANGE.into());
-    let center = origin + Quat::from(rotation).rotate(Vec3::from_words(record.center, 25));
-    Some((center.wide(), (rotation * record.principal).renormalised()))
+    let pose = clamp.pose(pose)?;
+    Some((
+        pose.transform(Vec3::from_words(record.center, 25)).wide(),
+        (pose.rotation.words() * record.principal).renormalised(),
+    ))
 }

@@ -48,7 +48,14 @@ impl Dynamics<'_> {
         let held = record.joint != NONE && self.joint_acts(record.joint as usize);
         let emitted = if held {
             let solved = again.then(|| self.scratch.links[body].emitted.expected_spin);
-            self.emit_joint(record.joint as usize, record.first_axis, solved, false).0
+            self.emit_joint(
+                record.joint as usize,
+                &self.rig.joints.at(record.joint as usize),
+                record.first_axis,
+                solved,
+                false,
+            )
+            .0
         } else {
             float(record.first_axis, self.scratch.axes)
         };
@@ -74,19 +81,19 @@ impl Dynamics<'_> {
     }
 
     /// Emits a joint that closes a loop, with B as its child. Also gives the relative velocity that its locks want.
-    pub(super) fn emit_loop(&mut self, joint: usize, first_axis: u32) -> (Emitted, V6) {
-        self.emit_joint(joint, first_axis, None, true)
+    pub(super) fn emit_loop(&mut self, joint: usize, record: &JointRecord, first_axis: u32) -> (Emitted, V6) {
+        self.emit_joint(joint, record, first_axis, None, true)
     }
 
     #[inline(never)]
     fn emit_joint(
         &mut self,
         joint: usize,
+        record: &JointRecord,
         first_axis: u32,
         solved_spin: Option<V3>,
         closes_loop: bool,
     ) -> (Emitted, V6) {
-        let record = self.rig.joints.at(joint);
         let (bodies, links) = (&*self.state.bodies, &*self.scratch.links);
         let side = |side: usize| {
             let index = record.bodies[side] as usize;
@@ -94,8 +101,8 @@ impl Dynamics<'_> {
         };
         let (a, b) = (side(0), side(1));
         let pose = JointPose::new(
-            End::new(&record, 0, a.map(|(body, link)| (body, &link.axes))),
-            End::new(&record, 1, b.map(|(body, link)| (body, &link.axes))),
+            End::new(record, 0, a.map(|(body, link)| (body, &link.axes))),
+            End::new(record, 1, b.map(|(body, link)| (body, &link.axes))),
         );
         let (mut ahead, mut expected_spin) = (&pose, V3::ZERO);
         let advanced;
@@ -110,8 +117,8 @@ impl Dynamics<'_> {
         }
         let mut emitter = Emitter {
             rig: self.rig,
-            record: &record,
-            parts: self.state.joints.parts(joint, &record),
+            record,
+            parts: self.state.joints.parts(joint, record),
             links,
             pose: &pose,
             levers: [pose.a.lever, pose.b.lever],

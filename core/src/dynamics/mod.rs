@@ -8,6 +8,7 @@ mod emit;
 mod factor;
 mod fields;
 mod frames;
+mod grabs;
 mod inertia;
 mod limits;
 mod loads;
@@ -21,14 +22,15 @@ mod turning;
 pub use commands::{give_to_body, give_to_joint};
 pub use fields::Field;
 pub use frames::JointPose;
+pub use grabs::{grab_index, held_joint};
 
 use crate::geom::Scaled;
 use crate::num::{Packed, Q, Real};
 use crate::rig::Rig;
 use crate::rig::records::{NONE, Settings};
-use crate::state::State;
 use crate::state::records::JointState;
 use crate::state::scratch::Scratch;
+use crate::state::{State, takes_part};
 use bytemuck::Zeroable;
 
 /// The share of geometric stiffness that outlives its cause by a substep: 7/8.
@@ -66,19 +68,17 @@ impl Dynamics<'_> {
         self.scratch.coupling.launched = self.state.progress.tick == 0;
     }
 
-    /// Drift, kick, drift. Between ticks, poses and velocities belong to the same instant. `aim` may move the drives'
-    /// targets before each substep.
-    pub fn advance(&mut self, aim: &mut dyn FnMut(&mut Self, u32)) {
-        let substeps = self.rig.settings.substeps;
-        for substep in 0..substeps {
-            aim(self, substep);
-            if substep == 0 && self.scratch.coupling.launched && self.rig.settings.counts.contacts != 0 {
-                self.launch();
-            } else {
-                self.drift(substep == 0);
-            }
-            self.kick(substep + 1 == substeps);
+    /// Drift, kick, drift. Between ticks, poses and velocities belong to the same instant.
+    pub fn substep(&mut self, substep: u32) {
+        if substep == 0 && self.scratch.coupling.launched && self.rig.settings.counts.contacts != 0 {
+            self.launch();
+        } else {
+            self.drift(substep == 0);
         }
+        self.kick(substep + 1 == self.rig.settings.substeps);
+    }
+
+    pub fn end_tick(&mut self) {
         self.drift(true);
         if self.rig.settings.flags & Settings::HAS_PROJECTION != 0 {
             self.project();
@@ -93,6 +93,9 @@ impl Dynamics<'_> {
             // Each tree is an island, and one run of the order.
             let mut members = 0;
             for rank in 0..order.len() {
+                if !self.takes_part(*order.at(rank)) {
+                    continue;
+                }
                 (self.scratch.members[members], members) = (*order.at(rank), members + 1);
                 if order.get(rank as u32 + 1).is_none_or(|next| self.rig.bodies.at(*next as usize).parent == NONE) {
                     self.kick_island(None, core::mem::take(&mut members), ends_tick);
@@ -106,9 +109,17 @@ impl Dynamics<'_> {
         self.find_islands();
         for island in order.iter().map(|body| *body as usize) {
             let members = self.gather_island(island);
-            self.kick_island(self.is_coupled(island).then_some(island), members, ends_tick);
+            if members != 0 {
+                self.kick_island(self.is_coupled(island).then_some(island), members, ends_tick);
+            }
         }
         self.store_contacts();
+    }
+
+    /// The world itself always does.
+    #[inline(always)]
+    fn takes_part(&self, body: u32) -> bool {
+        takes_part(self.state.activity, body as usize)
     }
 
     #[inline(always)]

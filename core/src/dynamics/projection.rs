@@ -17,7 +17,9 @@ impl Dynamics<'_> {
             else {
                 continue;
             };
-            if self.state.joints.all[joint as usize].has(JointState::BROKEN) {
+            if self.state.joints.all[joint as usize].has(JointState::BROKEN)
+                || !self.takes_part(*self.rig.order.at(rank))
+            {
                 continue;
             }
             let measure =

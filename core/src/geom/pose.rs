@@ -249,7 +249,12 @@ impl Pose {
         Self::new(rotation.rotate(-self.position), rotation)
     }
 
-    /// The share `t` (Q30) of the way to `other`.
+    /// The pose that is `share` (0 to 1) of the way to `other`, for a frame between two ticks.
+    pub fn interpolate(self, other: Self, share: Fx) -> Self {
+        self.mix(other, Q::from_fx(share.clamp(Fx::ZERO, Fx::ONE), 30))
+    }
+
+    /// The same, for a share in Q30.
     pub(crate) fn mix(self, other: Self, t: Q) -> Self {
         Self::new(self.position.mix(other.position, t), self.rotation.words().slerp(other.rotation.words(), t).into())
     }

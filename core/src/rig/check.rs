@@ -75,7 +75,9 @@ pub fn check_links(rig: &Rig) -> Result<(), &'static str> {
     require((1..=64).contains(&rig.settings.substeps), "its substeps are out of range")?;
     require((1 << 32..=10_000 << 32).contains(&rig.settings.rate.get().0), "its rate is out of range")?;
     let mut used = Counts { axes: 0, rows: 0, swings: 0, slides: 0, links: 0, ..counts };
-    for joint in rig.joints.iter() {
+    for (index, joint) in (0..).zip(rig.joints.iter()) {
+        let is_grab = index >= counts.joints.saturating_sub(counts.grabs);
+        require((joint.bodies[0] == joint.bodies[1]) == is_grab, "a joint has one body at both ends")?;
         check_joint(&joint, &mut used)?;
     }
     for (index, body) in (0..).zip(rig.bodies.iter()).filter(|(_, body)| body.is_dynamic()) {
@@ -83,6 +85,7 @@ pub fn check_links(rig: &Rig) -> Result<(), &'static str> {
         if body.joint != NONE {
             let joint = rig.joints.get(body.joint).ok_or("a body names a joint that it lacks")?;
             let [parent, child] = joint.parent_first(joint.bodies);
+            require(parent != child, "a body hangs from a grab")?;
             let moves = rig.bodies.get(parent).is_some_and(|parent| parent.is_dynamic());
             require(
                 child == index && body.parent == if moves { parent } else { NONE },
@@ -101,6 +104,8 @@ pub fn check_links(rig: &Rig) -> Result<(), &'static str> {
     require(ticks.is_sorted(), "its cues are out of order")?;
     require(rig.output_records().len() == counts.outputs as usize, "its outputs are miscounted")?;
     require(counts.model == NONE || rig.model().is_some_and(|model| model.is_whole()), "its model is not whole")?;
+    require(counts.model_words as usize == rig.model_words(), "its model's state has the wrong size")?;
+    require(rig.has_whole_kinds(), "its kinds are not whole")?;
     require(counts.state_words as usize == rig.stored_state_words(), "its first state has the wrong size")
 }
 
@@ -110,7 +115,6 @@ fn take(pool: &mut u32, count: u32) -> u32 {
 
 fn check_joint(joint: &JointRecord, used: &mut Counts) -> Result<(), &'static str> {
     require(joint.bodies.iter().all(|&body| body == NONE || body < used.bodies), "a joint names a body that it lacks")?;
-    require(joint.bodies[0] != joint.bodies[1], "a joint has one body at both ends")?;
     require(joint.locked | joint.limited < 64 && joint.locked & joint.limited == 0, "a joint has impossible motions")?;
     require(
         joint.swing == if joint.swings() { take(&mut used.swings, 1) } else { NONE },

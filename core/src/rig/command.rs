@@ -1,7 +1,7 @@
 //! Commands: the only way in which the outside changes a simulation.
 
 use super::def::{DriveAxis, DriveDef, LinearLimit, Parameter, PlayDef, SwingLimit, TwistLimit};
-use super::id::{BodyId, BoneId, ControlId, JointId, NodeId, OutputId, Place, TriggerId};
+use super::id::{BodyId, BodyRef, BoneId, ControlId, InstanceId, JointId, KindId, NodeId, OutputId, Place, TriggerId};
 use crate::geom::{Pose, Quat, Vec3};
 use crate::num::{Fx, Real};
 
@@ -81,6 +81,16 @@ pub enum Command {
     Trigger(TriggerId),
     /// Sets the strength of a joint's muscle, from 0 to 1. Its slider still multiplies that.
     Strength(JointId, Fx),
+    /// Sends the later commands of this tick to an instance, with the ids of its own rig. Until then they go to the
+    /// world's own parts. If the instance is gone, they are ignored until the next `Select`.
+    Select(InstanceId),
+    /// Makes an instance of a rig, with a tag of the caller's choice, and with that rig's origin at this pose.
+    Spawn(KindId, u32, Pose),
+    /// Makes an instance of a joint, with a tag, between body A (`None` is the world) and body B. Both of its frames
+    /// start at this pose of the world, within 32 m of each body. It is removed if it breaks.
+    Grab(KindId, u32, Option<BodyRef>, BodyRef, Pose),
+    /// Removes an instance with the grabs that hold it, or releases a grab.
+    Remove(InstanceId),
 }
 
 impl Command {
@@ -104,7 +114,8 @@ impl Command {
             | Self::Velocity(body, ..)
             | Self::Teleport(body, _)
             | Self::MoveTo(body, _) => Place::Body(body),
-            Self::Wind(..) | Self::Blast(..) => Place::Rig,
+            Self::Wind(..) | Self::Blast(..) | Self::Select(_) | Self::Remove(_) => Place::Rig,
+            Self::Spawn(kind, ..) | Self::Grab(kind, ..) => Place::Kind(kind),
             Self::Play(layer, _)
             | Self::Stop(layer, _)
             | Self::Fade(layer, ..)

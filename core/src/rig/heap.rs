@@ -4,7 +4,7 @@ use super::table::Table;
 use bytemuck::{Pod, Zeroable};
 
 /// `count` records from word `start` of a heap.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Span {
     pub start: u32,

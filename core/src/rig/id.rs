@@ -78,10 +78,60 @@ id! {
     OutputId
 }
 
+id! {
+    /// One of a world's kinds.
+    KindId
+}
+
+/// One instance of a kind. Once that is removed the id names nothing, even when its slot is used again. Ids are part of
+/// the state, so every peer has the same ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct InstanceId {
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
+}
+
+impl InstanceId {
+    /// A rig's own parts, which belong to no instance.
+    pub const WORLD: Self = Self::from_bits(0);
+    /// In a command: what the last `Spawn` or `Grab` of this tick made, if it made anything.
+    pub const NEWEST: Self = Self::from_bits(u64::MAX);
+
+    /// The id that [`to_bits`](Self::to_bits) gave these for.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self { slot: (bits as u32).wrapping_sub(1), generation: (bits >> 32) as u32 }
+    }
+
+    /// One number, to store or send.
+    pub const fn to_bits(self) -> u64 {
+        (self.generation as u64) << 32 | self.slot.wrapping_add(1) as u64
+    }
+}
+
+/// A body of one instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct BodyRef {
+    /// Whose it is.
+    pub instance: InstanceId,
+    /// Which of that instance's bodies.
+    pub body: BodyId,
+}
+
+impl BodyRef {
+    /// This body of this instance.
+    pub const fn new(instance: InstanceId, body: BodyId) -> Self {
+        Self { instance, body }
+    }
+}
+
 /// One of a rig's shapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ShapeId {
+    /// Whose body it is on.
+    pub instance: InstanceId,
     /// `None` for the ground.
     pub body: Option<BodyId>,
     /// Its place in that body's list.
@@ -147,4 +197,6 @@ pub enum Place {
     Binding(u32),
     /// A joint that follows the animation.
     Muscle(u32),
+    /// A kind of instance.
+    Kind(KindId),
 }

@@ -20,7 +20,8 @@ use xxhash_rust::xxh64::xxh64;
 pub struct Rig<'a> {
     bytes: &'a [u8],
     /// The part of `bytes` that results depend on.
-    physics: &'a [u8],
+    pub(crate) physics: &'a [u8],
+    hash: u64,
     duration_ticks: u32,
     pub(crate) settings: Settings,
     pub(crate) clock: Clock,
@@ -36,7 +37,8 @@ pub struct Rig<'a> {
     /// The outputs and the model, and then the model's meshes.
     pub(crate) heap: Heap<'a>,
     pub(crate) mesh_heap: Heap<'a>,
-    /// Of the rig, its bodies, its joints, its outputs and its model's parts.
+    pub(crate) kind_images: Heap<'a>,
+    /// Of the rig, its bodies, its joints, its outputs, its kinds and its model's parts.
     pub(crate) names: Names<'a>,
     source: &'a [u8],
 }
@@ -128,6 +130,8 @@ impl<'a> Rig<'a> {
             heap: heap(&mut rest, counts.heap_words)?,
             mesh_heap: heap(&mut rest, header.mesh_words)?,
             physics: bytemuck::cast_slice(&physics[..physics.len() - rest.len()]),
+            hash: header.hash.get().0 as u64,
+            kind_images: heap(&mut rest, header.kind_words)?,
             names: Names { ends: Table::take(&mut rest, header.names)?, text: text(&mut rest, header.name_bytes)? },
             source: text(&mut rest, header.source_bytes)?,
         };
@@ -149,7 +153,7 @@ impl<'a> Rig<'a> {
     /// A hash of all that results depend on. Names, the duration and the source are left out, and so are meshes unless
     /// their vertices are hashed.
     pub fn hash(&self) -> u64 {
-        xxh64(self.physics, 0)
+        self.hash
     }
 
     /// The simulation revision. One rig, one revision and one input give the same bits everywhere.
@@ -182,35 +186,35 @@ impl<'a> Rig<'a> {
         self.source
     }
 
-    /// How many bodies it has.
+    /// How many bodies it has, apart from those of instances.
     pub fn body_count(&self) -> usize {
-        self.bodies.len()
+        self.settings.counts.own_bodies as usize
     }
 
-    /// How many joints it has.
+    /// How many joints it has, apart from those of instances.
     pub fn joint_count(&self) -> usize {
-        self.joints.len()
+        self.settings.counts.own_joints as usize
     }
 
     /// Its bodies, in the definition's order.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyId> + Clone + use<> {
-        (0..self.settings.counts.bodies).map(BodyId)
+        (0..self.settings.counts.own_bodies).map(BodyId)
     }
 
     /// Its joints, in the definition's order.
     pub fn joints(&self) -> impl ExactSizeIterator<Item = JointId> + Clone + use<> {
-        (0..self.settings.counts.joints).map(JointId)
+        (0..self.settings.counts.own_joints).map(JointId)
     }
 
     /// `None` if the rig has no such body.
     pub fn body(&self, id: BodyId) -> Option<BodyInfo> {
-        let body = self.bodies.get(id.0)?;
+        let body = self.bodies.get(self.own_part().bodies.at(id.0))?;
         Some(BodyInfo { mass: body.mass.get() / body.weight.get(), kinematic: !body.is_dynamic() })
     }
 
     /// `None` if the rig has no such joint.
     pub fn joint(&self, id: JointId) -> Option<JointInfo> {
-        let joint = self.joints.get(id.0)?;
+        let joint = self.joints.get(self.own_part().joints.at(id.0))?;
         let [body_a, body_b] = joint.bodies.map(|body| (body != NONE).then_some(BodyId(body)));
         Some(JointInfo { body_a, body_b, motion: joint.motion() })
     }
@@ -227,7 +231,7 @@ impl<'a> Rig<'a> {
 
     /// Empty if the rig has no such joint.
     pub fn joint_name(&self, id: JointId) -> &'a str {
-        if id.index() < self.joint_count() { self.names.get(&[1, self.settings.counts.bodies], id.0) } else { "" }
+        if id.index() < self.joint_count() { self.names.get(&[1, self.settings.counts.own_bodies], id.0) } else { "" }
     }
 
     /// The first body of this name. It looks at each in turn, so keep the result.
@@ -252,7 +256,7 @@ impl<'a> Rig<'a> {
     /// Empty if the rig has no such output.
     pub fn output_name(&self, id: OutputId) -> &'a str {
         let counts = &self.settings.counts;
-        if id.0 < counts.outputs { self.names.get(&[1, counts.bodies, counts.joints], id.0) } else { "" }
+        if id.0 < counts.outputs { self.names.get(&[1, counts.own_bodies, counts.own_joints], id.0) } else { "" }
     }
 
     /// The first output of this name. It looks at each in turn, so keep the result.

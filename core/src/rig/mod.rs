@@ -6,6 +6,7 @@ pub mod def;
 pub(crate) mod heap;
 mod id;
 mod image;
+pub(crate) mod kinds;
 pub(crate) mod model;
 #[cfg(feature = "alloc")]
 mod owned;
@@ -16,11 +17,11 @@ mod wire;
 pub use check::ImageError;
 pub use command::Command;
 pub use id::{
-    BodyId, BoneId, ClipId, ControlId, JointId, MaskId, MeshId, MorphId, NodeId, OutputId, Place, ShapeId, SkinId,
-    SliderId, StateId, TriggerId,
+    BodyId, BodyRef, BoneId, ClipId, ControlId, InstanceId, JointId, KindId, MaskId, MeshId, MorphId, NodeId, OutputId,
+    Place, ShapeId, SkinId, SliderId, StateId, TriggerId,
 };
 pub use image::{BodyInfo, JointInfo, Rig};
 pub use model::{Clip, Mesh, Model, Pruning};
 #[cfg(feature = "alloc")]
 pub use owned::RigImage;
-pub(crate) use table::{Record, swap_to_stored};
+pub(crate) use table::swap_to_stored;

@@ -2,6 +2,7 @@
 
 use super::command::Command;
 use super::def::{Motion, Motions};
+use super::heap::Span;
 use crate::geom::{Position, Rotation, V3};
 use crate::num::{Long, Packed, Q, Real, Wide};
 use bytemuck::{Pod, Zeroable};
@@ -26,6 +27,10 @@ pub struct Header {
     pub names: u32,
     pub name_bytes: u32,
     pub source_bytes: u32,
+    /// Of the images of its kinds.
+    pub kind_words: u32,
+    /// Of all that results depend on.
+    pub hash: Long,
 }
 
 /// The first of the records that results depend on.
@@ -43,8 +48,7 @@ pub struct Settings {
 impl Settings {
     pub const PHYSX_SPRINGS: u32 = 1;
     pub const HAS_PROJECTION: u32 = 2;
-    pub const SELF_COLLISION: u32 = 4;
-    pub const KNOWN_FLAGS: u32 = 7;
+    pub const KNOWN_FLAGS: u32 = 3;
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -78,6 +82,16 @@ pub struct Counts {
     pub heap_words: u32,
     pub outputs: u32,
     pub model: u32,
+    /// What the model takes in the state.
+    pub model_words: u32,
+    /// The bodies and joints that belong to no instance. They come first.
+    pub own_bodies: u32,
+    pub own_joints: u32,
+    /// In the heap.
+    pub kinds: Span,
+    /// Room for instances, and how much of it is for grabs.
+    pub slots: u32,
+    pub grabs: u32,
 }
 
 impl Counts {
@@ -88,6 +102,11 @@ impl Counts {
     /// Whether anything but a tree's own joints can act between bodies.
     pub fn is_coupled(&self) -> bool {
         self.contacts != 0 || self.ties != 0
+    }
+
+    /// How many bodies have a word of the state that says whether they take part.
+    pub fn activity(&self) -> u32 {
+        if self.slots == 0 { 0 } else { self.bodies }
     }
 
     /// The pool of pairs of shapes that touch in one tick.
@@ -138,6 +157,8 @@ pub struct BodyRecord {
 
 impl BodyRecord {
     pub const DYNAMIC: u32 = 1;
+    /// It collides with the other bodies of its assembly.
+    pub const SELF_COLLIDES: u32 = 2;
     pub const UNCAPPED: Q = Q(i32::MAX);
 
     #[inline(always)]

@@ -4,7 +4,10 @@ use super::command::Command;
 use super::def::{
     Blend, Coordinate, DriveAxis, DriveDef, LimitResponse, LinearLimit, Parameter, PlayDef, SwingLimit, TwistLimit,
 };
-use super::id::{BodyId, BoneId, ClipId, ControlId, JointId, MaskId, MorphId, NodeId, OutputId, SliderId, TriggerId};
+use super::id::{
+    BodyId, BodyRef, BoneId, ClipId, ControlId, InstanceId, JointId, KindId, MaskId, MorphId, NodeId, OutputId,
+    SliderId, TriggerId,
+};
 use crate::geom::{Pose, Quat, Vec3};
 use crate::num::{Fx, Real};
 use fixed::types::I2F30;
@@ -71,7 +74,10 @@ macro_rules! ids {
     )*};
 }
 
-ids!(BodyId, BoneId, ClipId, ControlId, JointId, MaskId, NodeId, OutputId, TriggerId);
+ids!(BodyId, BoneId, ClipId, ControlId, JointId, KindId, MaskId, NodeId, OutputId, TriggerId);
+stored_as!(InstanceId, Fx, |id| Fx::from_bits(id.to_bits() as i64), |bits| Some(InstanceId::from_bits(
+    bits.to_bits() as u64
+)));
 stored_as!(Blend, u32, |blend| blend as u32, |word| [Blend::Replace, Blend::Add, Blend::AddFromRest]
     .get(word as usize)
     .copied());
@@ -130,6 +136,7 @@ macro_rules! structs {
 }
 
 structs! {
+    BodyRef { instance, body }
     Vec3 { x, y, z }
     Quat { x, y, z, w }
     Pose { position, rotation }
@@ -200,6 +207,10 @@ commands! {
     31 Detach(node)
     32 Trigger(trigger)
     33 Strength(joint, share)
+    34 Select(instance)
+    35 Spawn(kind, tag, pose)
+    36 Grab(kind, tag, holder, held, frame)
+    37 Remove(instance)
 }
 
 impl Command {

@@ -2,11 +2,15 @@
 
 use super::Layout;
 use super::model::{Instance, Layer, ModelLayout, Muscle};
-use super::records::{BodyState, ContactState, CoupledState, JointState, Progress, SlideState, SwingState, TouchState};
+use super::records::{
+    BodyState, ContactState, CoupledState, GrabState, JointState, Progress, SlideState, SlotState, SwingState,
+    TouchState,
+};
 use crate::num::{Packed, Real};
+use crate::rig::kinds::Part;
 use crate::rig::model::nodes::{MuscleRecord, NodeRecord};
 use crate::rig::model::records::Local;
-use crate::rig::{BodyId, BoneId, JointId, NodeId, OutputId, Place, Rig};
+use crate::rig::{BodyId, BoneId, JointId, KindId, NodeId, OutputId, Place, Rig};
 use Format::{Count, Long, Scaled, Word};
 
 /// How a field's components are stored. A number is the count of fraction bits.
@@ -91,7 +95,17 @@ const TOUCH: &[Field] = &[
     ("touching_normal", Word(30), 3),
 ];
 
-const INSTANCE: &[Field] = &[("position", Long, 6), ("rotation", Word(30), 4), ("vertex_hash", Count, 2)];
+const ACTIVITY: &[Field] = &[("activity", Count, 1)];
+const SLOT: &[Field] = &[("generation", Count, 1), ("presence", Count, 1), ("tag", Count, 1), ("spawn_tick", Count, 1)];
+const GRAB: &[Field] = &[("bodies", Count, 2), ("anchors", Word(25), 6), ("frames", Word(30), 8), ("origin", Long, 6)];
+const INSTANCE: &[Field] = &[
+    ("position", Long, 6),
+    ("rotation", Word(30), 4),
+    ("first_position", Long, 6),
+    ("first_rotation", Word(30), 4),
+    ("vertex_hash", Count, 2),
+    ("triggers", Count, 2),
+];
 const LAYER: &[Field] = &[
     ("clip", Count, 1),
     ("mask", Count, 1),
@@ -138,6 +152,8 @@ const _: () = assert!(
         && 4 * words(COUPLED) == size_of::<CoupledState>()
         && 4 * words(CONTACT) == size_of::<ContactState>()
         && 4 * words(TOUCH) == size_of::<TouchState>()
+        && 4 * words(SLOT) == size_of::<SlotState>()
+        && 4 * words(GRAB) == size_of::<GrabState>()
         && 4 * words(INSTANCE) == size_of::<Instance>()
         && 4 * words(LAYER) == size_of::<Layer>()
         && 4 * words(MUSCLE) == size_of::<Muscle>()
@@ -148,6 +164,8 @@ const _: () = assert!(
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct StateField {
+    /// In a world, the kind and the place among that kind's slots of the instance whose ids `place` uses.
+    pub instance: Option<(KindId, u32)>,
     /// Whose it is.
     pub place: Place,
     /// Such as `position` or `target_rotation`. Names are for people, and may change.
@@ -177,10 +195,34 @@ impl StateField {
 impl Rig<'_> {
     /// What word `index` of a state belongs to.
     pub fn state_field(&self, index: usize) -> Option<StateField> {
-        let layout = Layout::new(&self.settings.counts);
-        let joint = |found: Option<usize>| found.map(|joint| Place::Joint(JointId(joint as u32)));
-        let model = self.model();
-        let parts = ModelLayout::new(&model.map_or(bytemuck::Zeroable::zeroed(), |model| model.record), layout.model);
+        let (layout, own) = (Layout::new(&self.settings.counts), self.own_part());
+        let (part, field) = match index.checked_sub(own.word + self.own_words()) {
+            Some(word) => {
+                let part = self.part_with(|kind| kind.words, word.try_into().ok()?)?;
+                (part, self.kind(KindId(part.kind))?.model_field(part.word, index)?)
+            }
+            None if index >= own.word => (own, self.model_field(own.word, index)?),
+            None if (layout.slots..layout.grabs).contains(&index) => {
+                let slot = (index - layout.slots) / words(SLOT);
+                (self.part_with(|kind| kind.slots, slot as u32)?, self.physics_field(index)?)
+            }
+            None => {
+                let field = self.physics_field(index)?;
+                let (part, place) = self.owner(field.place);
+                (part, StateField { place, ..field })
+            }
+        };
+        let Part { kind, slot, .. } = part;
+        Some(StateField {
+            instance: self.kind_records().get(kind).map(|record| (KindId(kind), slot - record.slots.first)),
+            ..field
+        })
+    }
+
+    /// For outputs that start at word `start`, and the model after them.
+    fn model_field(&self, start: usize, index: usize) -> Option<StateField> {
+        let (model, instance) = (self.model(), start + 2 * self.outputs().len());
+        let parts = ModelLayout::new(&model.map_or(bytemuck::Zeroable::zeroed(), |model| model.record), instance);
         let parameter = |n| model.map(|model| model.parameter(n).place());
         let sections: &[(usize, &[Field], Owner)] = &[
             (parts.bones, BONE, &|n| Some(Place::Bone(BoneId(n)))),
@@ -197,33 +239,48 @@ impl Rig<'_> {
             }),
             (parts.layers, LAYER, &|n| Some(Place::Layer(n))),
             (parts.instance, INSTANCE, &|_| Some(Place::Model)),
-            (layout.outputs, VALUE, &|n| Some(Place::Output(OutputId(n)))),
-            (layout.touching + 1, TOUCH, &|_| Some(Place::Rig)),
+            (start, VALUE, &|n| Some(Place::Output(OutputId(n)))),
+        ];
+        find_field(sections, index)
+    }
+
+    fn physics_field(&self, index: usize) -> Option<StateField> {
+        let (counts, layout) = (&self.settings.counts, Layout::new(&self.settings.counts));
+        let joint = |found: Option<usize>| found.map(|joint| Place::Joint(JointId(joint as u32)));
+        let sections: &[(usize, &[Field], Owner)] = &[
+            (layout.touching + counts.touching().min(1) as usize, TOUCH, &|_| Some(Place::Rig)),
             (layout.touching, LENGTH, &|_| Some(Place::Rig)),
-            (layout.contacts + 1, CONTACT, &|_| Some(Place::Rig)),
+            (layout.contacts + counts.contacts.min(1) as usize, CONTACT, &|_| Some(Place::Rig)),
             (layout.contacts, LENGTH, &|_| Some(Place::Rig)),
             (layout.coupled, COUPLED, &|n| Some(Place::Body(BodyId(n)))),
+            (layout.grabs, GRAB, &|n| Some(Place::Joint(JointId(counts.joints - counts.grabs + n)))),
+            (layout.slots, SLOT, &|_| Some(Place::Rig)),
+            (layout.activity, ACTIVITY, &|n| Some(Place::Body(BodyId(n)))),
             (layout.slides, SLIDE, &|n| joint(self.joints.iter().position(|joint| joint.slide == n))),
             (layout.swings, SWING, &|n| joint(self.joints.iter().position(|joint| joint.swing == n))),
             (layout.joints, JOINT, &|n| Some(Place::Joint(JointId(n)))),
             (layout.bodies, BODY, &|n| Some(Place::Body(BodyId(n)))),
             (0, PROGRESS, &|_| Some(Place::Rig)),
         ];
-        let &(first, fields, owner) =
-            sections.iter().find(|section| (section.0..self.state_words()).contains(&index))?;
-        let place = owner(((index - first) / words(fields)) as u32)?;
-        let mut offset = (index - first) % words(fields);
-        for &(name, format, length) in fields {
-            if offset < length {
-                let component = match format {
-                    Long => offset / 2,
-                    Scaled => offset % 3,
-                    _ => offset,
-                };
-                return Some(StateField { place, name, component, format, start: index - offset });
-            }
-            offset -= length;
-        }
-        None
+        find_field(sections, index)
     }
+}
+
+/// `sections` gives where each starts, from the last to the first.
+fn find_field(sections: &[(usize, &[Field], Owner)], index: usize) -> Option<StateField> {
+    let &(first, fields, owner) = sections.iter().find(|section| section.0 <= index)?;
+    let place = owner(((index - first) / words(fields)) as u32)?;
+    let mut offset = (index - first) % words(fields);
+    for &(name, format, length) in fields {
+        if offset < length {
+            let component = match format {
+                Long => offset / 2,
+                Scaled => offset % 3,
+                _ => offset,
+            };
+            return Some(StateField { instance: None, place, name, component, format, start: index - offset });
+        }
+        offset -= length;
+    }
+    None
 }

@@ -2,7 +2,7 @@
 
 use crate::geom::Vec3;
 use crate::num::Real;
-use crate::rig::{ClipId, JointId, ShapeId};
+use crate::rig::{ClipId, InstanceId, JointId, ShapeId};
 use bytemuck::{Pod, Zeroable};
 use core::fmt;
 use core::ops::{BitOr, BitOrAssign};
@@ -27,8 +27,11 @@ impl Flags {
     pub const COMMAND_IGNORED: Self = Self(16);
     /// There were more contacts than the rig has room for, so some were left out.
     pub const CONTACTS_FULL: Self = Self(32);
+    /// A spawn or a grab was left out, since its kind had no room.
+    pub const KIND_FULL: Self = Self(64);
 
-    const EXPLANATIONS: [(Self, &str); 6] = [
+    const EXPLANATIONS: [(Self, &str); 7] = [
+        (Self::KIND_FULL, "a spawn or a grab was left out (raise its kind's capacity)"),
         (Self::CONTACTS_FULL, "the contact pool was full, and contacts were left out (raise contacts_max)"),
         (
             Self::SPEED_SATURATED,
@@ -87,6 +90,8 @@ pub enum Event {
     JointBroke {
         /// The step in which it broke.
         tick: u32,
+        /// Whose joint it is.
+        instance: InstanceId,
         /// The joint.
         joint: JointId,
     },
@@ -108,10 +113,30 @@ pub enum Event {
     ClipEnded {
         /// The step in which it did.
         tick: u32,
+        /// Whose model plays it.
+        instance: InstanceId,
         /// The layer that it plays on.
         layer: u32,
         /// The clip.
         clip: ClipId,
+    },
+    /// An instance was spawned, or a grab made.
+    Spawned {
+        /// The step at whose start it was.
+        tick: u32,
+        /// Its id.
+        instance: InstanceId,
+        /// The number that the command gave it.
+        tag: u32,
+    },
+    /// An instance was removed, or a grab let go.
+    Removed {
+        /// The step in which it was.
+        tick: u32,
+        /// The id that it had.
+        instance: InstanceId,
+        /// The number that it had.
+        tag: u32,
     },
 }
 

@@ -12,11 +12,13 @@ pub use fields::StateField;
 pub use flags::{Contact, Event, Flags};
 pub(crate) use settings::{Clamp, JointParts};
 
-use crate::num::Long;
 use crate::rig::Rig;
 use crate::rig::records::{Counts, JointRecord};
 use bytemuck::Pod;
-use records::{BodyState, ContactState, CoupledState, JointState, Progress, SlideState, SwingState, TouchState};
+use records::{
+    Activity, BodyState, ContactState, CoupledState, GrabState, JointState, Progress, SlideState, SlotState,
+    SwingState, TouchState,
+};
 use xxhash_rust::xxh64::{Xxh64, xxh64};
 
 /// The words of a state, section by section.
@@ -24,6 +26,10 @@ pub(crate) struct State<'a> {
     pub progress: &'a mut Progress,
     pub bodies: &'a mut [BodyState],
     pub joints: Joints<'a>,
+    /// Empty if every body always takes part.
+    pub activity: &'a mut [Activity],
+    pub slots: &'a mut [SlotState],
+    pub grabs: &'a mut [GrabState],
     pub coupled: &'a mut [CoupledState],
     pub contacts: List<'a, ContactState>,
     pub touching: List<'a, TouchState>,
@@ -68,11 +74,13 @@ pub(crate) struct Layout {
     pub joints: usize,
     pub swings: usize,
     pub slides: usize,
+    pub activity: usize,
+    pub slots: usize,
+    pub grabs: usize,
     pub coupled: usize,
     pub contacts: usize,
     pub touching: usize,
     pub outputs: usize,
-    pub model: usize,
 }
 
 fn after<T>(start: usize, count: u32) -> usize {
@@ -85,21 +93,14 @@ impl Layout {
         let joints = after::<BodyState>(bodies, counts.bodies);
         let swings = after::<JointState>(joints, counts.joints);
         let slides = after::<SwingState>(swings, counts.swings);
-        let coupled = after::<SlideState>(slides, counts.slides);
+        let activity = after::<SlideState>(slides, counts.slides);
+        let slots = after::<Activity>(activity, counts.activity());
+        let grabs = after::<SlotState>(slots, counts.slots);
+        let coupled = after::<GrabState>(grabs, counts.grabs);
         let contacts = after::<CoupledState>(coupled, if counts.is_coupled() { counts.bodies } else { 0 });
         let touching = after::<ContactState>(after::<u32>(contacts, counts.contacts.min(1)), counts.contacts);
         let outputs = after::<TouchState>(after::<u32>(touching, counts.touching().min(1)), counts.touching());
-        Self {
-            bodies,
-            joints,
-            swings,
-            slides,
-            coupled,
-            contacts,
-            touching,
-            outputs,
-            model: after::<Long>(outputs, counts.outputs),
-        }
+        Self { bodies, joints, swings, slides, activity, slots, grabs, coupled, contacts, touching, outputs }
     }
 }
 
@@ -129,10 +130,33 @@ impl<'a> State<'a> {
                 swings: cut(words, counts.swings),
                 slides: cut(words, counts.slides),
             },
+            activity: cut(words, counts.activity()),
+            slots: cut(words, counts.slots),
+            grabs: cut(words, counts.grabs),
             coupled: cut(words, if counts.is_coupled() { counts.bodies } else { 0 }),
             contacts: List::cut(words, counts.contacts),
             touching: List::cut(words, counts.touching()),
         }
+    }
+}
+
+/// Whether a body is neither absent nor asleep.
+#[inline(always)]
+pub(crate) fn takes_part(activity: &[Activity], body: usize) -> bool {
+    activity.get(body).is_none_or(|&activity| activity == Activity::AWAKE)
+}
+
+impl JointParts<'_> {
+    /// Takes the first state of joint `index` of `rig`.
+    pub fn start_as(self, rig: &Rig, index: u32) {
+        let (layout, record) = (Layout::new(&rig.settings.counts), rig.joints.at(index as usize));
+        *self.joint = rig.first_record(layout.joints, index).unwrap_or(*self.joint);
+        self.swing
+            .into_iter()
+            .for_each(|swing| *swing = rig.first_record(layout.swings, record.swing).unwrap_or(*swing));
+        self.slide
+            .into_iter()
+            .for_each(|slide| *slide = rig.first_record(layout.slides, record.slide).unwrap_or(*slide));
     }
 }
 
@@ -151,8 +175,11 @@ impl Joints<'_> {
 impl Rig<'_> {
     /// The size of a simulation's state, in 32-bit words.
     pub fn state_words(&self) -> usize {
-        let start = Layout::new(&self.settings.counts).model;
-        self.model().map_or(start, |model| model::ModelLayout::new(&model.record, start).end)
+        self.settings.counts.state_words as usize + self.own_words() + self.instance_words()
+    }
+
+    pub(crate) fn model_words(&self) -> usize {
+        self.model().map_or(0, |model| model::ModelLayout::new(&model.record, 0).end)
     }
 
     /// The words of the first state that the image holds. The rest are worked out from them.

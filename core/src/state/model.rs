@@ -12,7 +12,11 @@ use bytemuck::{Pod, Zeroable};
 pub struct Instance {
     /// Model space in the world.
     pub placement: Placement,
+    /// Where it was at first.
+    pub home: Placement,
     pub vertex_hash: Long,
+    /// A bit for each trigger that has been given on this tick.
+    pub triggers: [u32; 2],
 }
 
 /// A clip at some time.

@@ -1,7 +1,7 @@
 //! The records of the state. Every field is made of 32-bit words.
 
 use super::flags::Flags;
-use crate::geom::{Position, Rotation, Scaled, V3, V6};
+use crate::geom::{Pose, Position, Rotation, Scaled, V3, V6};
 use crate::num::{Long, Packed, Q};
 use bytemuck::{Pod, Zeroable};
 
@@ -32,6 +32,18 @@ pub struct BodyState {
     pub stiffening_before: Packed,
     /// What the last solve added to the parent's velocity at the joint. It predicts which limits and caps will act.
     pub parent_change: V6,
+}
+
+impl BodyState {
+    /// Moves and turns it, with its velocity, as if all space had been.
+    pub fn carry(&mut self, by: Pose) {
+        let (turn, position) = (by.rotation.words(), by.transform(self.position.into()));
+        self.position = Position::new(position.wide().within(Position::RANGE));
+        self.rotation = (turn * self.rotation).renormalised();
+        for part in [&mut self.velocity, &mut self.parent_change] {
+            (part.linear, part.angular) = (turn.rotate(part.linear), turn.rotate(part.angular));
+        }
+    }
 }
 
 /// What every joint has. Impulses are those of the last substep, and predict the next.
@@ -216,4 +228,53 @@ impl Slot {
     pub const fn is_linear(self) -> bool {
         self.0 < 3 || self.0 == 6
     }
+}
+
+/// Whether a body takes part in a step.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Activity(u32);
+
+impl Activity {
+    pub const AWAKE: Self = Self(0);
+    /// Its instance has not been spawned, or has been removed.
+    pub const ABSENT: Self = Self(u32::MAX);
+}
+
+/// Room for one instance.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct SlotState {
+    /// How many instances it has held.
+    pub generation: u32,
+    pub flags: u32,
+    pub tag: u32,
+    /// The tick on which the last was spawned.
+    pub born: u32,
+}
+
+impl SlotState {
+    pub const PRESENT: u32 = 1;
+    pub const JUST_SPAWNED: u32 = 2;
+    pub const JUST_REMOVED: u32 = 4;
+
+    pub fn is_present(&self) -> bool {
+        self.flags & Self::PRESENT != 0
+    }
+
+    pub fn empty(&mut self) {
+        if self.is_present() {
+            self.flags = self.flags & !Self::PRESENT | Self::JUST_REMOVED;
+        }
+    }
+}
+
+/// The fields of a grab's joint record that are set at run time. One that holds nothing has the world at both ends.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct GrabState {
+    pub bodies: [u32; 2],
+    pub anchors: [V3; 2],
+    pub frames: [Rotation; 2],
+    pub origin: Position,
 }

@@ -20,8 +20,7 @@ pub struct Scratch<'a> {
 }
 
 impl<'a> Scratch<'a> {
-    pub fn new(counts: &Counts, mut words: &'a mut [u64]) -> Self {
-        let words = &mut words;
+    pub fn new(counts: &Counts, words: &mut &'a mut [u64]) -> Self {
         Self {
             links: cut(words, counts.bodies),
             axes: cut(words, counts.axes),

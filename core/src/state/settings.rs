@@ -4,7 +4,7 @@
 use super::records::{
     ANGULAR_SPEED_MAX, DriveState, JointState, LINEAR_SPEED_MAX, ResponseState, SlideState, Slot, SwingState,
 };
-use crate::geom::{M3, Rotation, V3, Vec3};
+use crate::geom::{M3, Pose, Position, Rotation, V3, Vec3};
 use crate::num::{Fx, Long, PI, Packed, Q, Real, TAU, Wide, sin_cos, wrap_angle};
 use crate::rig::def::{DriveAxis, DriveDef, LimitResponse, LinearLimit, SwingLimit, TwistLimit};
 use crate::rig::records::JointRecord;
@@ -52,6 +52,12 @@ impl Clamp {
 
     pub fn vector(&mut self, field: &'static str, value: Vec3, bound: Fx) -> Vec3 {
         value.to_array().map(|x| self.fx(field, x, [-bound, bound])).into()
+    }
+
+    /// A pose of the world. `None` if its rotation is all zeros.
+    pub fn pose(&mut self, pose: Pose) -> Option<Pose> {
+        let position = self.vector("position", pose.position, Position::RANGE.into());
+        Some(Pose::new(position, pose.rotation.words().unit()?.into()))
     }
 
     pub fn linear_velocity(&mut self, field: &'static str, value: Vec3) -> V3 {

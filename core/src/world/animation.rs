@@ -1,8 +1,8 @@
 //! A model's part in a tick: its commands, its layers and its pose.
 
+use super::site::Site;
 use crate::clip::{apply_layer, start_playback};
 use crate::control::{Graph, Held, Joints, Switch, Tail, read_signal, remembered, start_machines, step_machines};
-use crate::dynamics::Dynamics;
 use crate::geom::{Affine, Pose, Position};
 use crate::num::{Fx, Long, Wide};
 use crate::pose::{Locals, Skeleton};
@@ -22,8 +22,6 @@ pub struct Animation<'a> {
     rate: Fx,
     /// s, of the pose that is being worked out.
     pub time: Fx,
-    /// A bit for each trigger that was given on this tick.
-    triggers: u64,
 }
 
 pub(super) struct Scratch<'a> {
@@ -59,7 +57,7 @@ impl<'a> Animation<'a> {
         let (matrices, marks) = (cut(&mut words, matrix_count(model)), cut(&mut words, matrix_count(model)));
         let scratch =
             Scratch { matrices, marks, bodies: cut(&mut words, model.record.graph.bindings.count), palette: words };
-        Self { model, rate, state: ModelState::new(model, state), scratch, time: Fx::ZERO, triggers: 0 }
+        Self { model, rate, state: ModelState::new(model, state), scratch, time: Fx::ZERO }
     }
 
     pub(super) fn skeleton(&mut self) -> Skeleton<'_> {
@@ -78,14 +76,16 @@ impl<'a> Animation<'a> {
             memory,
             joints,
             placement: instance.placement.get(),
+            home: instance.home.get(),
             time: self.time,
         }
     }
 
-    /// Starts from a state of zeros.
-    pub fn start(&mut self) {
+    /// Starts from a state of zeros, with its rig's origin at `pose`.
+    pub fn start(&mut self, pose: Pose) {
         let model = self.model;
-        self.state.instance.placement = model.record.placement;
+        let home = Placement::new(pose * model.record.placement.get());
+        (self.state.instance.placement, self.state.instance.home) = (home, home);
         self.state.layers.fill(Layer::SILENT);
         for (layer, playback) in self.state.layers.iter_mut().zip(model.heap.table(model.record.playing).iter()) {
             layer.play(model, *playback, Fx::ZERO, self.rate, &mut Clamp::default());
@@ -94,12 +94,8 @@ impl<'a> Animation<'a> {
     }
 
     /// `None` if the command names a part that the model lacks.
-    pub fn give(&mut self, command: &Command, dynamics: &mut Dynamics, clamp: &mut Clamp) -> Option<()> {
+    pub fn give(&mut self, command: &Command, site: &mut Site, clamp: &mut Clamp) -> Option<()> {
         let (model, rate, layers) = (self.model, self.rate, &mut *self.state.layers);
-        let mut checked = |pose: Pose| {
-            let position = clamp.vector("position", pose.position, Position::RANGE.into());
-            Some(Pose::new(position, pose.rotation.words().unit()?.into()))
-        };
         match *command {
             Command::Play(layer, def) => {
                 let is_known = def.clip.0 < model.record.clips.count
@@ -114,14 +110,14 @@ impl<'a> Animation<'a> {
             Command::Seek(layer, time) => layers.get_mut(layer as usize)?.seek(model, time, clamp),
             Command::Speed(layer, speed) => layers.get_mut(layer as usize)?.set_speed(speed, clamp),
             Command::PlaceModel(pose) => {
-                let pose = checked(pose)?;
-                self.carry_bodies(dynamics, pose * self.state.instance.placement.get().inverse(), clamp);
+                let pose = clamp.pose(pose)?;
+                self.carry_bodies(site, pose * self.state.instance.placement.get().inverse());
                 self.state.instance.placement = Placement::new(pose);
                 self.settle_springs();
             }
             Command::Set(parameter, value) => self.set(model.scalar(parameter)?, value, clamp)?,
             Command::PlaceControl(control, pose) => {
-                let (pose, mut graph) = (checked(pose)?, self.graph(dynamics));
+                let (pose, mut graph) = (clamp.pose(pose)?, self.graph(site));
                 graph.skeleton.forget();
                 graph.place_control(control.0, pose)?;
             }
@@ -133,7 +129,8 @@ impl<'a> Animation<'a> {
             Command::Attach(node, holder) => self.attach(node, Some(holder.0))?,
             Command::Detach(node) => self.attach(node, None)?,
             Command::Trigger(trigger) => {
-                self.triggers |= (trigger.0 < model.record.graph.triggers).then(|| 1 << trigger.0)?
+                self.state.instance.triggers[trigger.index() / 32 % 2] |=
+                    (trigger.0 < model.record.graph.triggers).then(|| 1 << (trigger.0 % 32))?
             }
             Command::Strength(joint, share) => {
                 let index = self.muscles().partition_point(|muscle| muscle.joint < joint.0);
@@ -181,7 +178,8 @@ impl<'a> Animation<'a> {
     pub fn advance(&mut self, joints: &dyn Joints) {
         let (model, locals) = (self.model, Locals { bones: self.state.bones, scalars: self.state.scalars });
         let signal = |signal| read_signal(model, &locals, joints, self.time, signal);
-        step_machines(model, self.state.layers, self.rate, self.triggers, &signal);
+        let [low, high] = core::mem::take(&mut self.state.instance.triggers).map(u64::from);
+        step_machines(model, self.state.layers, self.rate, high << 32 | low, &signal);
         let mut step = Pose::IDENTITY;
         self.state.layers.iter_mut().for_each(|layer| layer.advance(model, self.rate, &mut step));
         if step != Pose::IDENTITY {

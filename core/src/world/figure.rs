@@ -1,9 +1,9 @@
 //! A pose in model space, ready to skin or to draw.
 
 use super::memory::Buffer;
-use super::{MemoryError, Simulation};
+use super::{MemoryError, View};
 use crate::geom::{Affine, Pose, Transform, Vec3};
-use crate::num::{Fx, Long, Q};
+use crate::num::{Fx, Long, Q, lerp};
 use crate::pose::{Locals, to_model_space};
 use crate::rig::model::records::Local;
 use crate::rig::{BoneId, ClipId, MeshId, Model, MorphId};
@@ -85,12 +85,30 @@ impl<'a> Figure<'a> {
         });
     }
 
-    /// Takes the pose of a simulation of the same rig. What another rig lacks stays as it was.
-    pub fn follow(&mut self, simulation: &Simulation) {
-        let Some((instance, scalars, bones)) = simulation.pose() else { return };
-        self.pose(instance.placement.get(), |_, locals| {
-            locals.bones.iter_mut().zip(bones).for_each(|(own, theirs)| *own = *theirs);
-            locals.scalars.iter_mut().zip(scalars).for_each(|(own, theirs)| *own = *theirs);
+    /// Takes the pose of a simulation, or of an instance, of the same rig. What another rig lacks stays as it was.
+    pub fn follow<'v>(&mut self, view: impl Into<View<'v>>) {
+        let view = view.into();
+        self.follow_between(view, view, Fx::ONE);
+    }
+
+    /// Takes the pose that is `share` (0 to 1) of the way from one tick's to the next's, for a frame between the two.
+    pub fn follow_between<'v>(&mut self, from: impl Into<View<'v>>, to: impl Into<View<'v>>, share: Fx) {
+        let Some(((first, old_scalars, old_bones), (second, scalars, bones))) =
+            from.into().pose().zip(to.into().pose())
+        else {
+            return;
+        };
+        let t = Q::from_fx(share.clamp(Fx::ZERO, Fx::ONE), 30);
+        self.pose(first.placement.get().mix(second.placement.get(), t), |_, locals| {
+            for (own, (old, new)) in locals.bones.iter_mut().zip(old_bones.iter().zip(bones)) {
+                let (old, new) = (old.get(), new.get());
+                *own = Local::new(
+                    Transform { scale: old.scale.mix(new.scale, t), ..new }.with_pose(old.pose().mix(new.pose(), t)),
+                );
+            }
+            for (own, (old, new)) in locals.scalars.iter_mut().zip(old_scalars.iter().zip(scalars)) {
+                *own = lerp(old.fx(), new.fx(), t).into();
+            }
         });
     }
 
@@ -157,9 +175,9 @@ impl<'a> Figure<'a> {
 
     /// [`write_palette`](Self::write_palette) for each instance in turn, back to back, for one instanced draw. Slot `s`
     /// of instance `i` starts at row (`i`·slots + `s`)·[`rows`](PaletteLayout::rows).
-    pub fn write_palettes<'s, 'r: 's>(
+    pub fn write_palettes<'v>(
         &mut self,
-        instances: impl IntoIterator<Item = &'s Simulation<'r>>,
+        instances: impl IntoIterator<Item: Into<View<'v>>>,
         id: MeshId,
         layout: PaletteLayout,
         origin: Vec3,

@@ -62,6 +62,12 @@ pub struct RestoreError {
     pub found: usize,
 }
 
+impl RestoreError {
+    pub(super) fn check(needed: usize, found: usize) -> Result<(), Self> {
+        if needed == found { Ok(()) } else { Err(Self { needed, found }) }
+    }
+}
+
 impl fmt::Display for RestoreError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { needed, found } = self;

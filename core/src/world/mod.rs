@@ -1,33 +1,49 @@
 //! A rig in motion.
 
+mod actor;
 mod animation;
 mod figure;
-mod joint_signals;
+mod instances;
 mod memory;
 mod model_readings;
 mod queries;
 mod ragdoll;
 mod readings;
+mod site;
 mod stage;
+mod view;
 
 pub use figure::Figure;
+pub(crate) use memory::Buffer;
 pub use memory::{MemoryError, RestoreError};
 pub use model_readings::LayerReading;
 pub use queries::{Cast, Hit};
 pub use readings::{BodyReading, JointReading, JointSettings};
+pub use view::View;
 
-use crate::rig::{Command, Rig};
-use crate::state::records::{JointState, Progress};
+use crate::geom::{Affine, Pose, Transform};
+use crate::num::Fx;
+use crate::rig::def::Parameter;
+use crate::rig::{BodyId, BoneId, Command, InstanceId, JointId, OutputId, Rig};
+use crate::state::records::Progress;
 use crate::state::{Event, Flags, Layout, hash_state, record};
 use core::fmt;
-use memory::Buffer;
 use stage::Stage;
 
-/// One instance of a rig: its state, and the scratch that a step works in.
+/// A rig or a world in motion: its state, and the scratch that a step works in.
 pub struct Simulation<'a> {
     rig: Rig<'a>,
     state: Buffer<'a, u32>,
     scratch: Buffer<'a, u64>,
+}
+
+macro_rules! readings {
+    ($($name:ident($($argument:ident: $type:ty)?) -> $reading:ty;)*) => {$(
+        #[doc = concat!("[`View::", stringify!($name), "`], of the present state.")]
+        pub fn $name(&self $(, $argument: $type)?) -> Option<$reading> {
+            self.view().$name($($argument)?)
+        }
+    )*};
 }
 
 impl<'a> Simulation<'a> {
@@ -60,7 +76,7 @@ impl<'a> Simulation<'a> {
     pub fn reset(&mut self) {
         self.state.fill(0);
         self.state.iter_mut().zip(self.rig.first_state.iter()).for_each(|(word, first)| *word = *first);
-        Stage::new(&self.rig, self.rig.model().as_ref(), &mut self.state, &mut self.scratch).start();
+        Stage::new(&self.rig, &mut self.state, &mut self.scratch).start();
     }
 
     /// Advances by one tick. The rig's own cues act first, and then `commands`, in order.
@@ -74,7 +90,7 @@ impl<'a> Simulation<'a> {
     }
 
     fn tick_with(&mut self, input: &mut dyn Iterator<Item = Command>) {
-        Stage::new(&self.rig, self.rig.model().as_ref(), &mut self.state, &mut self.scratch).tick(input);
+        Stage::new(&self.rig, &mut self.state, &mut self.scratch).tick(input);
     }
 
     fn progress(&self) -> Progress {
@@ -97,16 +113,26 @@ impl<'a> Simulation<'a> {
 
     /// What happened in the last step. Events are read from the state, so restoring a state restores its events.
     pub fn events(&self) -> impl Iterator<Item = Event> + '_ {
-        let (tick, start) = (self.tick().wrapping_sub(1), self.layout().joints);
-        let just_broke = move |joint: u32| {
-            record(&self.state, start, joint).is_some_and(|state: &JointState| state.has(JointState::JUST_BROKE))
-        };
-        self.rig
-            .joints()
-            .filter(move |joint| just_broke(joint.0))
-            .map(move |joint| Event::JointBroke { tick, joint })
-            .chain(self.contact_events(tick))
-            .chain(self.clip_events(tick))
+        let tick = self.tick().wrapping_sub(1);
+        self.view().events(tick).chain(self.contact_events(tick))
+    }
+
+    /// Reads the rig's own parts, and leads to its instances.
+    pub fn view(&self) -> View<'_> {
+        View { world: &self.rig, state: &self.state, part: self.rig.own_part() }
+    }
+
+    readings! {
+        instance(id: InstanceId) -> View<'_>;
+        body(id: BodyId) -> BodyReading;
+        joint(id: JointId) -> JointReading;
+        joint_settings(id: JointId) -> JointSettings;
+        placement() -> Pose;
+        local(id: BoneId) -> Transform;
+        bone(id: BoneId) -> Affine;
+        parameter(parameter: Parameter) -> Fx;
+        layer(index: u32) -> LayerReading;
+        output(id: OutputId) -> Fx;
     }
 
     /// The hash of the whole state. Equal hashes on two machines mean equal bits.
@@ -119,11 +145,13 @@ impl<'a> Simulation<'a> {
         &self.state
     }
 
+    pub(crate) fn state_mut(&mut self) -> &mut [u32] {
+        &mut self.state
+    }
+
     /// Goes to a state that a simulation of the same rig had.
     pub fn restore(&mut self, state: &[u32]) -> Result<(), RestoreError> {
-        if state.len() != self.state.len() {
-            return Err(RestoreError { needed: self.state.len(), found: state.len() });
-        }
+        RestoreError::check(self.state.len(), state.len())?;
         self.state.copy_from_slice(state);
         Ok(())
     }

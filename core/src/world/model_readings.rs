@@ -1,6 +1,6 @@
 //! Reads a model and the outputs out of the state. Reading changes nothing.
 
-use super::Simulation;
+use super::View;
 use crate::geom::{Affine, Pose, Transform};
 use crate::num::{Fx, Long};
 use crate::pose::chain_to_model_space;
@@ -29,19 +29,20 @@ pub struct LayerReading {
     pub state: Option<StateId>,
 }
 
-impl Simulation<'_> {
+impl<'a> View<'a> {
     fn model_layout(&self) -> Option<ModelLayout> {
-        self.rig.model().map(|model| ModelLayout::new(&model.record, self.layout().model))
+        let rig = self.rig()?;
+        rig.model().map(|model| ModelLayout::new(&model.record, self.part.word + 2 * rig.outputs().len()))
     }
 
     /// The instance, its scalars and its bones.
-    pub(super) fn pose(&self) -> Option<(&Instance, &[Long], &[Local])> {
+    pub(super) fn pose(&self) -> Option<(&'a Instance, &'a [Long], &'a [Local])> {
         let ModelLayout { instance, scalars, bones, end, .. } = self.model_layout()?;
         let (scalars, bones) = (&self.state[scalars..bones], &self.state[bones..end]);
-        Some((record(&self.state, instance, 0)?, bytemuck::cast_slice(scalars), bytemuck::cast_slice(bones)))
+        Some((record(self.state, instance, 0)?, bytemuck::cast_slice(scalars), bytemuck::cast_slice(bones)))
     }
 
-    fn layers(&self) -> &[Layer] {
+    fn layers(&self) -> &'a [Layer] {
         self.model_layout().map_or(&[], |layout| bytemuck::cast_slice(&self.state[layout.layers..layout.muscles]))
     }
 
@@ -57,14 +58,14 @@ impl Simulation<'_> {
 
     /// A bone in the world. It walks up the bone's chain, so for many bones use a [`Figure`](crate::Figure).
     pub fn bone(&self, id: BoneId) -> Option<Affine> {
-        let (records, (instance, _, bones)) = (self.rig.model()?.bones, self.pose()?);
+        let (records, (instance, _, bones)) = (self.rig()?.model()?.bones, self.pose()?);
         let link = |bone: u32| Some((bones.get(bone as usize)?.get(), records.get(bone)?.parent));
         link(id.0).map(|_| Affine::from(instance.placement.get()) * chain_to_model_space(id.0, link))
     }
 
     /// What a parameter came to in the last step. `None` if the rig has no such parameter.
     pub fn parameter(&self, parameter: Parameter) -> Option<Fx> {
-        self.pose()?.1.get(self.rig.model()?.scalar(parameter)? as usize).map(|scalar| scalar.fx())
+        self.pose()?.1.get(self.rig()?.model()?.scalar(parameter)? as usize).map(|scalar| scalar.fx())
     }
 
     /// `None` if the rig has no such layer.
@@ -81,11 +82,16 @@ impl Simulation<'_> {
 
     /// An output's pulse width or bus position. `None` if the rig has no such output.
     pub fn output(&self, id: OutputId) -> Option<Fx> {
-        self.rig.output_records().get(id.0).and(record(&self.state, self.layout().outputs, id.0)).copied().map(Long::fx)
+        self.rig()?.output_records().get(id.0).and(record(self.state, self.part.word, id.0)).copied().map(Long::fx)
     }
 
-    pub(super) fn clip_events(&self, tick: u32) -> impl Iterator<Item = Event> + '_ {
+    pub(super) fn clip_events(self, tick: u32) -> impl Iterator<Item = Event> {
         let ended = (0..).zip(self.layers()).filter(|(_, layer)| layer.playing.has(Playback::JUST_ENDED));
-        ended.map(move |(layer, state)| Event::ClipEnded { tick, layer, clip: ClipId(state.playing.clip) })
+        ended.map(move |(layer, state)| Event::ClipEnded {
+            tick,
+            instance: self.id(),
+            layer,
+            clip: ClipId(state.playing.clip),
+        })
     }
 }

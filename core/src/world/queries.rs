@@ -5,10 +5,10 @@ use crate::collide::cast::cast;
 use crate::geom::{Vec3, W3};
 use crate::num::{Fx, Real, Wide};
 use crate::rig::records::NONE;
-use crate::rig::{BodyId, ShapeId};
+use crate::rig::{BodyId, Place, ShapeId};
 use crate::state::coupling::Placed;
-use crate::state::records::TouchState;
-use crate::state::{Contact, Event, stored_list};
+use crate::state::records::{Activity, TouchState};
+use crate::state::{Contact, Event, record, stored_list};
 
 /// m: further than any two bodies can be apart.
 const REACH_MAX: Fx = Fx::lit("4000000");
@@ -57,10 +57,15 @@ pub struct Hit {
 
 impl Simulation<'_> {
     fn shape_id(&self, shape: u32) -> Option<ShapeId> {
-        self.rig
-            .shapes
-            .get(shape)
-            .map(|shape| ShapeId { body: (shape.body != NONE).then_some(BodyId(shape.body)), index: shape.index })
+        let shape = self.rig.shapes.get(shape)?;
+        let (instance, Place::Body(body)) = self.view().owner(Place::Body(BodyId(shape.body))) else { return None };
+        Some(ShapeId { instance, body: (shape.body != NONE).then_some(body), index: shape.index })
+    }
+
+    fn is_present(&self, body: u32) -> bool {
+        let activity =
+            record(&self.state, self.layout().activity, body).filter(|_| body < self.rig.settings.counts.activity());
+        activity != Some(&Activity::ABSENT)
     }
 
     /// Every shape that the cast meets, in no order of distance.
@@ -68,10 +73,18 @@ impl Simulation<'_> {
         let (origin, direction) = (line.origin.wide().within(REACH_MAX.into()), line.direction.direction());
         let [radius, reach] =
             [line.radius, line.distance_max].map(|length| Wide::from(length.clamp(Fx::ZERO, REACH_MAX)));
-        (0..).zip(self.rig.shapes.iter()).filter(move |(_, shape)| shape.layers & line.layers != 0).filter_map(
-            move |(index, shape)| {
-                let (distance, normal) =
-                    cast(&shape, &Placed::new(&shape, self.body_state(shape.body)), origin, direction, radius, reach)?;
+        (0..)
+            .zip(self.rig.shapes.iter())
+            .filter(move |(_, shape)| shape.layers & line.layers != 0 && self.is_present(shape.body))
+            .filter_map(move |(index, shape)| {
+                let (distance, normal) = cast(
+                    &shape,
+                    &Placed::new(&shape, self.view().body_state(shape.body)),
+                    origin,
+                    direction,
+                    radius,
+                    reach,
+                )?;
                 let point = Vec3::from_wide(origin + W3::of(direction, distance) - W3::of(normal, radius));
                 Some(Hit {
                     shape: self.shape_id(index)?,
@@ -79,8 +92,7 @@ impl Simulation<'_> {
                     point,
                     normal: Vec3::from_words(normal, 30),
                 })
-            },
-        )
+            })
     }
 
     /// The first shape that the cast meets, in the present pose. It tries each shape in turn.
@@ -95,7 +107,8 @@ impl Simulation<'_> {
     fn contact(&self, touch: &TouchState) -> Option<Contact> {
         let shapes = [self.shape_id(touch.shapes[0])?, self.shape_id(touch.shapes[1])?];
         // With mass scales, report what a dynamic body really felt.
-        let bodies = shapes.iter().rev().filter_map(|shape| self.rig.bodies.get(shape.body?.0));
+        let bodies =
+            touch.shapes.iter().rev().filter_map(|&shape| self.rig.bodies.get(self.rig.shapes.get(shape)?.body));
         let weight = bodies.filter(|body| body.is_dynamic()).map(|body| body.weight.get()).next().unwrap_or(Real::ONE);
         let (point, normal) = (Vec3::from_wide(touch.point.get()), Vec3::from_words(touch.normal, 30));
         Some(Contact { shapes, point, normal, impulse: touch.impulse.times(weight.recip()).to_reals() })

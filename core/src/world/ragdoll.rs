@@ -2,8 +2,8 @@
 
 use super::animation::Animation;
 use super::readings::body_pose;
+use super::site::Site;
 use crate::control::amount;
-use crate::dynamics::Dynamics;
 use crate::geom::{Pose, Rotation, Vec3};
 use crate::num::{Packed, Q, wrap_angle};
 use crate::rig::model::nodes::{AmountRecord, BindingRecord, MuscleRecord};
@@ -15,13 +15,14 @@ use crate::state::model::Muscle;
 use crate::state::records::{DriveState, JointState, SlideState, SwingState};
 use crate::state::{Clamp, JointParts, Layout};
 
-/// A joint's frame on a body at this pose, or on the world.
-fn frame(rig: &Rig, joint: &JointRecord, side: usize, pose: Option<Pose>) -> Pose {
-    let Some((pose, body)) = pose.zip(rig.bodies.get(joint.bodies[side])) else {
-        return Pose::new(joint.origin.into(), joint.frames[side].into());
+/// A joint's frame on a body at this pose. With no pose, it is where it is now.
+fn frame(site: &Site, joint: &JointRecord, side: usize, pose: Option<Pose>) -> Pose {
+    let own = Pose::new(Vec3::from_words(joint.anchors[side], 25), joint.frames[side].into());
+    let Some(body) = site.dynamics.rig.bodies.get(joint.bodies[side]) else {
+        return Pose::at(joint.origin.into()) * own;
     };
-    let principal = Pose::new(Vec3::from_words(body.center, 25), body.principal.into());
-    pose * principal * Pose::new(Vec3::from_words(joint.anchors[side], 25), joint.frames[side].into())
+    let pose = pose.unwrap_or_else(|| body_pose(&body, &site.dynamics.state.bodies[joint.bodies[side] as usize]));
+    pose * Pose::new(Vec3::from_words(body.center, 25), body.principal.into()) * own
 }
 
 /// Gives a joint the drives that the rig defined, at this strength (Q30).
@@ -61,38 +62,31 @@ impl<'a> Animation<'a> {
     }
 
     /// Moves the bound bodies as the model has been moved, from one placement to another.
-    pub(super) fn carry_bodies(&self, dynamics: &mut Dynamics, change: Pose, clamp: &mut Clamp) {
+    pub(super) fn carry_bodies(&self, site: &mut Site, change: Pose) {
         for binding in self.bindings().iter() {
-            let Some((record, body)) =
-                dynamics.rig.bodies.get(binding.body).zip(dynamics.state.bodies.get_mut(binding.body as usize))
-            else {
-                continue;
-            };
-            let turn = change.rotation.words();
-            (body.velocity.linear, body.velocity.angular) =
-                (turn.rotate(body.velocity.linear), turn.rotate(body.velocity.angular));
-            let pose = change * body_pose(&record, body);
-            dynamics.give(&Command::Teleport(BodyId(binding.body), pose), clamp);
+            let body = site.dynamics.state.bodies.get_mut(site.part.bodies.at(binding.body) as usize);
+            body.into_iter().for_each(|body| body.carry(change));
+            site.dynamics.scratch.coupling.launched = true;
         }
     }
 
     /// Sends the kinematic bodies to the animated pose, and gives the muscles its joint poses as their goals. At the
     /// start, every bound body is put there.
-    pub fn steer_bodies(&mut self, dynamics: &mut Dynamics, is_start: bool, clamp: &mut Clamp) {
-        let (rig, placement) = (dynamics.rig, self.state.instance.placement.get());
+    pub fn steer_bodies(&mut self, site: &mut Site, is_start: bool, clamp: &mut Clamp) {
+        let (rig, placement) = (site.dynamics.rig, self.state.instance.placement.get());
         for (index, binding) in self.bindings().iter().enumerate() {
             let pose = placement * self.skeleton().pose(binding.bone) * binding.offset.get();
             self.scratch.bodies[index] = Placement::new(pose);
             if is_start {
-                dynamics.give(&Command::Teleport(BodyId(binding.body), pose), clamp);
-            } else if rig.bodies.get(binding.body).is_some_and(|body| !body.is_dynamic()) {
-                dynamics.give(&Command::MoveTo(BodyId(binding.body), pose), clamp);
+                site.give(&Command::Teleport(BodyId(binding.body), pose), clamp);
+            } else if rig.bodies.get(site.part.bodies.at(binding.body)).is_some_and(|body| !body.is_dynamic()) {
+                site.give(&Command::MoveTo(BodyId(binding.body), pose), clamp);
             }
         }
         for (record, muscle) in self.muscles().iter().zip(self.state.muscles.iter_mut()) {
-            let Some(joint) = rig.joints.get(record.joint) else { continue };
+            let Some((index, joint)) = site.joint(record.joint) else { continue };
             let pose = |side: usize| self.scratch.bodies.get(record.bindings[side] as usize).map(Placement::get);
-            let [a, b] = [0, 1].map(|side| frame(rig, &joint, side, pose(side)));
+            let [a, b] = [0, 1].map(|side| frame(site, &joint, side, pose(side)));
             let goal = Placement::new((a.inverse() * b).renormalised());
             if is_start {
                 *muscle = Muscle { from: goal, to: goal, share: record.strength.share, strength: Q::ONE };
@@ -101,26 +95,19 @@ impl<'a> Animation<'a> {
             let strength = AmountRecord { share: muscle.share, ..record.strength };
             let strength = amount(self.model, self.state.scalars, strength);
             if core::mem::replace(&mut muscle.strength, strength) != strength {
-                set_strength(
-                    rig,
-                    record.joint,
-                    &joint,
-                    dynamics.state.joints.parts(record.joint as usize, &joint),
-                    strength,
-                );
+                set_strength(rig, index as u32, &joint, site.dynamics.state.joints.parts(index, &joint), strength);
             }
         }
     }
 
     /// Moves each muscle's target along its way, so that a stiff joint neither lags nor moves in jerks. A drive looks
     /// about half a substep ahead, so the target is that of the substep's end.
-    pub fn aim_muscles(&self, dynamics: &mut Dynamics, substep: u32) {
-        let (rig, clamp) = (dynamics.rig, &mut Clamp::default());
+    pub fn aim_muscles(&self, site: &mut Site, substep: u32) {
+        let (rig, clamp) = (site.dynamics.rig, &mut Clamp::default());
         let along = Q(((u64::from(substep + 1) << 30) / u64::from(rig.settings.substeps)) as i32);
         for (record, muscle) in self.muscles().iter().zip(self.state.muscles.iter()) {
-            let Some(joint) = rig.joints.get(record.joint) else { continue };
-            let (mut parts, (from, to)) =
-                (dynamics.state.joints.parts(record.joint as usize, &joint), (muscle.from, muscle.to));
+            let Some((index, joint)) = site.joint(record.joint) else { continue };
+            let (mut parts, (from, to)) = (site.dynamics.state.joints.parts(index, &joint), (muscle.from, muscle.to));
             let turn = (from.rotation.inverse() * to.rotation).shortest().vector();
             let rotation = (from.rotation * Rotation::from_vector(turn.scale(along))).renormalised();
             let per_second = |change: Vec3| change.scaled(rig.rate_hz());
@@ -141,17 +128,18 @@ impl<'a> Animation<'a> {
     }
 
     /// Poses the bound bones by their dynamic bodies, parents first, and then blends each with its animated pose.
-    pub fn follow_bodies(&mut self, dynamics: &Dynamics) {
+    pub fn follow_bodies(&mut self, site: &Site) {
         let (bindings, to_model) = (self.bindings(), self.state.instance.placement.get().inverse());
         let posing = || {
             bindings.iter().enumerate().filter_map(|(index, binding)| {
-                let record = dynamics.rig.bodies.get(binding.body).filter(|body| body.is_dynamic())?;
+                let record =
+                    site.dynamics.rig.bodies.get(site.part.bodies.at(binding.body)).filter(|body| body.is_dynamic())?;
                 Some((index, binding, record))
             })
         };
         for (index, binding, record) in posing() {
-            let pose =
-                body_pose(&record, &dynamics.state.bodies[binding.body as usize]) * binding.offset.get().inverse();
+            let pose = body_pose(&record, &site.dynamics.state.bodies[site.part.bodies.at(binding.body) as usize])
+                * binding.offset.get().inverse();
             self.scratch.bodies[index] = Placement::new(self.skeleton().local(binding.bone).pose());
             self.skeleton().set_pose(binding.bone, to_model * pose);
         }

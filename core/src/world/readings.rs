@@ -1,13 +1,13 @@
 //! Reads bodies and joints out of the state. Reading changes nothing.
 
-use super::Simulation;
-use super::joint_signals::joint_angles;
-use crate::dynamics::JointPose;
+use super::View;
+use super::site::joint_angles;
+use crate::dynamics::{JointPose, held_joint};
 use crate::geom::{Pose, Quat, Scaled, V3, Vec3};
 use crate::num::{Fx, Packed, Q, Real};
 use crate::rig::def::{DriveDef, Drives, LimitResponse, LinearLimit, SwingLimit, Target, TwistLimit};
 use crate::rig::records::{BodyRecord, JointRecord};
-use crate::rig::{BodyId, JointId, Record};
+use crate::rig::{BodyId, JointId};
 use crate::state::record;
 use crate::state::records::{BodyState, DriveState, JointState, ResponseState, SlideState, SwingState};
 
@@ -71,7 +71,7 @@ pub struct JointSettings {
 }
 
 struct JointView<'a> {
-    record: Record<'a, JointRecord>,
+    record: JointRecord,
     joint: &'a JointState,
     swing: Option<&'a SwingState>,
     slide: Option<&'a SlideState>,
@@ -83,24 +83,27 @@ pub(super) fn body_pose(record: &BodyRecord, body: &BodyState) -> Pose {
     Pose::new(Vec3::from(body.position) - rotation.rotate(Vec3::from_words(record.center, 25)), rotation)
 }
 
-impl Simulation<'_> {
-    pub(super) fn body_state(&self, index: u32) -> Option<&BodyState> {
-        self.rig.bodies.get(index).and(record(&self.state, self.layout().bodies, index))
+impl<'a> View<'a> {
+    /// By its place in the whole world's list.
+    pub(super) fn body_state(&self, index: u32) -> Option<&'a BodyState> {
+        self.world.bodies.get(index).and(record(self.state, self.layout().bodies, index))
     }
 
     fn joint_view(&self, id: JointId) -> Option<JointView<'_>> {
-        let (joint, layout) = (self.rig.joints.get(id.0)?, self.layout());
+        let (index, layout) = (self.part.joints.at(id.0), self.layout());
+        let joint = held_joint(self.world, bytemuck::cast_slice(&self.state[layout.grabs..layout.coupled]), index)?;
         Some(JointView {
-            joint: record(&self.state, layout.joints, id.0)?,
-            swing: record(&self.state, layout.swings, joint.swing).filter(|_| joint.swings()),
-            slide: record(&self.state, layout.slides, joint.slide).filter(|_| joint.slides()),
+            joint: record(self.state, layout.joints, index)?,
+            swing: record(self.state, layout.swings, joint.swing).filter(|_| joint.swings()),
+            slide: record(self.state, layout.slides, joint.slide).filter(|_| joint.slides()),
             record: joint,
         })
     }
 
     /// `None` if the rig has no such body.
     pub fn body(&self, id: BodyId) -> Option<BodyReading> {
-        let (record, body) = (self.rig.bodies.get(id.0)?, self.body_state(id.0)?);
+        let index = self.part.bodies.at(id.0);
+        let (record, body) = (self.world.bodies.get(index)?, self.body_state(index)?);
         Some(BodyReading {
             pose: body_pose(&record, body),
             center_of_mass: body.position.into(),
@@ -114,9 +117,9 @@ impl Simulation<'_> {
         let JointView { record, joint, swing, slide } = self.joint_view(id)?;
         let pose = JointPose::measure(&record, |body| self.body_state(body));
         let [twist, swing_y, swing_z] = joint_angles(joint, &record, pose.rotation);
-        let per_tick = self.rig.clock.rate / record.weight.get();
+        let per_tick = self.world.clock.rate / record.weight.get();
         let on_b = |impulse: Scaled| impulse.times(if record.child_is_a() { -per_tick } else { per_tick }).to_reals();
-        let effort = |impulse: Packed| impulse.get() * self.rig.clock.frequency / record.weight.get();
+        let effort = |impulse: Packed| impulse.get() * self.world.clock.frequency / record.weight.get();
         let [about_y, about_z] = swing.map_or([Packed::ZERO; 2], |swing| swing.drive_impulses);
         Some(JointReading {
             position: Vec3::from_wide(pose.position()),

@@ -1,145 +1,162 @@
 //! One tick, as its list of stages.
 
+use super::actor::Actor;
 use super::animation::Animation;
-use crate::actuator::{output_for, signal_for};
-use crate::control::{Joints, time_at};
+use super::site::Site;
 use crate::dynamics::Dynamics;
-use crate::num::{Fx, Long};
-use crate::rig::model::records::SignalRecord;
-use crate::rig::{Command, Model, Place, Rig};
+use crate::geom::Pose;
+use crate::rig::kinds::Part;
+use crate::rig::records::NONE;
+use crate::rig::{Command, InstanceId, KindId, Model, Rig};
+use crate::state::records::SlotState;
 use crate::state::scratch::Scratch;
 use crate::state::{Clamp, Flags, State, cut};
 
-/// One rig's state and scratch, for the length of a tick.
+/// One world's state and scratch, for the length of a tick.
 pub struct Stage<'a> {
-    dynamics: Dynamics<'a>,
-    outputs: &'a mut [Long],
-    animation: Option<Animation<'a>>,
+    pub(super) dynamics: Dynamics<'a>,
+    /// The outputs and the models of every part, and the scratch that the models take turns with.
+    pub(super) words: &'a mut [u32],
+    spare: &'a mut [u64],
+    /// What commands go to. After a stale id there is none.
+    pub(super) selected: Option<Part>,
+    pub(super) newest: Option<Part>,
 }
 
 impl Rig<'_> {
     /// The size of a simulation's scratch, in 64-bit words.
     pub fn scratch_words(&self) -> usize {
-        self.solver_scratch_words().saturating_add(self.model().map_or(0, |model| Animation::scratch_words(&model)))
+        let models = self.kinds().filter_map(|kind| self.kind(kind)?.model()).chain(self.model());
+        self.solver_scratch_words()
+            .saturating_add(models.map(|model| Animation::scratch_words(&model)).max().unwrap_or(0))
+    }
+
+    /// Its cues for the tick after so many.
+    fn cues_at(&self, age: u32) -> impl Iterator<Item = Option<Command>> {
+        let due = self.cues.part(self.cues.partition_point(|cue| cue.tick < age), usize::MAX).iter();
+        due.take_while(move |cue| cue.tick == age).map(|cue| Command::decode(&cue.command).map(|(command, _)| command))
+    }
+}
+
+impl Actor<'_, '_> {
+    /// An instance's cues count from its spawning.
+    pub(super) fn give_cues(&mut self) {
+        for cue in self.rig.cues_at(self.age) {
+            let flags = flagged(|clamp| self.give(&cue?, clamp));
+            self.site.dynamics.state.progress.flags |= flags;
+        }
+    }
+}
+
+/// Carries a command out, and gives the flag that it calls for.
+fn flagged(give: impl FnOnce(&mut Clamp) -> Option<()>) -> Flags {
+    let mut clamp = Clamp::default();
+    match give(&mut clamp) {
+        None => Flags::COMMAND_IGNORED,
+        Some(()) if clamp.0.is_some() => Flags::COMMAND_CLAMPED,
+        Some(()) => Flags::default(),
     }
 }
 
 impl<'a> Stage<'a> {
     #[inline]
-    pub fn new(rig: &'a Rig<'a>, model: Option<&'a Model<'a>>, state: &'a mut [u32], scratch: &'a mut [u64]) -> Self {
+    pub fn new(rig: &'a Rig<'a>, state: &'a mut [u32], mut scratch: &'a mut [u64]) -> Self {
         let counts = &rig.settings.counts;
-        let (physics, mut rest) = state.split_at_mut(counts.state_words as usize);
-        let (solver, spare) = scratch.split_at_mut(scratch.len() - model.map_or(0, Animation::scratch_words));
-        Self {
-            dynamics: Dynamics { rig, state: State::new(counts, physics), scratch: Scratch::new(counts, solver) },
-            outputs: cut(&mut rest, counts.outputs),
-            animation: model.map(|model| Animation::new(model, rig.rate_hz(), rest, spare)),
-        }
+        let (physics, words) = state.split_at_mut(counts.state_words as usize);
+        let dynamics =
+            Dynamics { rig, state: State::new(counts, physics), scratch: Scratch::new(counts, &mut scratch) };
+        Self { dynamics, words, spare: scratch, selected: None, newest: None }
     }
 
     /// Completes the first state, given the part of it that the image holds.
     pub fn start(&mut self) {
-        self.animation.iter_mut().for_each(Animation::start);
-        self.animate(true);
-        self.finish();
+        self.with_actor(self.dynamics.rig.own_part(), &mut |actor| actor.start(Pose::IDENTITY));
     }
 
     pub fn tick(&mut self, input: &mut dyn Iterator<Item = Command>) {
-        let tick = self.dynamics.state.progress.tick.wrapping_add(1);
-        self.dynamics.begin_tick();
-        self.give_cues();
-        input.for_each(|command| self.give(&command));
-        if let Some(animation) = &mut self.animation {
-            animation.time = time_at(tick, self.dynamics.rig.rate_hz());
-            animation.advance(&self.dynamics);
-        }
-        self.animate(false);
-        self.dynamics.advance(&mut |dynamics, substep| {
-            self.animation.iter().for_each(|animation| animation.aim_muscles(dynamics, substep));
-        });
-        self.dynamics.state.progress.tick = tick;
-        self.finish();
-    }
-
-    /// From the clips to the targets of the drives.
-    fn animate(&mut self, is_start: bool) {
-        let Some(animation) = &mut self.animation else { return };
-        let clamp = &mut Clamp::default();
-        animation.mix_layers();
-        animation.graph(&mut self.dynamics).run(true);
-        animation.steer_bodies(&mut self.dynamics, is_start, clamp);
-        if clamp.0.is_some() {
-            self.dynamics.state.progress.flags |= Flags::SPEED_SATURATED;
-        }
-        self.write_outputs(true);
-    }
-
-    /// From the bodies to the skin and the outputs.
-    fn finish(&mut self) {
-        if let Some(animation) = &mut self.animation {
-            animation.follow_bodies(&self.dynamics);
-            animation.graph(&mut self.dynamics).run(false);
-            animation.hash_vertices();
-        }
-        self.write_outputs(false);
-    }
-
-    /// An output that follows a bone with a body is early: it gets the animated pose.
-    fn write_outputs(&mut self, early: bool) {
-        let (rig, tick) = (self.dynamics.rig, self.dynamics.state.progress.tick);
-        for (output, record) in self.outputs.iter_mut().zip(rig.output_records().iter()) {
-            let (signal, kind) = (record.signal, record.signal.kind());
-            let is_bound = |animation: &Animation| animation.is_bound(signal.index);
-            if early
-                == (matches!(kind, SignalRecord::BONE | SignalRecord::BEND)
-                    && self.animation.as_ref().is_some_and(is_bound))
-            {
-                let value = match &mut self.animation {
-                    Some(animation) => animation.signal(&self.dynamics, signal),
-                    None if kind == SignalRecord::TIME => time_at(tick, rig.rate_hz()),
-                    None => self.dynamics.read(signal),
-                };
-                *output = output_for(rig.heap.table(record.table), value).into();
-            }
-        }
-    }
-
-    /// Gives the rig's cues for the present tick.
-    fn give_cues(&mut self) {
-        let (cues, tick) = (self.dynamics.rig.cues, self.dynamics.state.progress.tick);
-        for cue in cues.iter().skip(cues.partition_point(|cue| cue.tick < tick)).take_while(|cue| cue.tick == tick) {
-            match Command::decode(&cue.command) {
-                Some((command, _)) => self.give(&command),
-                None => self.dynamics.state.progress.flags |= Flags::COMMAND_IGNORED,
-            }
-        }
-    }
-
-    fn give(&mut self, command: &Command) {
-        let (clamp, is_physical) =
-            (&mut Clamp::default(), matches!(command.subject(), Place::Rig | Place::Body(_) | Place::Joint(_)));
-        let done = match *command {
-            Command::AimOutput(output, position) => self.aim(output.0, position),
-            _ if is_physical && !matches!(command, Command::Strength(..)) => self.dynamics.give(command, clamp),
-            _ => self.animation.as_mut().and_then(|animation| animation.give(command, &mut self.dynamics, clamp)),
-        };
-        if done.is_none() {
-            self.dynamics.state.progress.flags |= Flags::COMMAND_IGNORED;
-        } else if clamp.0.is_some() {
-            self.dynamics.state.progress.flags |= Flags::COMMAND_CLAMPED;
-        }
-    }
-
-    /// A position past the end of the table counts as that end, and raises no flag: hosts send such positions freely.
-    fn aim(&mut self, output: u32, position: Fx) -> Option<()> {
         let rig = self.dynamics.rig;
-        let record = rig.output_records().get(output)?;
-        let (input, value) = (record.input, signal_for(rig.heap.table(record.table), position));
-        match input.kind() {
-            SignalRecord::SCALAR => self.animation.as_mut()?.set(input.index, value, &mut Clamp::default())?,
-            SignalRecord::JOINT | SignalRecord::JOINT_TARGET => self.dynamics.steer(input, value),
-            _ => return None,
+        self.dynamics.begin_tick();
+        self.dynamics.state.slots.iter_mut().for_each(|slot| slot.flags &= SlotState::PRESENT);
+        self.for_each_actor(&mut |actor| {
+            if actor.site.part.slot != NONE {
+                actor.give_cues();
+            }
+        });
+        self.give_all(&mut rig.cues_at(self.dynamics.state.progress.tick));
+        self.give_all(&mut input.map(Some));
+        self.for_each_actor(&mut |actor| actor.animate(false));
+        for substep in 0..rig.settings.substeps {
+            self.for_each_actor(&mut |actor| {
+                actor.animation.iter().for_each(|animation| animation.aim_muscles(&mut actor.site, substep));
+            });
+            self.dynamics.substep(substep);
         }
-        Some(())
+        self.dynamics.end_tick();
+        self.for_each_actor(&mut |actor| actor.finish(false));
+        self.release_broken_grabs();
+        self.dynamics.state.progress.tick = self.dynamics.state.progress.tick.wrapping_add(1);
+    }
+
+    /// Each list of commands starts with the world's own parts selected.
+    fn give_all(&mut self, commands: &mut dyn Iterator<Item = Option<Command>>) {
+        self.selected = Some(self.dynamics.rig.own_part());
+        for command in commands {
+            let flags = flagged(|clamp| self.give(&command?, clamp));
+            self.dynamics.state.progress.flags |= flags;
+        }
+    }
+
+    fn give(&mut self, command: &Command, clamp: &mut Clamp) -> Option<()> {
+        match *command {
+            Command::Select(id) => {
+                self.selected = self.find(id);
+                self.selected.map(drop)
+            }
+            Command::Spawn(kind, tag, pose) => self.spawn(kind, tag, pose, clamp),
+            Command::Grab(kind, tag, holder, held, frame) => self.grab(kind, tag, [holder, Some(held)], frame, clamp),
+            Command::Remove(id) => self.find(id).filter(|_| id != InstanceId::WORLD).map(|part| self.remove(part)),
+            _ => {
+                let (part, mut done) = (self.selected?, None);
+                if !self.with_actor(part, &mut |actor| done = actor.give(command, clamp)) {
+                    done = Site { dynamics: &mut self.dynamics, part }.give(command, clamp);
+                }
+                done
+            }
+        }
+    }
+
+    /// Gives false if the part is a grab, which has no rig.
+    pub(super) fn with_actor(&mut self, part: Part, act: &mut dyn FnMut(&mut Actor)) -> bool {
+        let world = self.dynamics.rig;
+        let kind = if part.kind == NONE { None } else { world.kind(KindId(part.kind)) };
+        let rig = kind.as_ref().or((part.kind == NONE).then_some(world));
+        rig.inspect(|rig| self.act(rig, rig.model().as_ref(), part, act)).is_some()
+    }
+
+    /// Visits the world's own parts and then each instance that is present, if it has more than bodies and joints.
+    #[inline]
+    fn for_each_actor(&mut self, act: &mut dyn FnMut(&mut Actor)) {
+        let world = self.dynamics.rig;
+        if world.own_words() != 0 {
+            self.with_actor(world.own_part(), act);
+        }
+        for kind in world.kinds() {
+            let Some(rig) = world.kind(kind).filter(|rig| rig.own_words() + rig.cues.len() != 0) else { continue };
+            let model = rig.model();
+            for part in world.parts(kind.0) {
+                if self.dynamics.state.slots[part.slot as usize].is_present() {
+                    self.act(&rig, model.as_ref(), part, act);
+                }
+            }
+        }
+    }
+
+    fn act(&mut self, rig: &Rig, model: Option<&Model>, part: Part, act: &mut dyn FnMut(&mut Actor)) {
+        let (state, counts) = (&self.dynamics.state, &self.dynamics.rig.settings.counts);
+        let age = state.progress.tick.wrapping_sub(state.slots.get(part.slot as usize).map_or(0, |slot| slot.born));
+        let mut words = &mut self.words[part.word - counts.state_words as usize..];
+        let outputs = cut(&mut words, rig.settings.counts.outputs);
+        let animation = model.map(|model| Animation::new(model, rig.rate_hz(), words, self.spare));
+        act(&mut Actor { rig, site: Site { dynamics: &mut self.dynamics, part }, outputs, animation, age });
     }
 }

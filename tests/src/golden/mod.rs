@@ -5,6 +5,7 @@ mod control;
 mod coupling;
 mod joints;
 mod model;
+mod world;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -54,6 +55,7 @@ pub fn sources() -> Vec<(String, Vec<u8>)> {
         ("landing_leg", coupling::landing_leg()),
         ("linkages", coupling::linkages()),
         ("skinning", model::skinning()),
+        ("world", world::world()),
         ("control_rig", control::control_rig()),
     ];
     let mut traces = Vec::from(scenes.map(|(name, scene)| (format!("{name}.trace"), scene.record(None))));

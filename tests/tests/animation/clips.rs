@@ -86,7 +86,7 @@ fn a_clip_ends_once_and_a_loop_on_each_pass() {
         simulation.step(&[]);
         ends.extend(simulation.events());
     }
-    let end = |tick, layer, clip| Event::ClipEnded { tick, layer, clip };
+    let end = |tick, layer, clip| Event::ClipEnded { tick, instance: InstanceId::WORLD, layer, clip };
     assert_eq!(ends, [end(59, 0, FIRST), end(59, 2, SECOND), end(119, 2, SECOND)]);
 }
 

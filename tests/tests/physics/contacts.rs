@@ -8,7 +8,7 @@ use sinew_tests::math::*;
 use std::f64::consts::PI;
 
 const FIRST: BodyId = BodyId::new(0);
-const GROUND: ShapeId = ShapeId { body: None, index: 0 };
+const GROUND: ShapeId = ShapeId { instance: InstanceId::WORLD, body: None, index: 0 };
 
 fn ball(radius: f64) -> ShapeDef {
     ShapeDef::new(Geometry::Sphere { radius: fx(radius) })
@@ -227,7 +227,10 @@ fn a_bounce_is_one_event_each_way_with_its_place_and_impulse() {
     let [Event::ContactBegan { tick: 5, contact }, Event::ContactEnded { tick: 6, shapes }] = events[..] else {
         panic!("{events:?}")
     };
-    assert_eq!([contact.shapes, shapes], [[GROUND, ShapeId { body: Some(FIRST), index: 0 }]; 2]);
+    assert_eq!(
+        [contact.shapes, shapes],
+        [[GROUND, ShapeId { instance: InstanceId::WORLD, body: Some(FIRST), index: 0 }]; 2]
+    );
     assert!(length(sub(floats(contact.point), [2.0, 0.0, 3.0])) < 0.025 && contact.normal == Vec3::Y);
     assert_near(reals(contact.impulse)[1], 10.0, 0.02);
 }
@@ -300,7 +303,10 @@ fn rays_and_spheres_meet_each_shape_where_geometry_says() {
         ([20.0, 1.0, 5.0], 0.1, 4.9 - root, [0.0, 0.0, 1.0], (2, 1)),
     ] {
         let hit = simulation.cast(Cast::sphere(vec3(origin), vec3([0.0, 0.0, -3.0]), fx(radius))).unwrap();
-        assert_eq!(hit.shape, ShapeId { body: Some(BodyId::new(shape.0)), index: shape.1 });
+        assert_eq!(
+            hit.shape,
+            ShapeId { instance: InstanceId::WORLD, body: Some(BodyId::new(shape.0)), index: shape.1 }
+        );
         assert_near(hit.distance.to_num(), distance, 1e-5);
         assert!(length(sub(floats(hit.normal), normal)) < 1e-4, "{hit:?}");
         assert!(length(sub(floats(hit.point), sub(sub(origin, [0.0, 0.0, distance]), scale(normal, radius)))) < 1e-4);

@@ -16,7 +16,7 @@ fn a_command_has_the_words_that_the_manual_gives() {
 #[test]
 fn an_altered_image_is_refused_or_steps_without_a_panic() {
     let (mut loaded, mut refused) = (0, 0);
-    for name in ["contacts", "linkages", "landing_leg", "mixed_axes", "breaking", "skinning", "control_rig"] {
+    for name in ["contacts", "linkages", "landing_leg", "mixed_axes", "breaking", "skinning", "control_rig", "world"] {
         let trace = std::fs::read(sinew_tests::golden::folder().join(format!("{name}.trace"))).unwrap();
         let words: Vec<u32> = trace.chunks_exact(4).map(bytemuck::pod_read_unaligned).collect();
         let image = Recording::from_bytes(bytemuck::cast_slice(&words)).unwrap().rig().as_bytes().to_vec();

@@ -208,7 +208,7 @@ fn a_joint_breaks_once_with_an_event_and_lets_go() {
         simulation.step(&[Command::Force(BODY, [f64::from(tick) + 0.5, 0.0, 0.0].map(real), [Real::ZERO; 3])]);
         events.extend(simulation.events());
     }
-    assert_eq!(events, [Event::JointBroke { tick: 10, joint: JOINT }]);
+    assert_eq!(events, [Event::JointBroke { tick: 10, instance: InstanceId::WORLD, joint: JOINT }]);
     assert_near(
         simulation.at(0).velocity[0],
         (10.5 * 0.75 + (11..20).map(|tick| f64::from(tick) + 0.5).sum::<f64>()) / 60.0,

@@ -171,7 +171,6 @@ impl Node<'_> {
                 drag: (tick * clamp.fx("drag", def.drag, length).into()).to_fx().into(),
                 fall: Vec3::from(fall).into(),
                 radius: clamp.fx("radius", def.radius, length).into(),
-                ground: rig.ground_height.unwrap_or(Fx::MIN).into(),
             })
         })?;
         Ok(heap.push(record))

@@ -8,7 +8,7 @@ use crate::collide::{Solid, Touch, broad, collide};
 use crate::dynamics::frames::relative;
 use crate::geom::{Position, Scaled, V3, V6, W3};
 use crate::num::{Packed, Q, Wide};
-use crate::rig::records::{Form, JointRecord, Settings, ShapeRecord, TieKind};
+use crate::rig::records::{BodyRecord, Form, JointRecord, ShapeRecord, TieKind};
 use crate::state::Flags;
 use crate::state::coupling::{Bounds, Contact, Placed};
 use crate::state::records::{ContactState, JointState};
@@ -31,6 +31,10 @@ impl Dynamics<'_> {
         self.scratch.coupling.contact_count = 0;
         let (shapes, planes) = (self.rig.shapes, self.rig.settings.counts.planes as usize);
         for (index, shape) in shapes.iter().enumerate() {
+            if !self.takes_part(shape.body) {
+                self.scratch.coupling.bounds[index] = Bounds::EMPTY;
+                continue;
+            }
             let placed = Placed::new(&shape, self.state.bodies.get(shape.body as usize));
             self.scratch.coupling.placed[index] = placed;
             self.scratch.coupling.bounds[index] = self.bounds(&shape, &placed);
@@ -88,13 +92,17 @@ impl Dynamics<'_> {
     }
 
     fn may_collide(&self, a: &ShapeRecord, b: &ShapeRecord) -> bool {
-        if a.body == b.body || a.layers & b.collides_with == 0 || b.layers & a.collides_with == 0 {
+        if !self.takes_part(b.body)
+            || a.body == b.body
+            || a.layers & b.collides_with == 0
+            || b.layers & a.collides_with == 0
+        {
             return false;
         }
         let (Some(body_a), Some(body_b)) = (self.rig.bodies.get(a.body), self.rig.bodies.get(b.body)) else {
             return self.is_dynamic(b.body);
         };
-        if !body_a.is_dynamic() && !body_b.is_dynamic() {
+        if !body_a.is_dynamic() && !body_b.is_dynamic() || self.is_grabbed([a.body, b.body]) {
             return false;
         }
         if body_a.assembly != body_b.assembly {
@@ -110,7 +118,7 @@ impl Dynamics<'_> {
         let linkage = if body_a.is_dynamic() { body_a.linkage } else { body_b.linkage };
         let ties = self.rig.ties.iter().skip(self.rig.ties.partition_point(|tie| tie.linkage < linkage));
         let mut loops = ties.take_while(|tie| tie.linkage == linkage).filter(|tie| tie.kind == TieKind::LOOP);
-        self.rig.settings.flags & Settings::SELF_COLLISION != 0
+        body_a.flags & BodyRecord::SELF_COLLIDES != 0
             && !(excuses(body_a.joint) || excuses(body_b.joint) || loops.any(|tie| excuses(tie.joints[0])))
     }
 

@@ -3,6 +3,7 @@
 use super::Dynamics;
 use crate::rig::records::NONE;
 use crate::state::coupling::Node;
+use crate::state::takes_part;
 use core::mem::replace;
 
 /// Union-find, with path halving.
@@ -29,7 +30,8 @@ impl Dynamics<'_> {
     }
 
     fn join_tie(&mut self, tie: usize) -> Option<usize> {
-        self.join(&self.rig.tied_bodies(&self.rig.ties.at(tie)))
+        let bodies = self.rig.tied_bodies(&self.tie(tie));
+        bodies.iter().all(|&body| self.takes_part(body)).then(|| self.join(&bodies))?
     }
 
     fn join_contact(&mut self, contact: usize) -> Option<usize> {
@@ -49,7 +51,7 @@ impl Dynamics<'_> {
         ties.clone().for_each(|tie| _ = self.join_tie(tie));
         contacts.clone().for_each(|contact| _ = self.join_contact(contact));
 
-        for body in self.rig.order.iter().rev() {
+        for body in self.rig.order.iter().rev().filter(|body| takes_part(self.state.activity, **body as usize)) {
             let nodes = &mut *self.scratch.coupling.nodes;
             let island = find(nodes, *body as usize);
             nodes[*body as usize].next_member = replace(&mut nodes[island].first_member, *body);

@@ -9,6 +9,7 @@ use crate::dynamics::frames::relative;
 use crate::geom::V6;
 use crate::num::{Q, Real};
 use crate::rig::records::NONE;
+use crate::state::takes_part;
 
 /// m, Q24: a drift may end this deep in a shape.
 const DEPTH_ALLOWED: Q = Q(1 << 14);
@@ -21,10 +22,10 @@ impl Dynamics<'_> {
         self.find_contacts();
         self.find_islands();
         let (half_step, flags) = (self.rig.clock.step_q32, &mut self.state.progress.flags);
-        for (body, _) in
-            self.state.bodies.iter_mut().zip(self.rig.bodies.iter()).filter(|(_, record)| !record.is_dynamic())
-        {
-            drift_body(body, half_step, flags);
+        for (index, (body, record)) in self.state.bodies.iter_mut().zip(self.rig.bodies.iter()).enumerate() {
+            if !record.is_dynamic() && takes_part(self.state.activity, index) {
+                drift_body(body, half_step, flags);
+            }
         }
         for island in self.rig.order.iter().map(|body| *body as usize) {
             let time = half_step.times(self.clear_share(island));

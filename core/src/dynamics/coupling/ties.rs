@@ -4,7 +4,7 @@ use super::Dynamics;
 use super::locks::locks;
 use super::row::pair;
 use crate::dynamics::frames::relative;
-use crate::dynamics::spring;
+use crate::dynamics::{held_joint, spring};
 use crate::geom::{M3, Scaled, V3, V6};
 use crate::num::{Packed, Real, Wide};
 use crate::rig::records::{NONE, TieKind, TieRecord};
@@ -25,7 +25,7 @@ impl Dynamics<'_> {
     fn for_each_tie(&mut self, island: usize, mut visit: impl FnMut(&mut Self, usize, &TieRecord)) {
         let mut next = self.next_tie(island, None);
         while let Some(tie) = next {
-            visit(self, tie, &self.rig.ties.at(tie));
+            visit(self, tie, &self.tie(tie));
             next = self.next_tie(island, Some(tie));
         }
     }
@@ -40,9 +40,10 @@ impl Dynamics<'_> {
         self.for_each_tie(island, |this, tie, record| {
             let acts = record.joints.iter().all(|&joint| joint == NONE || this.joint_acts(joint as usize));
             this.scratch.coupling.ties[tie].acts = acts.into();
-            if acts && record.kind == TieKind::LOOP {
-                let (emitted, velocity) = this.emit_loop(record.joints[0] as usize, record.first_axis);
-                let frame = this.rig.joints.at(record.joints[0] as usize).frames[0];
+            let closing = held_joint(this.rig, this.state.grabs, record.joints[0]);
+            if let Some(joint) = closing.filter(|_| acts && record.kind == TieKind::LOOP) {
+                let (emitted, velocity) = this.emit_loop(record.joints[0] as usize, &joint, record.first_axis);
+                let frame = joint.frames[0];
                 let frame =
                     this.state.bodies.get(record.bodies[0] as usize).map_or(frame, |body| body.rotation * frame);
                 let plane = this.plane_between(record.bodies).map(|normal| (normal, normal.tangents()));

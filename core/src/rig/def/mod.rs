@@ -5,6 +5,7 @@
 mod body;
 mod clip;
 mod joint;
+mod kind;
 mod limit;
 mod machine;
 mod mesh;
@@ -17,6 +18,7 @@ mod ragdoll;
 pub use body::{BodyDef, Geometry, Inertia, Material, ShapeDef};
 pub use clip::{Blend, Channel, ClipDef, Interpolation, MaskDef, PlayDef, RootMotionDef, Tolerance, TrackDef};
 pub use joint::{Anchor, DriveAxis, DriveDef, Drives, Frames, JointDef, Motion, Motions, Projection, Side, Target};
+pub use kind::{KindDef, Pattern};
 pub use limit::{LimitResponse, LinearLimit, SwingLimit, TwistLimit};
 pub use machine::{StateDef, TransitionDef};
 pub use mesh::{Influence, MeshDef, MorphDef, MorphTargetDef, SkinDef, Skinning, VertexDelta};
@@ -67,12 +69,14 @@ pub struct RigDef<'a> {
     pub self_collision: bool,
     /// The most contact points at one time, up to 1,048,576. Past it, those with the widest gaps are dropped and
     /// [`Flags::CONTACTS_FULL`](crate::Flags::CONTACTS_FULL) is raised. 0 turns collision off. Default `None`: 6 for
-    /// each sphere or capsule on a dynamic body, 12 for each box, and 8 more.
+    /// each sphere or capsule on a dynamic body, 12 for each box, and 8 more. Every instance of every kind counts.
     pub contacts_max: Option<u32>,
     /// Its skeleton, clips and meshes. A rig may have a model and no bodies. Default `None`.
     pub model: Option<ModelDef<'a>>,
     /// An output's [`OutputId`](crate::OutputId) is its place in this list. Default: none.
     pub outputs: &'a [OutputDef<'a>],
+    /// What commands can spawn in it. Default: nothing.
+    pub kinds: &'a [KindDef<'a>],
     /// Commands that the rig gives itself, in rising order of tick. Default: none.
     pub cues: &'a [Cue],
     /// Bytes that travel with the image and affect nothing, such as its editable text. Default: none.
@@ -99,6 +103,7 @@ impl<'a> RigDef<'a> {
             contacts_max: None,
             model: None,
             outputs: &[],
+            kinds: &[],
             cues: &[],
             source: &[],
         }

@@ -58,7 +58,9 @@ impl<'a> Rig<'a> {
             mesh_heap: self.mesh_heap,
             meshes: self.mesh_heap.record(0).unwrap_or_default(),
             names: self.names,
-            first_name: counts.bodies.saturating_add(counts.joints).saturating_add(counts.outputs).saturating_add(1),
+            first_name: [counts.own_bodies, counts.own_joints, counts.outputs, counts.kinds.count]
+                .into_iter()
+                .fold(1, u32::saturating_add),
         })
     }
 }

@@ -129,7 +129,7 @@ records! {
         pub range: [Long; 2],
     }
 
-    /// With h a tick: h²ω², 2hζω and h·drag; h²g in m; and the ground's height.
+    /// With h a tick: h²ω², 2hζω, h·drag, and h²g in m.
     pub struct SpringRecord {
         pub bones: Span,
         pub colliders: Span,
@@ -138,7 +138,6 @@ records! {
         pub drag: Long,
         pub fall: Position,
         pub radius: Long,
-        pub ground: Long,
     }
 
     pub struct ColliderRecord {

@@ -1,0 +1,125 @@
+//! Counts a rig's bodies, joints, shapes and ties, and writes them with their first state.
+
+use super::error::CompileError;
+use super::kinds::Lists;
+use super::{IMAGE_WORDS_MAX, body, cues, joint, shapes, ties, trees};
+use crate::num::{Fx, Long, Real, Wide};
+use crate::rig::def::{RigDef, SpringLaw};
+use crate::rig::records::{BodyRecord, Clock, Counts, JointRecord, NONE, REVISION, Settings, TieKind};
+use crate::rig::{BodyId, JointId, Place};
+use crate::state::{Layout, State, cut};
+
+impl RigDef<'_> {
+    /// Of the parts that belong to no instance, given how many joints close loops.
+    fn own_counts(&self, loops: u32) -> Counts {
+        let joints =
+            |has: fn(&JointRecord) -> bool| self.joints.iter().filter(|def| has(&joint::motions(def))).count() as u32;
+        let (ground, [bodies, own_joints]) =
+            (u32::from(self.ground_height.is_some()), [self.bodies.len(), self.joints.len()].map(|len| len as u32));
+        Counts {
+            bodies,
+            own_bodies: bodies,
+            links: self.bodies.iter().filter(|body| !body.kinematic).count() as u32,
+            joints: own_joints,
+            own_joints,
+            swings: joints(JointRecord::swings),
+            slides: joints(JointRecord::slides),
+            cues: self.cues.len() as u32,
+            shapes: self.shapes().count() as u32 + ground,
+            planes: self.shapes().filter(|(.., shape)| shapes::is_plane(shape)).count() as u32 + ground,
+            ties: loops + (self.rods.len() + self.gears.len()) as u32,
+            contacts: self.own_contacts(),
+            outputs: self.outputs.len() as u32,
+            ..Counts::default()
+        }
+    }
+
+    /// All but the heap's and the scratch pools', which take no room among the records.
+    pub(super) fn counts(&self, loops: u32) -> Counts {
+        let mut counts = self.own_counts(loops);
+        self.count_instances(&mut counts);
+        counts.contacts = self.contact_pool(counts.contacts);
+        Counts { state_words: Layout::new(&counts).outputs.min(IMAGE_WORDS_MAX) as u32, ..counts }
+    }
+
+    fn clock(&self) -> Result<Clock, CompileError> {
+        Place::Rig.checked(|clamp| {
+            let rate = clamp.fx("rate_hz", self.rate_hz, [Fx::ONE, Fx::lit("10000")]);
+            let substeps = Real::from_parts(self.substeps.into(), 0);
+            let range = [(Fx::lit("4") / rate).ceil(), (Fx::lit("100000") / rate).floor().min(Fx::lit("64"))];
+            clamp.real("substeps", substeps, range.map(Real::from));
+            clamp.vector("gravity", self.gravity, Fx::lit("1000"));
+            Ok(Clock::new(rate.into(), self.substeps))
+        })
+    }
+
+    /// Writes the sections from the settings to the first state. `work` holds the trees' choice of joints.
+    pub(super) fn write_physics(
+        &self,
+        mut counts: Counts,
+        loops: u32,
+        rest: &mut &mut [u32],
+        work: &mut [u32],
+    ) -> Result<(), CompileError> {
+        let (clock, own, settings) = (self.clock()?, self.own_counts(loops), &mut cut(rest, 1)[0]);
+        let (bodies, joints, order) = (cut(rest, counts.bodies), cut(rest, counts.joints), cut(rest, counts.links));
+        let (shapes, ties, cues) = (cut(rest, counts.shapes), cut(rest, counts.ties), cut(rest, counts.cues));
+        let mut lists =
+            Lists { bodies, joints, order, shapes, ties, state: State::new(&counts, cut(rest, counts.state_words)) };
+        self.write_own(&own, &mut lists, &clock, work)?;
+        self.write_instances(own, &mut lists, &clock)?;
+
+        let Lists { bodies, joints, order, shapes, ties, .. } = lists;
+        for joint in joints.iter_mut() {
+            (joint.first_row, counts.rows) = (counts.rows, counts.rows + joint.rows_max());
+        }
+        for body in bodies.iter_mut().filter(|body| body.is_dynamic()) {
+            body.first_axis = counts.axes;
+            counts.axes += joints.get(body.joint as usize).map_or(6, JointRecord::axes_max);
+        }
+        for tie in ties.iter_mut().filter(|tie| tie.kind == TieKind::LOOP) {
+            tie.first_axis = counts.axes;
+            counts.axes += joints[tie.joints[0] as usize].axes_max();
+        }
+        if counts.is_coupled() {
+            ties::size_pools(&mut counts, bodies, joints, order, shapes, ties, work)?;
+        }
+        cues::write_cues(self, &bodies[..self.bodies.len()], &joints[..self.joints.len()], &clock, cues)?;
+
+        let flag = |on: bool, flag: u32| if on { flag } else { 0 };
+        let flags = flag(self.spring_law == SpringLaw::Physx, Settings::PHYSX_SPRINGS)
+            | flag(joints.iter().any(|joint| joint.flags & JointRecord::PROJECTS != 0), Settings::HAS_PROJECTION);
+        let rate = Long::new(Wide::from(self.rate_hz));
+        *settings = Settings { revision: REVISION, flags, rate, substeps: self.substeps, counts };
+        Ok(())
+    }
+
+    fn write_own(&self, own: &Counts, lists: &mut Lists, clock: &Clock, work: &mut [u32]) -> Result<(), CompileError> {
+        let (bodies, joints) = (&mut lists.bodies[..self.bodies.len()], &mut lists.joints[..self.joints.len()]);
+        let (shapes, ties, state) =
+            (&mut lists.shapes[..own.shapes as usize], &mut lists.ties[..own.ties as usize], &mut lists.state);
+        for (body, index, shape) in self.shapes() {
+            shapes::check_shape(Place::Shape(BodyId(body as u32), index), shape, &self.bodies[body])?;
+        }
+        for (index, def) in self.bodies.iter().enumerate() {
+            (bodies[index], state.bodies[index]) =
+                body::compile_body(Place::Body(BodyId(index as u32)), def, self.gravity, clock)?;
+            bodies[index].flags |= if self.self_collision { BodyRecord::SELF_COLLIDES } else { 0 };
+        }
+        let (mut swings, mut slides) = (0.., 0..);
+        for (index, def) in self.joints.iter().enumerate() {
+            let place = Place::Joint(JointId(index as u32));
+            let mut record = joint::compile_joint(place, def, self.bodies, bodies)?;
+            record.swing = record.swings().then(|| swings.next()).flatten().unwrap_or(NONE);
+            record.slide = record.slides().then(|| slides.next()).flatten().unwrap_or(NONE);
+            joint::start_joint(place, def, &record, state.bodies, state.joints.parts(index, &record))?;
+            joints[index] = record;
+        }
+        trees::grow(self.joints, bodies, joints, lists.order, clock, work);
+        self.write_shapes(bodies, shapes)?;
+        self.write_ties(bodies, joints, state.bodies, ties)?;
+        ties::label(bodies, joints, ties, work);
+        ties::back(bodies, joints, shapes, work);
+        Ok(())
+    }
+}
