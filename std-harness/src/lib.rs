@@ -11,17 +11,24 @@
 
 mod asset;
 pub mod axis;
+mod bake;
 pub mod csv;
 mod error;
 mod export;
+mod humanoid;
 mod import;
 mod load;
 mod model;
 pub mod number;
 pub mod pose;
+mod ragdoll;
 pub mod recording;
 pub mod sweep;
+pub mod tracking;
 
+pub use bake::{BakeOptions, Baked, BakedClip};
 pub use error::Error;
+pub use humanoid::Humanoid;
 pub use load::{Ground, LoadOptions, Loaded, ModelOptions, Pin, load};
 pub use model::{Compression, is_model_file};
+pub use ragdoll::{Ragdoll, RagdollOptions};

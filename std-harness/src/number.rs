@@ -20,6 +20,11 @@ pub fn real_to_f64(value: Real) -> f64 {
     libm::scalbn(f64::from(mantissa), exponent)
 }
 
+/// A length in m, written as in a rig file: `0.002` or `2 mm`. The error ends with the fix.
+pub fn length(text: &str) -> Result<f64, String> {
+    crate::asset::parse_length(text)
+}
+
 pub(crate) fn vector(value: sinew_core::Vec3) -> glam::DVec3 {
     value.to_array().map(Fx::to_num::<f64>).into()
 }

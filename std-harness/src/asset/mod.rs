@@ -149,12 +149,16 @@ impl Asset {
     }
 }
 
+pub(crate) fn parse_length(text: &str) -> Result<f64, String> {
+    units::Kind::Length.parse(text)
+}
+
 /// How messages refer to an entry of the list under the key `list`.
 fn label(list: &str, index: usize, name: Option<&str>) -> String {
     match (list, name) {
         ("bodies", Some(name)) => format!("body {name:?}"),
         ("joints", Some(name)) => format!("joint {name:?}"),
-        ("bones" | "sliders" | "controls" | "clips" | "nodes" | "states", Some(name)) => {
+        ("bones" | "tubes" | "sliders" | "controls" | "clips" | "nodes" | "states", Some(name)) => {
             format!("{} {name:?}", list.trim_end_matches('s'))
         }
         _ => format!("{list}.{index}"),

@@ -14,6 +14,12 @@ pub(crate) fn tidy<const N: usize>(values: [f64; N]) -> [f64; N] {
     values.map(|value| libm::round(value * 1e10) / 1e10 + 0.0)
 }
 
+/// Rounds to so many decimal places.
+pub(crate) fn rounded(value: f64, places: i32) -> f64 {
+    let scale = libm::exp10(places.into());
+    libm::round(value * scale) / scale + 0.0
+}
+
 /// Rounds to `count` significant digits.
 pub(crate) fn digits(value: f64, count: usize) -> f64 {
     format!("{value:.*e}", count - 1).parse().unwrap_or(value)

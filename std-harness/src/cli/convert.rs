@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sinew_harness::Error;
+use sinew_harness::{Error, Loaded};
 
 use super::console::{say, warn};
 use super::output::{self, Output};
@@ -27,10 +27,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     let format = format_of(&args.out)?;
     let (loaded, _) = args.rig.load_for(None, &[&args.out])?;
     let bytes = match format {
-        Format::Toml => match args.out.parent().filter(|_| args.out.extension().is_some()) {
-            Some(folder) => loaded.to_toml_in(folder)?.into_bytes(),
-            None => loaded.to_toml()?.into_bytes(),
-        },
+        Format::Toml => toml_for(&loaded, &args.out)?.into_bytes(),
         Format::Glb => {
             let (bytes, warnings) = loaded.to_glb()?;
             warnings.iter().for_each(warn);
@@ -49,6 +46,14 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     }
     staged.commit()?;
     Ok(Status::Success)
+}
+
+/// With paths that lead from the folder of `out`, if it is a file.
+pub(super) fn toml_for(loaded: &Loaded, out: &Path) -> Result<String, Error> {
+    match out.parent().filter(|_| out.extension().is_some()) {
+        Some(folder) => loaded.to_toml_in(folder),
+        None => loaded.to_toml(),
+    }
 }
 
 /// By extension. Standard output, a device and a pipe have none, and get text.

@@ -21,29 +21,33 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     fs::create_dir_all(&args.out).map_err(|error| {
         Error::new(args.out.display().to_string(), format!("cannot be made a folder: {error}; choose another --out"))
     })?;
-    let [trace, table, editable, moon] =
-        ["humanoid.trace", "humanoid.csv", "humanoid.toml", "moon.trace"].map(|name| args.out.join(name));
+    let [trace, table, editable, moon, baked] =
+        ["humanoid.trace", "humanoid.csv", "humanoid.toml", "moon.trace", "humanoid.glb"]
+            .map(|name| args.out.join(name));
 
-    say("Taking a bundled humanoid's joints through their ranges:")?;
+    say("A bundled humanoid waves, takes a shove and walks, on muscles that follow its control rig:")?;
     let rig = RigArgs { file: RIG.to_owned(), ..RigArgs::default() };
     let ran = run::main(&run::Args {
         rig,
         seconds: None,
         clip: None,
-        sweep: true,
+        sweep: false,
         csv: Some(table.clone()),
         record: Some(trace.clone()),
     })?;
     say("\nReplaying the recording, and comparing every tick:")?;
     let verified = verify::verify(&trace)?;
 
-    let [trace, table, editable, moon] = [trace, table, editable, moon].map(|path| for_shell(&path.to_string_lossy()));
+    let [trace, table, editable, moon, baked] =
+        [trace, table, editable, moon, baked].map(|path| for_shell(&path.to_string_lossy()));
     say(format_args!(
         "
 The motion is in {table}. Try next (in a checkout, `cargo run --release --` stands for `sinew`):
   # Change one value, and find the first thing that it changes
-  sinew run {RIG} --sweep --set 'gravity=[0,-1.62,0]' --record {moon}
+  sinew run {RIG} --set 'gravity=[0,-1.62,0]' --record {moon}
   sinew diff {trace} {moon}
+  # Bake the motion, to watch in any glTF viewer
+  sinew bake {RIG} -o {baked}
   # Get the rig as a file to edit
   sinew convert {RIG} -o {editable}
   # Move a robot of your own

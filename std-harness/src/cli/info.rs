@@ -116,7 +116,7 @@ impl<'a> Summary<'a> {
             let axes: Value = joint.axes.iter().map(axis).collect();
             json!({ "name": joint.name, "body_a": joint.bodies[0], "body_b": joint.bodies[1], "axes": axes })
         };
-        let humanoid = self.loaded.into_iter().flat_map(Loaded::humanoid);
+        let humanoid = self.loaded.and_then(Loaded::humanoid).unwrap_or_default();
         let mut summary = json!({
             "name": rig.name(),
             "revision": rig.revision(),
@@ -127,7 +127,9 @@ impl<'a> Summary<'a> {
             "recorded_ticks": self.recording.map(|recording| recording.tick_count()),
             "bodies": self.bodies.len(),
             "joints": self.joints.len(),
-            "humanoid": humanoid.collect::<Value>(),
+            "humanoid": humanoid.bones.iter().cloned().collect::<Value>(),
+            "humanoid_missing": humanoid.missing,
+            "humanoid_pose": humanoid.pose(),
             "rig_bytes": image,
             "state_bytes": state,
             "scratch_bytes": scratch,
@@ -174,6 +176,7 @@ impl<'a> Summary<'a> {
         }));
         lines.extend(rig.model().into_iter().flat_map(model::text));
         lines.extend(rig.model().into_iter().flat_map(rigging::text));
+        lines.extend(self.loaded.and_then(Loaded::humanoid).iter().flat_map(rigging::humanoid_text));
         lines.extend(self.loaded.iter().flat_map(|loaded| &loaded.compression).map(model::compression_line));
         lines.join("\n")
     }

@@ -1,5 +1,6 @@
 //! The command line: its grammar and its exit status. Each command has a module.
 
+mod bake;
 mod console;
 mod convert;
 mod demo;
@@ -9,6 +10,7 @@ mod model;
 mod output;
 mod pose;
 mod progress;
+mod ragdoll;
 mod rigging;
 mod run;
 mod verify;
@@ -45,6 +47,10 @@ enum Command {
     Convert(convert::Args),
     /// Deform a model into one pose, and write its meshes and joints
     Pose(pose::Args),
+    /// Fit an active ragdoll to a skinned model, and write it as a rig file
+    Ragdoll(ragdoll::Args),
+    /// Turn controls, IK, expressions and physics into plain bone keys, as GLB
+    Bake(bake::Args),
 }
 
 /// How a command ended. Each is also an exit status, and a later one outranks an earlier one.
@@ -127,6 +133,8 @@ pub fn main() -> ExitCode {
         Command::Info(args) => info::main(&args),
         Command::Convert(args) => convert::main(&args),
         Command::Pose(args) => pose::main(&args),
+        Command::Ragdoll(args) => ragdoll::main(args),
+        Command::Bake(args) => bake::main(&args),
     };
     ExitCode::from(outcome.unwrap_or_else(refuse) as u8)
 }

@@ -10,7 +10,7 @@ use super::console::count;
 pub struct ModelArgs {
     /// The length of one unit of the model's file, as in cm or 0.056 [default: the file's own]
     #[arg(long, value_name = "LENGTH", allow_negative_numbers = true)]
-    unit: Option<String>,
+    pub(super) unit: Option<String>,
     /// The axis of the model's file that points up: x, y, z, -x, -y or -z [default: the file's own]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
     up: Option<String>,

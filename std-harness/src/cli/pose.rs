@@ -43,12 +43,20 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     let time = args.time.map(|time| number::fx(time).ok_or_else(|| out_of_range(time))).transpose()?;
     let (loaded, clip) = args.rig.load_for(args.clip.as_deref(), &paths)?;
     let loaded = if args.source_space { loaded.with_sources()? } else { loaded };
+    let loaded = match clip.filter(|_| loaded.needs_simulating()) {
+        Some(clip) => loaded.starting_with(clip)?,
+        None => loaded,
+    };
     let (model, mut still) = (loaded.model()?, Still::new(&loaded)?);
     let mut status = Status::Success;
     let moment = match (clip.and_then(|id| Some((id, model.clip(id)?))), args.time) {
         (Some((id, clip)), _) => {
             let time = time.unwrap_or(clip.start());
-            still.sample(id, time);
+            if loaded.needs_simulating() {
+                still.follow(&loaded.play_until(id, time.saturating_sub(clip.start())));
+            } else {
+                still.sample(id, time);
+            }
             format!("clip {:?} at {time:.3} s", clip.name())
         }
         (None, Some(_)) if is_model_file(file) && args.rig.set.is_empty() => {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use sinew_core::{ControlId, Fx, Model};
+use sinew_harness::Humanoid;
 
 fn control_name<'a>(model: Model<'a>, id: ControlId) -> Option<&'a str> {
     model.control(id).map(|control| model.bone_name(control.bone))
@@ -30,6 +31,23 @@ pub fn text(model: Model<'_>) -> Vec<String> {
         lines.extend(names.chunks(6).map(|names| format!("  {}", names.join(", "))));
     }
     lines
+}
+
+/// A skeleton with nothing human about it has no line.
+pub fn humanoid_text(humanoid: &Humanoid) -> Vec<String> {
+    let state = match (humanoid.pose().zip(humanoid.arm_drop), humanoid.bones.len()) {
+        (_, 0) => return Vec::new(),
+        (Some((pose, drop)), count) => {
+            format!("{count} parts, {pose} (arms {:.0} deg below level)", drop.to_degrees().round() + 0.0)
+        }
+        (None, count) if humanoid.missing.is_empty() => format!("{count} parts, but a limb has no length"),
+        (None, count) => format!("{count} parts; missing {}", humanoid.missing.join(", ")),
+    };
+    let parts: Vec<String> = humanoid.bones.iter().map(|(part, bone)| format!("{part} = {bone:?}")).collect();
+    [format!("humanoid  {state}")]
+        .into_iter()
+        .chain(parts.chunks(3).map(|parts| format!("  {}", parts.join(", "))))
+        .collect()
 }
 
 pub fn json(model: Option<Model<'_>>) -> Vec<(&'static str, Value)> {

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use sinew_core::trace::Recorder;
-use sinew_core::{ClipId, Command, Event, Flags, PlayDef, Rig, Simulation};
+use sinew_core::{Command, Event, Flags, PlayDef, Rig, Simulation};
 use sinew_harness::recording::moment;
 use sinew_harness::sweep::{Reach, Sweep};
+use sinew_harness::tracking::Tracking;
 use sinew_harness::{Error, csv};
 
 use super::console::{self, count};
@@ -44,8 +45,13 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     let paths: Vec<&Path> = [&args.csv, &args.record].into_iter().filter_map(Option::as_deref).collect();
     args.record.as_deref().map(output::check_not_terminal).transpose()?;
     let (loaded, clip) = args.rig.load_for(args.clip.as_deref(), &paths)?;
+    let loaded = match clip {
+        Some(clip) => loaded.starting_with(clip)?,
+        None => loaded,
+    };
+    let loaded = if args.sweep { loaded.without_muscles()? } else { loaded };
     let rig = loaded.image.rig();
-    let pass = clip.map(|clip| pass(rig, clip));
+    let pass = clip.map(|clip| loaded.pass(clip));
     let ticks = length(args, rig, pass)?;
     let mut play = clip.map(PlayDef::new).map(|play| if Some(ticks) > pass { play.looped() } else { play });
 
@@ -58,7 +64,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
         ));
     }
     let mut outputs = Outputs::create(args, &simulation)?;
-    let mut log = Log::default();
+    let mut log = Log { tracking: Tracking::new(&simulation), ..Log::default() };
     let mut progress = Progress::new("simulating", ticks);
     while simulation.tick() < ticks && !outputs.all_closed() {
         let mut commands = sweep.as_ref().map_or_else(Vec::new, |sweep| sweep.commands(simulation.tick()));
@@ -83,14 +89,6 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     }
     staged.into_iter().try_for_each(Staged::commit)?;
     Ok(if simulation.flags().is_empty() { Status::Success } else { Status::Finding })
-}
-
-/// The ticks that it takes to reach the end of a clip, and at least one.
-fn pass(rig: Rig<'_>, clip: ClipId) -> u32 {
-    /// Files round their times, so a clip may be this share of a tick longer than was meant.
-    const SLACK: f64 = 0.01;
-    let seconds = rig.model().and_then(|model| model.clip(clip)).map_or(0.0, |clip| clip.duration().to_num());
-    ((seconds * rig.rate_hz().to_num::<f64>() - SLACK).ceil() as u32).max(1)
 }
 
 fn length(args: &Args, rig: Rig<'_>, pass: Option<u32>) -> Result<u32, Error> {
@@ -151,6 +149,7 @@ impl Outputs {
 struct Log {
     lines: Vec<String>,
     flags: Option<Flags>,
+    tracking: Option<Tracking>,
 }
 
 impl Log {
@@ -162,6 +161,7 @@ impl Log {
                 self.lines.push(format!("joint {:?} broke at {}", rig.joint_name(joint), now()));
             }
         }
+        self.tracking.iter_mut().for_each(|tracking| tracking.observe(simulation));
         let flags = simulation.flags();
         if !flags.is_empty() && self.flags.replace(flags) != Some(flags) {
             self.lines.push(format!("flagged from {}: {flags}", now()));
@@ -190,10 +190,22 @@ fn report(file: &str, simulation: &Simulation<'_>, sweep: Option<&Sweep>, log: L
             ));
         }
     }
+    lines.extend(log.tracking.and_then(|tracking| tracking_line(rig, &tracking)));
     lines.extend(log.lines);
     let (length, seconds) = (count(ticks, "tick", "ticks"), csv::seconds(rig, ticks));
     lines.push(format!("{length} ({seconds:.3} s), final state hash {:016x}", simulation.hash()));
     lines.join("\n")
+}
+
+fn tracking_line(rig: Rig<'_>, tracking: &Tracking) -> Option<String> {
+    let (worst, joint, tick) = tracking.worst?;
+    let [whole, recent, worst] = [tracking.rms(), tracking.recent_rms(), worst].map(f64::to_degrees);
+    Some(format!(
+        "tracking error of {}: {whole:.2} deg RMS, and {recent:.2} in the last second; at most {worst:.1}, by {:?} at {}",
+        count(tracking.muscle_count(), "muscle", "muscles"),
+        rig.joint_name(joint),
+        moment(rig, tick)
+    ))
 }
 
 fn reach_line(rig: Rig<'_>, reach: &Reach, width: usize) -> String {

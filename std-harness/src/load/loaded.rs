@@ -6,7 +6,9 @@ use std::sync::Arc;
 use sinew_core::{ClipId, RigImage};
 
 use crate::asset::Asset;
+use crate::asset::rigging::Rigging;
 use crate::error::suggest;
+use crate::humanoid::{Humanoid, Map};
 use crate::import::notes::Notes;
 use crate::model::{Compression, Model};
 use crate::{Error, export};
@@ -25,10 +27,13 @@ pub struct Loaded {
     pub(super) imported: Option<Arc<Imported>>,
 }
 
-pub(super) struct Imported {
+pub(crate) struct Imported {
     /// Its paths lead from the working folder.
     pub asset: Asset,
     pub model: Model,
+    pub map: Map,
+    /// With the ready control rig, if the asset asks for that.
+    pub rigging: Rigging,
 }
 
 impl Loaded {
@@ -112,12 +117,9 @@ impl Loaded {
         self.imported_model()?.first_clips.last().map(|&index| ClipId::new(index as u32))
     }
 
-    /// For a VRM, its own name for each humanoid bone, such as `leftUpperArm`, with the name of that node.
-    pub fn humanoid(&self) -> impl Iterator<Item = (&str, &str)> {
-        let model = self.imported_model().into_iter();
-        model.flat_map(|model| {
-            model.humanoid.iter().map(|(role, bone)| (role.as_str(), model.bones[*bone].name.as_str()))
-        })
+    /// What its skeleton has of a human body. `None` if it has no model, or was read from a compiled rig.
+    pub fn humanoid(&self) -> Option<Humanoid> {
+        self.imported.as_deref().map(|imported| Humanoid::new(&imported.model, &imported.map))
     }
 
     /// The files that the model was read from.
@@ -129,7 +131,7 @@ impl Loaded {
         self.imported.as_deref().map(|imported| &imported.model)
     }
 
-    fn has_no_model(&self) -> Error {
+    pub(super) fn has_no_model(&self) -> Error {
         let fix = "give a glTF, FBX or BVH file, or name one in the rig as model = \"FILE\"";
         Error::new(&self.file, format!("this rig has no skeleton, meshes or clips; {fix}"))
     }

@@ -2,6 +2,7 @@
 
 mod loaded;
 mod model;
+mod variants;
 
 use std::path::Path;
 
@@ -12,6 +13,7 @@ use crate::asset::{self, Asset, Material, Origin, Syntax};
 use crate::import::{text, unity, urdf};
 use crate::model::is_model_file;
 
+pub(crate) use loaded::Imported;
 pub use loaded::Loaded;
 pub use model::ModelOptions;
 

@@ -61,9 +61,10 @@ pub(super) fn compile(file: &str, asset: Asset, source: &ModelSource, origin: &O
     let mut model = source.read(&mut warnings)?;
     let explain = |refusal| origin.explain(&asset, &refusal);
     asset.add_bones(&mut model).map_err(explain)?;
-    source.read_others(&mut model, &mut warnings)?;
+    let map = asset.map(&model).map_err(explain)?;
+    source.read_others(&mut model, &map, &mut warnings)?;
     asset.reshape(&mut model).map_err(explain)?;
-    let built = asset.build(&mut model).map_err(explain)?;
+    let built = asset.build(&mut model, &map).map_err(explain)?;
     let refuse = |problem| Error::new(if source.file.path.is_empty() { file } else { &source.file.path }, problem);
     let mut folded = model.clone();
     folded.fold_scales();
@@ -87,7 +88,7 @@ pub(super) fn compile(file: &str, asset: Asset, source: &ModelSource, origin: &O
     Ok(Loaded {
         warnings,
         compression,
-        imported: Some(Arc::new(Imported { asset, model })),
+        imported: Some(Arc::new(Imported { asset, model, map, rigging: built.rigging })),
         ..Loaded::new(file, image)
     })
 }

@@ -137,7 +137,7 @@ fn ratio(above: f64, below: f64) -> f64 {
 }
 
 /// For each of `theirs`, the index of the same name in `ours`: exactly, or else without case or namespace.
-pub(super) fn pair<'a>(
+pub(crate) fn pair<'a>(
     theirs: impl Iterator<Item = &'a str>,
     ours: impl Iterator<Item = &'a str>,
 ) -> Vec<Option<usize>> {

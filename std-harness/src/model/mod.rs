@@ -9,10 +9,13 @@ mod bind;
 mod check;
 mod clip;
 mod compress;
+mod donor;
 mod fold;
 mod lower;
 mod mesh;
+mod mirror;
 mod outfit;
+mod posing;
 mod retime;
 mod settings;
 mod source;
@@ -20,9 +23,12 @@ mod space;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
+pub(crate) use bind::pair;
 pub(crate) use clip::{Channel, Clip, Interpolation, Track};
 pub use compress::Compression;
 pub(crate) use mesh::{Attribute, Binding, BlendShape, Influence, Mesh, Offset, ShapeTarget, Skin, Surface};
+pub(crate) use mirror::Mirror;
+pub(crate) use posing::nearest_axis;
 pub(crate) use settings::{ClipSettings, Level, Mask, MeshSettings, MorphSettings, RootMotion, SkinningMethod, picks};
 pub use source::is_model_file;
 pub(crate) use source::{BvhPositions, ModelFile, ModelSource};
@@ -110,12 +116,7 @@ impl Model {
 
     /// Each bone's stored pose in model space.
     pub fn rest_matrices(&self) -> Vec<DAffine3> {
-        let mut matrices = vec![DAffine3::IDENTITY; self.bones.len()];
-        for index in self.parents_first() {
-            let Bone { parent, rest, .. } = &self.bones[index];
-            matrices[index] = parent.map_or(DAffine3::IDENTITY, |parent| matrices[parent]) * rest.matrix();
-        }
-        matrices
+        self.matrices(&Vec::from_iter(self.bones.iter().map(|bone| bone.rest)))
     }
 
     pub fn find_bone(&self, name: &str) -> Option<usize> {

@@ -4,7 +4,9 @@ use std::path::{Component, Path, PathBuf};
 
 use super::{ClipSettings, Level, Mask, MeshSettings, Model, MorphSettings, SkinningMethod, Up, picks};
 use crate::Error;
+use crate::asset::rigging::ByName;
 use crate::asset::{Placement, Play};
+use crate::humanoid::Map;
 use crate::import::notes::Notes;
 use crate::import::{bvh, fbx, gltf};
 
@@ -48,6 +50,10 @@ pub(crate) struct ModelFile {
     pub unit: Option<f64>,
     pub up: Option<Up>,
     pub bvh_positions: Option<BvhPositions>,
+    /// For a file of clips, the bone of each part of its humanoid.
+    pub humanoid: ByName<String>,
+    /// For a file of clips. `None` retargets them if its skeleton is another humanoid.
+    pub retargets: Option<bool>,
 }
 
 /// What the position channels of a BVH file do to a joint's OFFSET.
@@ -89,7 +95,7 @@ impl ModelSource {
     }
 
     /// Adds the outfits and the clips of the other files.
-    pub fn read_others(&self, model: &mut Model, warnings: &mut Vec<String>) -> Result<(), Error> {
+    pub fn read_others(&self, model: &mut Model, map: &Map, warnings: &mut Vec<String>) -> Result<(), Error> {
         for file in &self.outfits {
             let mut notes = Notes::default();
             model.wear(&file.read(warnings)?, &mut notes).map_err(|problem| Error::new(&file.path, problem))?;
@@ -100,7 +106,10 @@ impl ModelSource {
             let (donor, mut notes) = (file.read(warnings)?, Notes::default());
             let is_unit_unknown = file.unit.is_none() && format(&file.path) == Some(Format::Bvh);
             let first = model.clips.len();
-            model.bind_clips(&donor, is_unit_unknown, &mut notes).map_err(|problem| Error::new(&file.path, problem))?;
+            let refuse = |problem| Error::new(&file.path, problem);
+            if !model.retarget_clips(map, &donor, file, &mut notes).map_err(refuse)? {
+                model.bind_clips(&donor, is_unit_unknown, &mut notes).map_err(refuse)?;
+            }
             model.first_clips.push(first);
             // Exporters call a file's only clip something like "Take 001", so the file's name says more.
             if let [only] = &mut model.clips[first..] {

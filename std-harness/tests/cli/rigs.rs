@@ -58,7 +58,7 @@ fn floating_frees_the_root_of_a_urdf() {
 fn ground_and_pin_take_a_value_only_after_an_equals_sign() {
     let folder = Folder::new();
     let bare = folder.sinew(0, "convert --ground demo:humanoid --pin --set bodies.pelvis.kinematic=false -o -");
-    assert_has(&bare.out, &["ground_height = ", "name = \"pelvis\"\nkinematic = true"]);
+    assert_has(&bare.out, &["ground_height = ", "bone = \"pelvis\"\nkinematic = true"]);
     let given = folder.sinew(0, "convert demo:humanoid --ground=-50cm --pin=head -o -");
-    assert_has(&given.out, &["ground_height = -0.5\n", "name = \"head\"\nkinematic = true"]);
+    assert_has(&given.out, &["ground_height = -0.5\n", "bone = \"head\"\nkinematic = true"]);
 }

@@ -15,7 +15,7 @@ fn the_demo_verifies_itself_and_its_suggestions_work() {
     assert!(!demo.err.contains("warning"), "{}", demo.err);
     let suggestions = demo.out.lines().filter_map(|line| line.strip_prefix("  sinew "));
     let runnable: Vec<&str> = suggestions.filter(|line| !line.contains("robot.urdf")).collect();
-    assert_eq!(runnable.len(), 3);
+    assert_eq!(runnable.len(), 4);
     for line in runnable {
         folder.sinew(i32::from(line.starts_with("diff")), &line.replace('\'', ""));
     }

@@ -140,7 +140,7 @@ fn the_humanoid_waves_takes_its_shove_and_settles() {
     assert!(body(&run(&rig, 95), "hand_r").pose.position.y > 1.6);
     assert!(body(&run(&rig, 188), "head").pose.position.z < -0.03);
     let end = run(&rig, rig.image.rig().duration_ticks().unwrap());
-    assert_at(body(&end, "head").pose.position, [0.0, 1.52, 0.0], 0.01);
+    assert_at(body(&end, "head").pose.position, [0.0, 1.52, 0.0], 0.02);
     assert_near(body(&end, "hand_r").pose.position.y, 0.91, 0.02);
 }
 

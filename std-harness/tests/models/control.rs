@@ -113,6 +113,20 @@ fn an_outfit_follows_the_body() {
 }
 
 #[test]
+fn a_tube_is_closed_and_follows_its_bones() {
+    let folder = Folder::with_examples();
+    let [obj, _] = folder.sinew(0, "pose worm.toml --obj -");
+    let (points, corner) =
+        (meshes(&obj).concat(), |word: &str| word.split('/').next().unwrap().parse::<usize>().unwrap() - 1);
+    let faces =
+        obj.lines().filter_map(|line| line.strip_prefix("f ")).map(|face| Vec::from_iter(face.split(' ').map(corner)));
+    let volume: f64 = faces.map(|face| points[face[0]].dot(points[face[1]].cross(points[face[2]])) / 6.0).sum();
+    // A regular dodecagon has three times the square of its radius.
+    assert_near(volume, 2.0 * 3.0 * 0.1 * 0.1, 1e-5);
+    assert_at(*folder.vertices("worm.toml --time 1").last().unwrap(), [-1.0, 1.0, 0.0]);
+}
+
+#[test]
 fn a_stretch_keeps_its_volume_and_a_tail_trails() {
     let run = Folder::with_examples().run("soft.toml");
     assert_at(run.position("girth", 40), [0.1 / 2_f64.sqrt(), 0.0, 0.0]);

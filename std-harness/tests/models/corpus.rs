@@ -12,7 +12,7 @@ use sinew_harness::{LoadOptions, Loaded, ModelOptions, load, number};
 
 use crate::{joints, meshes};
 
-fn corpus(path: &str) -> PathBuf {
+pub fn corpus(path: &str) -> PathBuf {
     Path::new(&std::env::var("SINEW_CORPUS").expect("set SINEW_CORPUS to the folder that holds gltf/")).join(path)
 }
 
@@ -20,7 +20,7 @@ fn open(path: &Path, model: ModelOptions) -> Loaded {
     load(path.to_str().unwrap(), &LoadOptions { model, ..LoadOptions::default() }).unwrap_or_else(|e| panic!("{e}"))
 }
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] });
     BTreeSet::from_iter(files).into_iter().collect()

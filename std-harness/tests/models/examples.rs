@@ -4,7 +4,11 @@ use glam::{DQuat, DVec3};
 
 use super::Folder;
 
-const PAGES: [&str; 1] = [include_str!("../../../docs/control-rig.md")];
+const PAGES: [&str; 3] = [
+    include_str!("../../../docs/control-rig.md"),
+    include_str!("../../../docs/humanoids.md"),
+    include_str!("../../../docs/ragdolls.md"),
+];
 
 /// Each TOML block that starts with a comment of its file's name.
 pub fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -73,7 +77,7 @@ pub fn assert_near(got: f64, wanted: f64, tolerance: f64) {
 
 #[test]
 fn every_example_converts_to_toml_that_compiles_to_the_same_bytes() {
-    let folder = Folder::with_examples();
+    let folder = Folder::with_figures();
     assert!(examples().count() >= 10);
     for (name, _) in examples() {
         for line in [format!("{name} -o a.rig"), "a.rig -o b.toml".into(), "b.toml -o b.rig".into()] {

@@ -6,7 +6,10 @@ mod control;
 mod corpus;
 mod examples;
 mod export;
+mod figures;
 mod formats;
+mod humanoids;
+mod ragdolls;
 mod rigs;
 
 use std::fs;

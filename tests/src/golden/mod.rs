@@ -67,7 +67,8 @@ pub fn sources() -> Vec<(String, Vec<u8>)> {
 /// The one trace that passes through a rig file and the sweep, which must also give the same bytes on every host.
 fn humanoid_sweep() -> Vec<u8> {
     const TICKS: u32 = 60;
-    let loaded = sinew_harness::load("demo:humanoid", &LoadOptions::default()).expect("the bundled rig loads");
+    let loaded = sinew_harness::load("demo:humanoid", &LoadOptions::default());
+    let loaded = loaded.and_then(|loaded| loaded.without_muscles()).expect("the bundled rig loads");
     let rig = loaded.image.rig();
     let sweep = Sweep::new(&Simulation::new(rig), 4 * TICKS);
     record(rig, TICKS, |tick| sweep.commands(tick), None)

@@ -167,6 +167,11 @@ impl<'a> Model<'a> {
         Some(Clip { name: self.clip_name(id), record, tracks: self.heap.table(record.tracks) })
     }
 
+    /// The joints that follow the animation, in rising order.
+    pub fn muscles(&self) -> impl Iterator<Item = super::JointId> + use<'a> {
+        self.heap.table::<MuscleRecord>(self.record.graph.muscles).iter().map(|muscle| super::JointId(muscle.joint))
+    }
+
     /// How many clips can play at once.
     pub fn layer_count(&self) -> u32 {
         self.record.layers

@@ -4,6 +4,7 @@ use super::list;
 use super::model_parts::{self, skinning};
 use super::value::{ROTATION_KEYS, Read};
 use crate::asset::document::{Node, Value};
+use crate::asset::rigging::Content;
 use crate::asset::units::Kind;
 use crate::model::{BvhPositions, ModelFile, ModelSource, Up};
 
@@ -32,6 +33,8 @@ const KEYS: &[&str] = &[
 ];
 /// Those of `KEYS` that describe one file.
 const FILE_KEYS: &[&str] = KEYS.split_at(4).0;
+/// Those that a file of clips has too.
+const RETARGET_KEYS: &[&str] = &["humanoid", "retarget"];
 
 /// A table that changes `current`, or only the name of a file.
 pub(super) fn model(node: &Node, current: Option<ModelSource>) -> Read<ModelSource> {
@@ -42,8 +45,8 @@ pub(super) fn model(node: &Node, current: Option<ModelSource>) -> Read<ModelSour
     node.at_most_one(ROTATION_KEYS)?;
     node.each(KEYS, |key, node| {
         match key {
-            "clip_files" => clip_files(&mut model.clip_files, node)?,
-            "outfits" => clip_files(&mut model.outfits, node)?,
+            "clip_files" => files(&mut model.clip_files, RETARGET_KEYS, node)?,
+            "outfits" => files(&mut model.outfits, &[], node)?,
             "clip_error" => model.clip_error = node.optional(clip_error)?,
             "skinning" => model.skinning = node.optional(|node| skinning(node, model.skinning.clone()))?,
             "influences" => model.influences = node.optional(|node| count(node, 8))?,
@@ -64,10 +67,10 @@ pub(super) fn model(node: &Node, current: Option<ModelSource>) -> Read<ModelSour
     Ok(model)
 }
 
-fn clip_files(files: &mut Vec<ModelFile>, node: &Node) -> Read {
+fn files(files: &mut Vec<ModelFile>, more_keys: &[&str], node: &Node) -> Read {
     let update = |file: &mut ModelFile, node: &Node| match node.value {
         Value::Text(_) => file_key(file, "file", node),
-        _ => node.each(FILE_KEYS, |key, node| file_key(file, key, node)),
+        _ => node.each(&[FILE_KEYS, more_keys].concat(), |key, node| file_key(file, key, node)),
     };
     match &node.value {
         Value::List(items) => {
@@ -100,6 +103,8 @@ fn file_key(file: &mut ModelFile, key: &str, node: &Node) -> Read {
             file.path = path.ok_or_else(|| node.expected("write the path of a glTF, FBX or BVH file"))?;
         }
         "unit" => file.unit = node.optional(unit)?,
+        "humanoid" => file.humanoid.read(node, Kind::Ratio)?,
+        "retarget" => file.retargets.read(node, Kind::Ratio)?,
         "up" => file.up = node.optional(|node| node.choice(Up::WORDS))?,
         _ => file.bvh_positions = node.optional(|node| node.choice(BvhPositions::WORDS))?,
     }

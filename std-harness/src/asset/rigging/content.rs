@@ -2,8 +2,8 @@
 
 use sinew_core::{Blend, EulerOrder, Follow};
 
-use super::form::{ByName, Content, lines};
-use super::{Amount, Direction, Easing, Key, Targets};
+use super::form::{ByName, Content, Form, lines};
+use super::{Amount, Direction, Easing, HumanoidSettings, Key, Targets};
 use crate::asset::Play;
 use crate::asset::document::{Node, Value};
 use crate::asset::math::{X, Y, Z, scale};
@@ -126,6 +126,16 @@ impl Direction {
         let axes =
             [("x", X), ("y", Y), ("z", Z), ("-x", scale(X, -1.0)), ("-y", scale(Y, -1.0)), ("-z", scale(Z, -1.0))];
         axes.map(|(word, axis)| (word, Self(axis)))
+    }
+}
+
+impl Content for HumanoidSettings {
+    fn read(&mut self, node: &Node, _: Kind) -> Read {
+        self.read_table(node)
+    }
+
+    fn write(&self, _: Kind) -> String {
+        self.inline()
     }
 }
 

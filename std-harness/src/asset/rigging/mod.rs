@@ -5,19 +5,23 @@ mod content;
 mod form;
 mod node;
 mod parts;
+mod tube;
 
 pub(crate) use action::RigAction;
 pub(crate) use form::ByName;
 pub(super) use form::{Content, Form};
 pub(crate) use node::{Direction, Link, Node, NodeKind, Spring, Stretch, Targets, TwoBoneIk};
-pub(crate) use parts::{Control, Easing, Helper, Key, Slider, State, Transition, Turn, WrittenClip};
+pub(crate) use parts::{Control, Easing, Helper, HumanoidSettings, Key, Slider, State, Transition, Turn, WrittenClip};
+pub(crate) use tube::{Ring, Tube};
 
 use super::units::Kind;
 use form::{Field, optional};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rigging {
+    pub humanoid: HumanoidSettings,
     pub bones: Vec<Helper>,
+    pub tubes: Vec<Tube>,
     pub sliders: Vec<Slider>,
     pub controls: Vec<Control>,
     /// s by which each bone, slider or morph runs behind its clips.
@@ -44,7 +48,9 @@ impl Default for Amount {
 impl Form for Rigging {
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
+            optional("humanoid", &mut self.humanoid),
             optional("bones", &mut self.bones),
+            optional("tubes", &mut self.tubes),
             optional("sliders", &mut self.sliders),
             optional("controls", &mut self.controls),
             optional("lags", &mut self.lags).of(Kind::Time),
@@ -66,6 +72,7 @@ impl Rigging {
     pub(super) fn name_of(&self, list: &str, index: usize) -> Option<&str> {
         match list {
             "bones" => self.bones.get(index)?.name(),
+            "tubes" => self.tubes.get(index)?.name(),
             "sliders" => self.sliders.get(index)?.name(),
             "controls" => self.controls.get(index)?.name(),
             "clips" => self.clips.get(index)?.name(),
@@ -84,12 +91,15 @@ impl Rigging {
             entries(&[WrittenClip { keys: ByName::default(), ..clip.clone() }])
                 + &clip.keys.table("keys.", Kind::Any).lines()
         };
-        let lags = self.lags.table("", Kind::Time);
+        let section = |key: &str, lines: String| if lines.is_empty() { lines } else { format!("\n[{key}]\n{lines}") };
+        let humanoid = HumanoidSettings { bones: ByName::default(), ..self.humanoid };
         [
+            section("humanoid", humanoid.table().lines() + &self.humanoid.bones.table("bones.", Kind::Ratio).lines()),
             entries(&self.bones),
+            entries(&self.tubes),
             entries(&self.sliders),
             entries(&self.controls),
-            if lags.is_empty() { String::new() } else { format!("\n[lags]\n{}", lags.lines()) },
+            section("lags", self.lags.table("", Kind::Time).lines()),
             self.clips.iter().map(clip).collect(),
             entries(&self.nodes),
             entries(&self.states),

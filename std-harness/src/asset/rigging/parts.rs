@@ -29,6 +29,21 @@ impl Turn {
     }
 }
 
+/// The `humanoid` table.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct HumanoidSettings {
+    /// Whether to add the ready control rig.
+    pub has_control_rig: bool,
+    /// The bone of each part whose name does not tell.
+    pub bones: ByName<String>,
+}
+
+impl Form for HumanoidSettings {
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![optional("control_rig", &mut self.has_control_rig), optional("bones", &mut self.bones)]
+    }
+}
+
 /// A bone that the rig file adds to the skeleton.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Helper {
@@ -149,6 +164,7 @@ pub(crate) struct Key {
 pub(crate) struct WrittenClip {
     pub name: String,
     pub from: Option<String>,
+    pub is_mirrored: bool,
     pub easing: Easing,
     /// s: the part to keep.
     pub range: Option<[f64; 2]>,
@@ -165,6 +181,7 @@ impl Form for WrittenClip {
         vec![
             required("name", &mut self.name),
             optional("from", &mut self.from),
+            optional("mirror", &mut self.is_mirrored),
             optional("interpolation", &mut self.easing),
             optional("range", &mut self.range).of(Kind::Time),
             optional("speed", &mut self.speed),

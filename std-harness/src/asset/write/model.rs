@@ -1,6 +1,7 @@
 //! The `model` table.
 
 use super::table::{Table, choice, flag, list, number, text};
+use crate::asset::units::Kind;
 use crate::model::{
     BvhPositions, ClipSettings, Level, Mask, MeshSettings, ModelFile, ModelSource, MorphSettings, RootMotion,
     SkinningMethod, Up,
@@ -106,6 +107,8 @@ fn file(file: &ModelFile) -> Table {
     table
         .unless("file", file.path.as_str(), "", text)
         .some("unit", file.unit, number)
+        .table("humanoid", &file.humanoid.table("", Kind::Ratio))
+        .some("retarget", file.retargets, flag)
         .some("up", file.up, |up| choice(Up::WORDS, up))
         .some("bvh_positions", file.bvh_positions, |positions| choice(BvhPositions::WORDS, positions));
     table

@@ -8,7 +8,7 @@ use super::accessor::Data;
 use super::schema::Header;
 use super::{Read, container};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Materials {
     pub materials: Vec<Value>,
     pub textures: Vec<Value>,

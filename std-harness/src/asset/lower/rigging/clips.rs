@@ -7,7 +7,8 @@ use crate::asset::lower::{Lowered, Refusal};
 use crate::asset::math::Quaternion;
 use crate::asset::rigging::{Control, Easing, Key, Rigging, WrittenClip};
 use crate::error::suggest;
-use crate::model::{Channel, Clip, Interpolation, Model, Track};
+use crate::humanoid::{Map, other_side};
+use crate::model::{Channel, Clip, Interpolation, Mirror, Model, Track};
 
 /// The engine's bound on a time or a value.
 const RANGE: f64 = 1_048_576.0;
@@ -20,7 +21,7 @@ pub(super) struct ParameterKeys {
     pub track: Track,
 }
 
-pub(super) fn add_all(model: &mut Model, rigging: &Rigging) -> Lowered<Vec<Vec<ParameterKeys>>> {
+pub(super) fn add_all(model: &mut Model, map: &Map, rigging: &Rigging) -> Lowered<Vec<Vec<ParameterKeys>>> {
     let mut all_keys = vec![Vec::new(); model.clips.len()];
     let mut names = std::collections::HashSet::new();
     each("clips", &rigging.clips, |written| {
@@ -39,6 +40,9 @@ pub(super) fn add_all(model: &mut Model, rigging: &Rigging) -> Lowered<Vec<Vec<P
             source.map_or((empty, Vec::new()), |k| (model.clips[k].clone(), all_keys[k].clone()));
         clip.name = written.name.clone();
         add_keys(model, rigging, written, &mut clip, &mut keys)?;
+        if written.is_mirrored {
+            mirror(model, map, rigging, &mut clip, &mut keys)?;
+        }
         retime(written, &mut clip, &mut keys)?;
         match own {
             Some(index) => (model.clips[index], all_keys[index]) = (clip, keys),
@@ -139,6 +143,38 @@ fn track(model: &Model, channel: Channel, keys: &[Key], easing: Easing) -> Resul
         track.smooth(easing == Easing::Cyclic);
     }
     Ok(track)
+}
+
+fn mirror(
+    model: &Model,
+    map: &Map,
+    rigging: &Rigging,
+    clip: &mut Clip,
+    parameters: &mut [ParameterKeys],
+) -> Lowered<()> {
+    let mirror = Mirror::new(model, map);
+    clip.tracks.iter_mut().for_each(|track| mirror.apply(track));
+    let is_slider = |name: &String| rigging.sliders.iter().any(|slider| slider.name == *name);
+    for ParameterKeys { name, track } in parameters {
+        let (part, word) = name.rsplit_once('.').unwrap_or_default();
+        let control = model.find_bone(part).zip(Control::COORDINATES.iter().position(|own| *own == word));
+        let Some((bone, coordinate)) = control.filter(|_| !is_slider(name)) else {
+            *name = other_side(name).filter(is_slider).unwrap_or(name.clone());
+            continue;
+        };
+        let other = &model.bones[mirror.partners[bone]].name;
+        let signs = mirror.signs(bone).filter(|_| rigging.controls.iter().any(|control| control.bone == *other));
+        let signs = signs.ok_or_else(|| {
+            let problem = format!(
+                "needs a control on {other:?} whose axes mirror those of {part:?}; add one, or key \"{part}.rotation\""
+            );
+            Refusal::new("mirror", problem)
+        })?;
+        // A reflection reverses every turn but the one about its normal.
+        track.scale(if coordinate < 3 { signs[coordinate] } else { -signs[coordinate - 3] });
+        *name = format!("{other}.{word}");
+    }
+    Ok(())
 }
 
 fn retime(written: &WrittenClip, clip: &mut Clip, parameters: &mut [ParameterKeys]) -> Lowered<()> {

@@ -10,6 +10,8 @@ mod commands;
 mod graph;
 mod nodes;
 mod parameters;
+mod ready;
+mod tubes;
 
 pub(super) use blame::refusal;
 pub(super) use commands::commands;
@@ -19,6 +21,7 @@ pub(super) use parameters::add_parameters;
 use super::{Lowered, Refusal};
 use crate::asset::rigging::Rigging;
 use crate::asset::{Asset, Part};
+use crate::humanoid::{Map, Stance};
 use crate::model::Model;
 
 /// A control rig whose bones and clips are in its model.
@@ -30,19 +33,37 @@ pub(crate) struct Built {
 }
 
 impl Asset {
-    /// Adds the rig's own bones to those of its model's file, before other files are bound to them.
+    /// Adds the rig's own bones and meshes to those of its model's file, before other files are bound to them.
     pub(crate) fn add_bones(&self, model: &mut Model) -> Lowered<()> {
         each("bones", &self.rigging.bones, |helper| bones::add(model, helper))?;
         if model.bones.is_empty() {
             return Err(Refusal::new("", "the rig has no skeleton; add `bones`, or name a file as model = \"FILE\""));
         }
-        Ok(())
+        tubes::add_all(model, &self.rigging.tubes)
     }
 
-    /// Adds the rig's own clips to those of its model's files.
-    pub(crate) fn build(&self, model: &mut Model) -> Lowered<Built> {
-        let rigging = self.rigging.clone();
-        let parameter_keys = clips::add_all(model, &rigging)?;
+    /// Which of the model's bones is which part of a human body.
+    pub(crate) fn map(&self, model: &Model) -> Lowered<Map> {
+        let refuse = |(key, problem)| Refusal::new(&format!("humanoid.bones.{key}"), problem);
+        Map::new(model, &self.rigging.humanoid.bones.0).map_err(refuse)
+    }
+
+    /// Adds the ready control rig, if the rig asks for it, and the rig's own clips.
+    pub(crate) fn build(&self, model: &mut Model, map: &Map) -> Lowered<Built> {
+        let mut rigging = self.rigging.clone();
+        if rigging.humanoid.has_control_rig {
+            let refuse = |problem| Refusal::new("humanoid.control_rig", problem);
+            let lacks = |problem| {
+                refuse(format!("needs a whole humanoid, but the model {problem}; name those in `humanoid.bones`"))
+            };
+            ready::add(model, &Stance::new(model, map).map_err(lacks)?, &mut rigging);
+            for helper in &rigging.bones[self.rigging.bones.len()..] {
+                let clash =
+                    |_| refuse(format!("adds a bone {:?}, which the model has already; rename that", helper.name));
+                bones::add(model, helper).map_err(clash)?;
+            }
+        }
+        let parameter_keys = clips::add_all(model, map, &rigging)?;
         Ok(Built { rigging, parameter_keys })
     }
 }

@@ -1,0 +1,80 @@
+//! `sinew ragdoll`.
+
+use std::path::PathBuf;
+
+use sinew_harness::{Error, Loaded, RagdollOptions, number::real_to_f64};
+
+use super::console::{self, count};
+use super::output::{self, Output};
+use super::{RigArgs, Status};
+
+/// m. A model outside these is taken to be in the wrong unit.
+const SIZES: [f64; 2] = [0.02, 30.0];
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    rig: RigArgs,
+    /// The rig file to write, in TOML ('-' for standard output)
+    #[arg(short, long, value_name = "OUT")]
+    out: PathBuf,
+    /// The clip that it follows, by its name or its index from 0, or a file that holds one [default: none]
+    #[arg(long, value_name = "NAME|INDEX")]
+    clip: Option<String>,
+    /// Its whole mass [default: that of its capsules, filled with water]
+    #[arg(long, value_name = "KG", allow_negative_numbers = true)]
+    mass: Option<f64>,
+}
+
+pub fn main(mut args: Args) -> Result<Status, Error> {
+    let (file, out) = (args.rig.file.clone(), args.out.display().to_string());
+    if args.out.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("toml")) {
+        return Err(Error::new(out, "a ragdoll is written as TOML; end the name in .toml, and then convert that"));
+    }
+    if let Some(mass) = args.mass.filter(|mass| !(1e-3..=1e6).contains(mass)) {
+        return Err(Error::new(file, format!("--mass {mass:?} is out of range; give 0.001 to 1000000 kg")));
+    }
+    let (mut loaded, mut clip) = args.rig.load_for(args.clip.as_deref(), &[&args.out])?;
+    if let Some(unit) = likely_unit(&loaded).filter(|_| args.rig.model.unit.is_none()) {
+        let size = loaded.model_size().unwrap_or_default();
+        console::warn(format_args!(
+            "{file}: it is {size:.3} m across, so its unit is taken as {unit} m; or give --unit"
+        ));
+        args.rig.model.unit = Some(unit.to_string());
+        (loaded, clip) = args.rig.load_for(args.clip.as_deref(), &[&args.out])?;
+    }
+    let mut options = RagdollOptions::default();
+    (options.mass, options.clip) = (args.mass, clip);
+    let ragdoll = loaded.ragdoll(&options)?;
+    let text = super::convert::toml_for(&ragdoll.rig, &args.out)?;
+    let mut output = Output::create(&args.out)?;
+    output.with(|output| output.write_all(text.as_bytes()))?;
+    let staged = output.stage()?;
+
+    let rig = ragdoll.rig.image.rig();
+    let masses =
+        rig.bodies().filter_map(|id| rig.body(id)).filter(|body| !body.kinematic).map(|body| real_to_f64(body.mass));
+    let kind = if ragdoll.is_humanoid { "a human's masses and limits" } else { "masses by volume and plain limits" };
+    let (bodies, mass) = (count(masses.clone().count(), "body", "bodies"), masses.sum::<f64>());
+    let mut lines = vec![format!("{out}: {bodies} of {mass:.3} kg in all, with {kind}")];
+    if !ragdoll.widened.is_empty() {
+        lines.push(format!("limits widened to admit its poses: {}", ragdoll.widened.join(", ")));
+    }
+    if output::is_stdout(&args.out) {
+        console::note(lines.join("\n"));
+    } else {
+        let play = if clip.is_none() && loaded.model()?.clips().len() > 0 { " --clip 0" } else { "" };
+        lines.push(format!("Try next:\n  sinew run {out}{play}\n  sinew run {out} --set sliders.strength.value=0"));
+        console::say(lines.join("\n"))?;
+    }
+    staged.commit()?;
+    Ok(Status::Success)
+}
+
+/// The power of ten that makes a model of an unlikely size from 0.3 to 3 m across.
+fn likely_unit(loaded: &Loaded) -> Option<f64> {
+    let size = loaded.model_size().filter(|size| *size > 0.0 && !(SIZES[0]..=SIZES[1]).contains(size))?;
+    let factor =
+        [1e-4, 1e-3, 1e-2, 1e-1, 1e1, 1e2, 1e3].into_iter().find(|factor| (0.3..=3.0).contains(&(size * factor)))?;
+    Some(factor * loaded.model_unit()?)
+}
