@@ -1,5 +1,6 @@
 //! Warnings about values that are valid but were probably not meant.
 
+use super::rigging::RigAction;
 use super::{Action, Asset, Rotation, Target, label};
 
 impl Asset {
@@ -19,15 +20,34 @@ impl Asset {
                 Action::SetTarget(target) => in_target(target),
                 Action::SetLocalRotation(rotation) => in_rotation(*rotation),
                 Action::Teleport { rotation, .. } | Action::MoveTo { rotation, .. } => rotation.and_then(in_rotation),
+                Action::Rig(RigAction::Set(values)) => {
+                    like_degrees(values.0.iter().filter(|set| is_an_angle(&set.0)).map(|set| set.1))
+                }
                 _ => None,
             }?;
             Some((label("events", index, None), angle))
         });
+        let rigging = &self.rigging;
+        let controls = rigging.controls.iter().enumerate().filter_map(|(index, control)| {
+            let angle = like_degrees(control.ranges[3..].iter().flatten().flatten().copied())?;
+            Some((label("controls", index, Some(&control.bone)), angle))
+        });
+        let bones = rigging.bones.iter().enumerate().filter_map(|(index, bone)| {
+            Some((label("bones", index, Some(&bone.name)), like_degrees(bone.turn.angles?)?))
+        });
+        let clips = rigging.clips.iter().enumerate().filter_map(|(index, clip)| {
+            let keys = clip.keys.0.iter().filter(|track| is_an_angle(&track.0)).flat_map(|track| &track.1);
+            Some((label("clips", index, Some(&clip.name)), like_degrees(keys.flat_map(|key| key.value.clone()))?))
+        });
         let warning = |(part, angle)| {
             format!("{part}: an angle of {angle} is in radians, and is over a turn; for degrees write \"{angle} deg\"")
         };
-        bodies.chain(joints).chain(events).map(warning).collect()
+        bodies.chain(joints).chain(events).chain(controls).chain(bones).chain(clips).map(warning).collect()
     }
+}
+
+fn is_an_angle(name: &str) -> bool {
+    [".rx", ".ry", ".rz", ".rotation"].iter().any(|end| name.ends_with(end))
 }
 
 fn like_degrees(angles: impl IntoIterator<Item = f64>) -> Option<f64> {

@@ -6,7 +6,6 @@ mod strip;
 use glam::{DQuat, DVec3};
 use sinew_core::{ClipId, Command, Flags, MorphId, Parameter, PlayDef, Simulation, Transform};
 
-use crate::asset::rigging::NodeKind;
 use crate::import::notes::Notes;
 use crate::load::Imported;
 use crate::model::{Local, Model};
@@ -138,12 +137,10 @@ impl Loaded {
     }
 }
 
-/// The clips to bake, where `None` is the rig's own run. The poses of driven keys are no clips to play.
+/// The clips to bake, where `None` is the rig's own run.
 fn takes(Imported { asset, model, rigging, .. }: &Imported, options: &BakeOptions) -> Vec<Option<ClipId>> {
-    let is_driven = |name: &str| {
-        rigging.nodes.iter().any(|node| matches!(&node.kind, NodeKind::DrivenKeys { clip, .. } if clip == name))
-    };
-    let clips = (0..).zip(&model.clips).filter(|clip| !is_driven(&clip.1.name)).map(|clip| Some(ClipId::new(clip.0)));
+    let clips =
+        (0..).zip(&model.clips).filter(|clip| !rigging.is_driven(&clip.1.name)).map(|clip| Some(ClipId::new(clip.0)));
     let clips: Vec<_> = clips.collect();
     let acts = !asset.events.is_empty()
         || !rigging.states.is_empty()

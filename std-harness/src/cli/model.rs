@@ -20,12 +20,21 @@ pub struct ModelArgs {
     /// Compress the clips, moving no bone or vertex more than this, as in 1mm
     #[arg(long, value_name = "LENGTH", allow_negative_numbers = true)]
     clip_error: Option<String>,
+    /// Exchange left and right in every clip
+    #[arg(long)]
+    mirror: bool,
 }
 
 impl ModelArgs {
     pub fn options(&self) -> ModelOptions {
-        let Self { unit, up, clips, clip_error } = self;
-        ModelOptions { unit: unit.clone(), up: up.clone(), clip_files: clips.clone(), clip_error: clip_error.clone() }
+        let Self { unit, up, clips, clip_error, mirror } = self;
+        ModelOptions {
+            unit: unit.clone(),
+            up: up.clone(),
+            clip_files: clips.clone(),
+            clip_error: clip_error.clone(),
+            mirror: *mirror,
+        }
     }
 }
 

@@ -67,6 +67,9 @@ impl Loaded {
         let bytes = export::glb(model, &mut notes);
         let bytes =
             bytes.ok_or_else(|| Error::new(&self.file, "is over the 4 GB that a GLB holds; split the model"))?;
+        if self.model().is_ok_and(|model| model.controls().len() + model.nodes().len() > 0) {
+            notes.file("a GLB holds no control rig; to keep the motion that it makes, use `sinew bake`");
+        }
         if !self.compression.is_empty() {
             notes.file("a GLB keeps every key; for compressed clips, write a .rig");
         }

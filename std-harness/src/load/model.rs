@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::loaded::{Imported, Loaded};
 use crate::Error;
+use crate::asset::rigging::WrittenClip;
 use crate::asset::{Asset, Origin, describe_fault};
 use crate::model::{ModelFile, ModelSource};
 
@@ -19,6 +20,8 @@ pub struct ModelOptions {
     pub clip_files: Vec<String>,
     /// How far compression of its clips may move a bone or a vertex: `1 mm`.
     pub clip_error: Option<String>,
+    /// Exchanges left and right in every clip.
+    pub mirror: bool,
 }
 
 impl ModelOptions {
@@ -28,7 +31,8 @@ impl ModelOptions {
             asset.model.get_or_insert_default();
         }
         if asset.model.is_none() && *self != Self::default() {
-            let problem = "this rig has no model for --unit, --up, --clips or --clip-error to act on; leave them out";
+            let problem =
+                "this rig has no model for --unit, --up, --clips, --clip-error or --mirror to act on; leave them out";
             return Err(Error::new(file, problem));
         }
         for (key, value) in [("unit", &self.unit), ("up", &self.up), ("clip_error", &self.clip_error)] {
@@ -36,6 +40,8 @@ impl ModelOptions {
                 origin.set(asset, &format!("model.{key}={value}"), format!("--{} {value}", key.replace('_', "-")))?;
             }
         }
+        let mirrored = WrittenClip { name: "*".to_owned(), is_mirrored: true, ..WrittenClip::default() };
+        asset.rigging.clips.extend(self.mirror.then_some(mirrored));
         if let Some(model) = &mut asset.model {
             *model = model.under(Path::new(file).parent().unwrap_or(Path::new("")));
             model.clip_files.extend(self.clip_files.iter().map(ModelFile::new));

@@ -190,6 +190,8 @@ fn a_fault_is_named_at_its_line_with_its_fix() {
         let line = text[..text.find(old).unwrap()].matches('\n').count() + 1;
         folder.assert_refuses("info bad.toml", &[&[format!("bad.toml:{line}:").as_str()], parts].concat());
     }
+    assert_has(&folder.sinew(0, "info head.toml --set controls.neck.ry=[-80,80]")[1], &["write \"-80 deg\""]);
+    assert_has(&folder.sinew(0, "convert foot.toml -o foot.glb")[1], &["sinew bake"]);
     folder.assert_refuses("info arm.toml --set nodes.arm.pole=none", &["node \"arm\"", "straight at rest"]);
     folder.assert_refuses("info arm.toml --set nodes.arm.softness=2", &["--set nodes.arm.softness=2", "0 to 0.5"]);
 }

@@ -99,6 +99,7 @@ fn a_mirrored_clip_is_the_reflection() {
     let ready = "demo:humanoid --set clips.walk.mirror=true --set bodies.*.blend=0";
     for (plain, mirrored) in [
         ("hero.glb --clip wave", "mirrored.toml --clip wave_left"),
+        ("hero.glb --clip walk", "hero.glb --clip walk --mirror"),
         (&format!("dancing.toml {copy} --clip a"), &format!("dancing.toml {copy} --clip b")),
         ("demo:humanoid --set bodies.*.blend=0 --clip walk", &format!("{ready} --clip walk")),
     ] {

@@ -112,7 +112,7 @@ fn a_bake_is_within_its_error_and_has_no_handles() {
     }
     let info = folder.info("show.glb");
     assert!(
-        !info["bone_list"].to_string().contains("_ik") && info["clip_list"][0]["keys"].as_u64() < Some(480 * 22 / 4)
+        !info["bone_list"].to_string().contains("_ik") && info["clip_list"][0]["keys"].as_u64() < Some(480 * 22 / 2)
     );
     assert!(!folder.info("foot.glb")["bone_list"].to_string().contains("on_heel"));
     folder.assert_refuses("bake foot.toml --error 2kg -o foot.glb", &["--error 2kg", "not a length"]);

@@ -68,6 +68,11 @@ impl Rigging {
         self.table().is_empty()
     }
 
+    /// Whether a clip holds the poses of driven keys, and so is not for playing.
+    pub fn is_driven(&self, name: &str) -> bool {
+        self.nodes.iter().any(|node| matches!(&node.kind, NodeKind::DrivenKeys { clip, .. } if clip == name))
+    }
+
     /// The name of an entry of the list under the key `list`.
     pub(super) fn name_of(&self, list: &str, index: usize) -> Option<&str> {
         match list {

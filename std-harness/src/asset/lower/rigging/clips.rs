@@ -13,6 +13,9 @@ use crate::model::{Channel, Clip, Interpolation, Mirror, Model, Track};
 /// The engine's bound on a time or a value.
 const RANGE: f64 = 1_048_576.0;
 
+/// The name that changes each clip so far.
+const EVERY_CLIP: &str = "*";
+
 /// The keys of a slider or of a control's coordinate, which the model itself does not know.
 #[derive(Clone)]
 pub(super) struct ParameterKeys {
@@ -25,35 +28,49 @@ pub(super) fn add_all(model: &mut Model, map: &Map, rigging: &Rigging) -> Lowere
     let mut all_keys = vec![Vec::new(); model.clips.len()];
     let mut names = std::collections::HashSet::new();
     each("clips", &rigging.clips, |written| {
-        check_name(&written.name, "clip", !names.insert(&written.name))?;
-        let find = |name: &str| model.clips.iter().position(|clip| clip.name == name);
-        let choices = |name: &str| suggest(name, model.clips.iter().map(|clip| clip.name.as_str()));
-        let own = find(&written.name);
-        let unknown =
-            |from| Refusal::new("from", format!("is {from:?}, but no clip so far has that name; {}", choices(from)));
-        let source = written.from.as_deref().map(|from| find(from).ok_or_else(|| unknown(from))).transpose()?.or(own);
-        if source.is_none() && written.keys.0.is_empty() {
-            return Err(Refusal::new("name", "is new, and the clip is empty; give it `keys`, or `from` another clip"));
+        if written.name != EVERY_CLIP {
+            check_name(&written.name, "clip", !names.insert(&written.name))?;
+            return add(model, map, rigging, written, &mut all_keys);
         }
-        let empty = Clip { name: String::new(), start: 0.0, end: 0.0, tracks: Vec::new() };
-        let (mut clip, mut keys) =
-            source.map_or((empty, Vec::new()), |k| (model.clips[k].clone(), all_keys[k].clone()));
-        clip.name = written.name.clone();
-        add_keys(model, rigging, written, &mut clip, &mut keys)?;
-        if written.is_mirrored {
-            mirror(model, map, rigging, &mut clip, &mut keys)?;
-        }
-        retime(written, &mut clip, &mut keys)?;
-        match own {
-            Some(index) => (model.clips[index], all_keys[index]) = (clip, keys),
-            None => {
-                model.clips.push(clip);
-                all_keys.push(keys);
-            }
-        }
-        Ok(())
+        let names = model.clips.iter().map(|clip| clip.name.clone()).filter(|name| !rigging.is_driven(name));
+        let each: Vec<WrittenClip> = names.map(|name| WrittenClip { name, ..written.clone() }).collect();
+        each.iter().try_for_each(|written| add(model, map, rigging, written, &mut all_keys))
     })?;
     Ok(all_keys)
+}
+
+fn add(
+    model: &mut Model,
+    map: &Map,
+    rigging: &Rigging,
+    written: &WrittenClip,
+    all_keys: &mut Vec<Vec<ParameterKeys>>,
+) -> Lowered<()> {
+    let find = |name: &str| model.clips.iter().position(|clip| clip.name == name);
+    let choices = |name: &str| suggest(name, model.clips.iter().map(|clip| clip.name.as_str()));
+    let own = find(&written.name);
+    let unknown =
+        |from| Refusal::new("from", format!("is {from:?}, but no clip so far has that name; {}", choices(from)));
+    let source = written.from.as_deref().map(|from| find(from).ok_or_else(|| unknown(from))).transpose()?.or(own);
+    if source.is_none() && written.keys.0.is_empty() {
+        return Err(Refusal::new("name", "is new, and the clip is empty; give it `keys`, or `from` another clip"));
+    }
+    let empty = Clip { name: String::new(), start: 0.0, end: 0.0, tracks: Vec::new() };
+    let (mut clip, mut keys) = source.map_or((empty, Vec::new()), |k| (model.clips[k].clone(), all_keys[k].clone()));
+    clip.name = written.name.clone();
+    add_keys(model, rigging, written, &mut clip, &mut keys)?;
+    if written.is_mirrored {
+        mirror(model, map, rigging, &mut clip, &mut keys)?;
+    }
+    retime(written, &mut clip, &mut keys)?;
+    match own {
+        Some(index) => (model.clips[index], all_keys[index]) = (clip, keys),
+        None => {
+            model.clips.push(clip);
+            all_keys.push(keys);
+        }
+    }
+    Ok(())
 }
 
 fn add_keys(
