@@ -10,6 +10,11 @@ pub trait Sink {
 
     /// Appends all of `bytes`.
     fn write(&mut self, bytes: &[u8]) -> Result<(), Self::Error>;
+
+    /// Is called after each tick. A sink that buffers passes its bytes on here, so that a crash loses no whole tick.
+    fn flush(&mut self) -> Result<(), Self::Error> {
+        Ok(())
+    }
 }
 
 impl<S: Sink> Sink for &mut S {
@@ -17,6 +22,10 @@ impl<S: Sink> Sink for &mut S {
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Self::Error> {
         S::write(self, bytes)
+    }
+
+    fn flush(&mut self) -> Result<(), Self::Error> {
+        S::flush(self)
     }
 }
 
@@ -31,7 +40,7 @@ impl Sink for alloc::vec::Vec<u8> {
 }
 
 /// Streams a recording to a [`Sink`]. One that is dropped before [`finish`](Self::finish) leaves a recording that reads
-/// as cut short.
+/// as cut short, and whose ticks [`Recording::salvage`](super::Recording::salvage) gives back.
 pub struct Recorder<S> {
     chunks: ChunkWriter<S>,
     snapshot_interval: u32,
@@ -62,7 +71,10 @@ impl<S: Sink> Recorder<S> {
         }
         self.chunks.end()?;
         self.ticks = self.ticks.wrapping_add(1);
-        if self.on_snapshot_tick() { self.snapshot(state) } else { Ok(()) }
+        if self.on_snapshot_tick() {
+            self.snapshot(state)?;
+        }
+        self.chunks.sink.flush()
     }
 
     /// Ends the recording with `state`, the one that the last tick left, and gives the sink back.
@@ -73,6 +85,7 @@ impl<S: Sink> Recorder<S> {
         self.chunks.begin(chunk::END, size_of::<u32>())?;
         self.chunks.words(&[self.ticks])?;
         self.chunks.end()?;
+        self.chunks.sink.flush()?;
         Ok(self.chunks.sink)
     }
 

@@ -20,20 +20,27 @@ impl<'a> Recording<'a> {
 
     /// Checks every chunk of `bytes`, which must be aligned to 4. Nothing that is read afterwards can fail.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, TraceError> {
+        Self::salvage(bytes).and_then(|(recording, fault)| fault.map_or(Ok(recording), Err))
+    }
+
+    /// The whole ticks that come before the first fault, and that fault if there is one. This reads what a crash has left.
+    /// It fails only if the rig or the first state is unusable.
+    pub fn salvage(bytes: &'a [u8]) -> Result<(Self, Option<TraceError>), TraceError> {
         let mut reader = ChunkReader::new(bytes)?;
         let image = reader.read()?;
         require(&reader, image.kind == chunk::RIG, "the first chunk is not a rig")?;
         let rig = Rig::from_bytes(image.payload).map_err(|error| reader.error(Fault::Rig(error)))?;
-        let is_state = |chunk: Chunk<'_>| chunk.payload.len() as u64 == rig.state_words() as u64 * 4;
-
         let first = reader.read()?;
-        require(
-            &reader,
-            first.kind == chunk::SNAPSHOT && is_state(first),
-            "the second chunk is not a state of the rig",
-        )?;
-        let body = reader.rest;
-        let mut previous = first.kind;
+        let sound = first.kind == chunk::SNAPSHOT && is_state(rig, first);
+        require(&reader, sound, "the second chunk is not a state of the rig")?;
+        let mut recording = Self { rig, first_state: Snapshot(first.payload), body: &[], tick_count: 0 };
+        let fault = recording.read_body(reader).err();
+        Ok((recording, fault))
+    }
+
+    /// Takes in one chunk after another, for as long as they are sound.
+    fn read_body(&mut self, mut reader: ChunkReader<'a>) -> Result<(), TraceError> {
+        let (body, mut previous) = (reader.rest, chunk::SNAPSHOT);
         loop {
             let chunk = reader.read()?;
             match chunk.kind {
@@ -45,19 +52,17 @@ impl<'a> Recording<'a> {
                 }
                 chunk::SNAPSHOT => {
                     require(&reader, previous == chunk::TICK, "a snapshot does not follow a tick")?;
-                    require(&reader, is_state(chunk), "a snapshot is not a state of the rig")?;
+                    require(&reader, is_state(self.rig, chunk), "a snapshot is not a state of the rig")?;
                 }
                 chunk::END => {
                     require(&reader, chunk.payload == reader.ticks.to_le_bytes(), "its count of ticks is wrong")?;
-                    break;
+                    return reader.finish();
                 }
                 _ => return Err(reader.error(Fault::Malformed("a chunk is not a tick, a snapshot or the end"))),
             }
+            (self.body, self.tick_count) = (&body[..body.len() - reader.rest.len()], reader.ticks);
             previous = chunk.kind;
         }
-        let tick_count = reader.ticks;
-        reader.finish()?;
-        Ok(Self { rig, first_state: Snapshot(first.payload), body, tick_count })
     }
 
     /// The rig that was recorded.
@@ -79,6 +84,10 @@ impl<'a> Recording<'a> {
     pub fn ticks(&self) -> Ticks<'a> {
         Ticks { rest: self.body, number: 0 }
     }
+}
+
+fn is_state(rig: Rig<'_>, chunk: Chunk<'_>) -> bool {
+    chunk.payload.len() as u64 == rig.state_words() as u64 * 4
 }
 
 fn require(reader: &ChunkReader<'_>, holds: bool, otherwise: &'static str) -> Result<(), TraceError> {

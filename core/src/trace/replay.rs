@@ -6,6 +6,9 @@ use crate::{Place, RestoreError, Rig, Simulation};
 /// Steps a simulation through a recording, and compares each state with the recorded one.
 pub struct Replay<'a> {
     simulation: Simulation<'a>,
+    /// The recording's first state, and all its steps.
+    start: (Snapshot<'a>, Ticks<'a>),
+    /// The steps that are left.
     ticks: Ticks<'a>,
     /// The step last taken.
     tick: Option<Tick<'a>>,
@@ -39,12 +42,29 @@ pub struct Evidence<'a> {
 impl<'a> Replay<'a> {
     /// Puts `simulation`, which is of the recording's rig, in the recording's first state.
     pub fn new(recording: &Recording<'a>, mut simulation: Simulation<'a>) -> Result<Self, RestoreError> {
-        // The bytes are aligned, since the rig before them is.
-        #[cfg(target_endian = "little")]
-        simulation.restore(bytemuck::try_cast_slice(recording.first_state().0).unwrap_or(&[]))?;
-        #[cfg(target_endian = "big")]
-        simulation.restore(&recording.first_state().words().collect::<alloc::vec::Vec<u32>>())?;
-        Ok(Self { simulation, ticks: recording.ticks(), tick: None })
+        let start = (recording.first_state(), recording.ticks());
+        RestoreError::check(simulation.state().len(), start.0.words().len())?;
+        restore(&mut simulation, start.0);
+        Ok(Self { simulation, start, ticks: recording.ticks(), tick: None })
+    }
+
+    /// The steps from the start of the recording to where the replay is.
+    pub fn position(&self) -> u32 {
+        self.tick.as_ref().map_or(0, |tick| tick.number)
+    }
+
+    /// Goes forward or back to `tick`, or to the end if that comes first. It starts from the nearest snapshot that is not
+    /// later, and stops at a mismatch on the way from there.
+    pub fn seek(&mut self, tick: u32) -> Result<(), Mismatch> {
+        let (mut state, mut ticks) = self.start.clone();
+        (self.ticks, self.tick) = (ticks.clone(), None);
+        while let Some(passed) = ticks.next().filter(|passed| passed.number <= tick) {
+            if let Some(snapshot) = passed.snapshot {
+                (state, self.ticks, self.tick) = (snapshot, ticks.clone(), Some(passed));
+            }
+        }
+        restore(&mut self.simulation, state);
+        (self.position()..tick).map_while(|_| self.step()).collect()
     }
 
     /// The simulation as the last step left it.
@@ -83,6 +103,10 @@ impl<'a> Replay<'a> {
             self.step()?.ok();
         }
     }
+}
+
+fn restore(simulation: &mut Simulation<'_>, snapshot: Snapshot<'_>) {
+    simulation.state_mut().iter_mut().zip(snapshot.words()).for_each(|(word, stored)| *word = stored);
 }
 
 /// The first word in which two states of `rig` differ. A word of a body or a joint comes before one of the whole rig,

@@ -39,11 +39,15 @@ fn sound() -> Vec<u8> {
     record(Simulation::new(image().rig()), |_, _| {})
 }
 
-fn read<T>(bytes: &[u8], then: impl FnOnce(Recording<'_>) -> T) -> Result<T, TraceError> {
+fn aligned<T>(bytes: &[u8], then: impl FnOnce(&[u8]) -> T) -> T {
     let mut words = std::vec![0_u32; bytes.len().div_ceil(4)];
     let aligned = &mut bytemuck::cast_slice_mut(&mut words)[..bytes.len()];
     aligned.copy_from_slice(bytes);
-    Recording::from_bytes(aligned).map(then)
+    then(aligned)
+}
+
+fn read<T>(bytes: &[u8], then: impl FnOnce(Recording<'_>) -> T) -> Result<T, TraceError> {
+    aligned(bytes, |bytes| Recording::from_bytes(bytes).map(then))
 }
 
 fn refusal(bytes: &[u8]) -> TraceError {
@@ -92,6 +96,41 @@ fn every_prefix_reads_as_cut() {
         assert!(matches!(error.fault, Fault::Cut) && error.offset <= length, "{length}: {error}");
     }
     assert_eq!(refusal(&bytes[..bytes.len() - 1]).ticks, TICKS);
+}
+
+#[test]
+fn the_whole_ticks_of_every_prefix_replay() {
+    let bytes = sound();
+    let mut counts = Vec::new();
+    // A disk that loses power may leave zeros where the last bytes should be.
+    for (length, tail) in (0..bytes.len()).flat_map(|length| [(length, &[][..]), (length, &[0; 64])]) {
+        aligned(&[&bytes[..length], tail].concat(), |bytes| {
+            let Ok((recording, fault)) = Recording::salvage(bytes) else { return };
+            assert_eq!(fault.unwrap().ticks, recording.tick_count());
+            assert_eq!(recording.ticks().count() as u32, recording.tick_count());
+            assert_eq!(replay(&recording).verify(), Ok(()));
+            counts.extend(tail.is_empty().then_some(recording.tick_count()));
+        });
+    }
+    counts.dedup();
+    assert!(counts.into_iter().eq(0..=TICKS));
+}
+
+#[test]
+fn seeking_from_any_tick_to_any_other_gives_its_state() {
+    read(&sound(), |recording| {
+        let mut replay = replay(&recording);
+        let hashes: Vec<u64> =
+            [replay.simulation().hash()].into_iter().chain(recording.ticks().map(|t| t.hash)).collect();
+        for tick in (0..=TICKS).flat_map(|from| (0..=TICKS).flat_map(move |to| [from, to])).chain([u32::MAX]) {
+            assert_eq!(replay.seek(tick), Ok(()));
+            assert_eq!(
+                (replay.position(), replay.simulation().hash()),
+                (tick.min(TICKS), hashes[tick.min(TICKS) as usize])
+            );
+        }
+    })
+    .unwrap();
 }
 
 #[test]
@@ -153,6 +192,7 @@ fn a_mismatch_names_its_tick_and_the_next_snapshot_its_body() {
         assert_eq!(replay.verify().unwrap_err().tick, 6);
         let evidence = replay.evidence().unwrap();
         assert_eq!(evidence.tick, 8);
+        assert_eq!((replay.seek(7).unwrap_err().tick, replay.seek(9)), (6, Ok(())));
         assert!(matches!(recording.rig().state_field(evidence.word).unwrap().place, Place::Body(_)));
     })
     .unwrap();

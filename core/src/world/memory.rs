@@ -63,7 +63,7 @@ pub struct RestoreError {
 }
 
 impl RestoreError {
-    pub(super) fn check(needed: usize, found: usize) -> Result<(), Self> {
+    pub(crate) fn check(needed: usize, found: usize) -> Result<(), Self> {
         if needed == found { Ok(()) } else { Err(Self { needed, found }) }
     }
 }

@@ -36,7 +36,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
         record: Some(trace.clone()),
     })?;
     say("\nReplaying the recording, and comparing every tick:")?;
-    let verified = verify::verify(&trace)?;
+    let verified = verify::verify(&trace, 0)?;
 
     let [trace, table, editable, moon, baked] =
         [trace, table, editable, moon, baked].map(|path| for_shell(&path.to_string_lossy()));

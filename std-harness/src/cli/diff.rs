@@ -7,7 +7,6 @@ use sinew_harness::recording::{RecordingFile, diff};
 
 use super::Status;
 use super::console::{count, say};
-use super::progress::Progress;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,17 +18,14 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<Status, Error> {
     let files = [RecordingFile::read(&args.a)?, RecordingFile::read(&args.b)?];
-    let (a, b) = (files[0].open()?, files[1].open()?);
-    let ticks = a.recording.tick_count().min(b.recording.tick_count());
-    let mut progress = Progress::new("replaying", ticks);
-    let lines = diff(a, b, move |done| progress.update(done))?;
-    if lines.is_empty() {
-        say(format_args!(
-            "the recordings are the same: rig, inputs and states over {}",
-            count(ticks, "tick", "ticks")
-        ))?;
-        return Ok(Status::Success);
-    }
-    say(lines.join("\n"))?;
-    Ok(Status::Finding)
+    let [(a, fault_a), (b, fault_b)] = [files[0].salvage()?, files[1].salvage()?];
+    let (lines, ticks) = (diff(a, b)?, count(a.recording.tick_count(), "tick", "ticks"));
+    let status = if lines.is_empty() {
+        say(format_args!("the recordings are the same: rig, inputs and states over {ticks}"))?;
+        Status::Success
+    } else {
+        say(lines.join("\n"))?;
+        Status::Finding
+    };
+    Ok(fault_a.into_iter().chain(fault_b).map(super::refuse).fold(status, Status::max))
 }

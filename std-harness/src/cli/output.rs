@@ -2,7 +2,7 @@
 //!
 //! Bytes stream to a file with no name, so that even a killed process leaves nothing behind. [`Output::stage`] does all
 //! else that is likely to fail, and [`Staged::commit`] is one rename. Standard output, devices and pipes cannot be
-//! replaced, so they are written directly.
+//! replaced, so they are written directly. A recording is the exception: [`Output::create_live`] lets it outlive a crash.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Seek, Write};
@@ -24,6 +24,11 @@ enum Target {
     File {
         path: PathBuf,
         spool: BufWriter<File>,
+    },
+    /// Written where it can be found, and removed again if the command fails.
+    Live {
+        path: PathBuf,
+        file: BufWriter<NamedTempFile>,
     },
     /// `None` once the reader has gone.
     Stream(Option<BufWriter<Box<dyn Write>>>),
@@ -85,6 +90,17 @@ impl Output {
         Ok(Self { name, target })
     }
 
+    /// An output that is worth having in part. It is written at `path` itself, or if that would destroy a file, beside it
+    /// as `NAME.*.partial`.
+    pub fn create_live(path: &Path) -> Result<Self, Error> {
+        let mut output = Self::create(path)?;
+        if let Target::File { path, .. } = &output.target {
+            let file = create_in_view(path).map_err(|error| cannot_write(&output.name, &error))?;
+            output.target = Target::Live { path: path.clone(), file: BufWriter::new(file) };
+        }
+        Ok(output)
+    }
+
     /// Whether this is a pipe whose reader has gone. What is written to it is dropped.
     pub fn is_closed(&self) -> bool {
         matches!(self.target, Target::Stream(None))
@@ -94,6 +110,7 @@ impl Output {
     pub fn with(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
         let result = match &mut self.target {
             Target::File { spool, .. } => write(spool),
+            Target::Live { file, .. } => write(file),
             Target::Stream(Some(stream)) => write(stream),
             Target::Stream(None) => Ok(()),
         };
@@ -112,6 +129,11 @@ impl Output {
                 let copy = copy_beside(&path, spool.get_mut()).map_err(|error| cannot_write(&self.name, &error))?;
                 Some((copy, path))
             }
+            Target::Live { path, file } => {
+                let file = file.into_parts().0;
+                file.as_file().sync_all().map_err(|error| cannot_write(&self.name, &error))?;
+                Some((file, path))
+            }
             Target::Stream(_) => None,
         };
         Ok(Staged { name: self.name, rename })
@@ -123,6 +145,10 @@ impl Sink for Output {
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.with(|out| out.write_all(bytes))
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        self.with(|out| out.flush())
     }
 }
 
@@ -168,13 +194,25 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Copies `spool` to a temporary name in the folder of `path`, with the permissions that `path` has or would get.
-fn copy_beside(path: &Path, spool: &mut File) -> io::Result<NamedTempFile> {
-    let mut copy =
-        tempfile::Builder::new().prefix(".sinew-").make_in(folder_of(path), |name| File::create_new(name))?;
+/// A file under a temporary name in the folder of `path`, with the permissions that `path` has or would get.
+fn create_beside(path: &Path, name: &mut tempfile::Builder) -> io::Result<NamedTempFile> {
+    let file = name.make_in(folder_of(path), |name| File::create_new(name))?;
     if let Ok(existing) = fs::metadata(path) {
-        copy.as_file().set_permissions(existing.permissions())?;
+        file.as_file().set_permissions(existing.permissions())?;
     }
+    Ok(file)
+}
+
+fn create_in_view(path: &Path) -> io::Result<NamedTempFile> {
+    if path.exists() {
+        let stem: String = path.file_name().unwrap_or_default().to_string_lossy().chars().take(48).collect();
+        return create_beside(path, tempfile::Builder::new().prefix(&format!("{stem}.")).suffix(".partial"));
+    }
+    Ok(NamedTempFile::from_parts(File::create_new(path)?, tempfile::TempPath::try_from_path(path)?))
+}
+
+fn copy_beside(path: &Path, spool: &mut File) -> io::Result<NamedTempFile> {
+    let mut copy = create_beside(path, tempfile::Builder::new().prefix(".sinew-"))?;
     spool.rewind()?;
     io::copy(spool, copy.as_file_mut())?;
     copy.as_file().sync_all()?;

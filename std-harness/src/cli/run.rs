@@ -116,7 +116,7 @@ struct Outputs {
 impl Outputs {
     fn create(args: &Args, simulation: &Simulation<'_>) -> Result<Self, Error> {
         let mut table = args.csv.as_deref().map(Output::create).transpose()?;
-        let recording = args.record.as_deref().map(Output::create).transpose()?;
+        let recording = args.record.as_deref().map(Output::create_live).transpose()?;
         if let Some(table) = &mut table {
             table.with(|out| csv::write_header(out, simulation.rig()))?;
             table.with(|out| csv::write_row(out, simulation))?;

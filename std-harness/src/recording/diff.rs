@@ -1,27 +1,40 @@
 //! Where two recordings part.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use sinew_core::trace::{Replay, Tick, first_difference};
-use sinew_core::{BodyId, Command, Place, Rig};
+use sinew_core::{BodyId, Command, Place, Rig, hash_state};
 
 use super::{Opened, distinguish, moment, word_name};
 use crate::Error;
 
-/// How `a` and `b` differ, one finding to a line, or no lines if they are the same. `on_tick` is called with the count
-/// of steps replayed so far.
-pub fn diff(a: Opened<'_>, b: Opened<'_>, on_tick: impl FnMut(u32)) -> Result<Vec<String>, Error> {
-    let pair = Pair([a, b]);
-    let replays = [a.replay()?, b.replay()?];
-    let mut lines = pair.rig_differences();
-    let same_rules = a.recording.rig().hash() == b.recording.rig().hash();
+/// How far to look for a field, since each try replays from the snapshot before.
+const SNAPSHOTS_TRIED: usize = 16;
 
-    let inputs = pair.ticks().find(|[a, b]| a.commands != b.commands);
-    let states = if a.recording.first_state() == b.recording.first_state() {
+/// How `a` and `b` differ, one finding to a line, or no lines if they are the same. Ticks are paired by the simulation's
+/// own count, so either may have begun later.
+pub fn diff(a: Opened<'_>, b: Opened<'_>) -> Result<Vec<String>, Error> {
+    let pair = Pair([a, b], [a.span()?, b.span()?]);
+    let mut replays = [a.replay()?, b.replay()?];
+    let mut lines = pair.rig_differences();
+    let [start, end] = [*pair.1[0].start().max(pair.1[1].start()), *pair.1[0].end().min(pair.1[1].end())];
+    let spans = pair.1.clone().map(|span| match (*span.start(), *span.end()) {
+        (0, last) => format!("{last} ticks"),
+        (first, last) => format!("ticks {first} to {last}"),
+    });
+    let lengths = (spans[0] != spans[1]).then(|| format!("the lengths differ: {}", pair.in_each(spans)));
+    if start > end {
+        lines.extend(lengths.into_iter().chain(["they have no tick in common".to_owned()]));
+        return Ok(lines);
+    }
+
+    let inputs = pair.ticks(start).find(|[a, b]| a.commands != b.commands);
+    let states = if pair.hash(0, start) == pair.hash(1, start) {
         let snapshots_differ = |a: &Tick<'_>, b: &Tick<'_>| a.snapshot.zip(b.snapshot).is_some_and(|(a, b)| a != b);
-        pair.ticks().find(|[a, b]| a.hash != b.hash || snapshots_differ(a, b)).map(|[a, _]| a.number)
+        pair.ticks(start).find(|[a, b]| a.hash != b.hash || snapshots_differ(a, b)).map(|[a, _]| a.number)
     } else {
-        Some(0)
+        Some(start)
     };
 
     if let Some(ticks) = &inputs {
@@ -29,28 +42,49 @@ pub fn diff(a: Opened<'_>, b: Opened<'_>, on_tick: impl FnMut(u32)) -> Result<Ve
     }
     if let Some(tick) = states {
         let rig = a.recording.rig();
-        let field = pair.locate(tick, replays, on_tick);
-        lines.push(format!("the states first differ at {}: {field}", moment(rig, tick)));
-        let order = match inputs {
-            Some([input, _]) if input.number <= tick => "the inputs differed first",
-            _ if tick == 0 => "the inputs did not differ first: the recordings start from different states",
-            _ if !same_rules => "the inputs did not differ first: the rigs or their settings differ",
-            _ => "the inputs did not differ first, nor did the rigs: `sinew verify` shows which recording is at fault",
-        };
-        lines.push(order.to_owned());
+        lines.push(format!("the states first differ at {}: {}", moment(rig, tick), pair.locate(tick, &mut replays)));
+        const RESULTS: &str = "the inputs did not differ first";
+        lines.push(match inputs {
+            Some([input, _]) if input.number <= tick => "the inputs differed first".to_owned(),
+            _ if tick == start => format!("{RESULTS}: the recordings start from different states"),
+            _ if rig.hash() != b.recording.rig().hash() => format!("{RESULTS}: the rigs or their settings differ"),
+            _ => format!("{RESULTS}, nor did the rigs: the results did, and {}", pair.blame(tick, &mut replays)),
+        });
     }
-    lines.extend(pair.contrast("the lengths differ:", |one| format!("{} ticks", one.recording.tick_count())));
+    lines.extend(lengths);
     if states.is_none() && !lines.is_empty() {
         lines.push("the states are the same on every tick that both hold".to_owned());
     }
     Ok(lines)
 }
 
-struct Pair<'a>([Opened<'a>; 2]);
+/// Two recordings, and the simulation's ticks that each holds.
+struct Pair<'a>([Opened<'a>; 2], [RangeInclusive<u32>; 2]);
 
 impl<'a> Pair<'a> {
-    fn ticks(&self) -> impl Iterator<Item = [Tick<'a>; 2]> + use<'a> {
-        self.0[0].recording.ticks().zip(self.0[1].recording.ticks()).map(<[Tick<'a>; 2]>::from)
+    /// The steps of one recording that come after `tick`, numbered as the simulation counts.
+    fn steps(&self, side: usize, tick: u32) -> impl Iterator<Item = Tick<'a>> + use<'a> {
+        let first = *self.1[side].start();
+        self.0[side].recording.ticks().skip((tick - first) as usize).map(move |mut step| {
+            step.number = step.number.saturating_add(first);
+            step
+        })
+    }
+
+    fn ticks(&self, after: u32) -> impl Iterator<Item = [Tick<'a>; 2]> + use<'a> {
+        self.steps(0, after).zip(self.steps(1, after)).map(<[Tick<'a>; 2]>::from)
+    }
+
+    fn hash(&self, side: usize, tick: u32) -> Option<u64> {
+        if tick == *self.1[side].start() {
+            return Some(hash_state(&self.0[side].recording.first_state().words().collect::<Vec<u32>>()));
+        }
+        self.steps(side, tick - 1).next().map(|step| step.hash)
+    }
+
+    /// Whether a replay comes to the recorded state of `tick`.
+    fn reaches(&self, side: usize, replay: &mut Replay<'a>, tick: u32) -> bool {
+        replay.seek(tick - self.1[side].start()).is_ok()
     }
 
     fn rigs(&self) -> [Rig<'a>; 2] {
@@ -112,6 +146,12 @@ impl<'a> Pair<'a> {
         let index = a.zip(b).take_while(|(a, b)| a == b).count();
         let rigs = self.rigs();
         let commands = [0, 1].map(|side| match ticks[side].commands.clone().nth(index) {
+            // After a `Select`, ids are those of an instance's own rig.
+            Some(command)
+                if ticks[side].commands.clone().take(index).any(|earlier| matches!(earlier, Command::Select(_))) =>
+            {
+                format!("{command:?}")
+            }
             Some(command) => describe(rigs[side], command),
             None => "missing".to_owned(),
         });
@@ -119,22 +159,29 @@ impl<'a> Pair<'a> {
         format!("the inputs first differ in the step to {tick}: command {} is {}", index + 1, self.in_each(commands))
     }
 
-    /// Names a field that differs at `tick`. Only hashes are recorded there, so both states are replayed. If a recording
-    /// does not replay to its own hash, the next snapshots that differ have to serve.
-    fn locate(&self, tick: u32, mut replays: [Replay<'a>; 2], mut on_tick: impl FnMut(u32)) -> String {
-        let faithful = (1..=tick).all(|done| {
-            on_tick(done);
-            replays.iter_mut().all(|replay| replay.step() == Some(Ok(())))
-        });
-        if faithful {
-            let field = self.field_difference(replays.each_ref().map(|replay| replay.simulation().state()));
+    /// Names a field that differs at `tick`. Where only hashes are recorded, the states are replayed. If a recording does
+    /// not replay to its own hash, its next snapshots have to serve.
+    fn locate(&self, tick: u32, replays: &mut [Replay<'a>; 2]) -> String {
+        let mut difference_at = |tick: u32| {
+            let faithful = (0..2).all(|side| self.reaches(side, &mut replays[side], tick));
+            faithful.then(|| self.field_difference(replays.each_ref().map(|replay| replay.simulation().state())))
+        };
+        if let Some(field) = difference_at(tick) {
             return field.unwrap_or_else(|| "they do not have the same fields".to_owned());
         }
-        let from_snapshots = self.ticks().filter(|[a, _]| a.number >= tick).find_map(|[a, b]| {
-            let [first, second] = [a.snapshot?, b.snapshot?].map(|state| state.words().collect::<Vec<u32>>());
-            Some(format!("in the snapshots of tick {}, {}", a.number, self.field_difference([&first, &second])?))
+        let later = self.ticks(tick).filter(|steps| steps.iter().any(|step| step.snapshot.is_some()));
+        let from_snapshots = later.take(SNAPSHOTS_TRIED).find_map(|[step, _]| {
+            Some(format!("in the snapshots of tick {}, {}", step.number, difference_at(step.number)??))
         });
         from_snapshots.unwrap_or_else(|| "one recording does not replay, and no snapshots show the field".to_owned())
+    }
+
+    /// Takes the step to `tick` again for each, to see whose result this machine does not share.
+    fn blame(&self, tick: u32, replays: &mut [Replay<'a>; 2]) -> String {
+        let mut is_faulty =
+            |side: usize| !(self.reaches(side, &mut replays[side], tick - 1) && replays[side].step() == Some(Ok(())));
+        let faulty: Vec<&str> = (0..2).filter(|&side| is_faulty(side)).map(|side| self.0[side].name).collect();
+        format!("this machine does not come to the state in {}", faulty.join(" or "))
     }
 
     fn field_difference(&self, states: [&[u32]; 2]) -> Option<String> {
@@ -169,6 +216,7 @@ fn describe(rig: Rig<'_>, command: Command) -> String {
             Place::Output(id) => format!("{id:?}"),
             Place::Clip(id) => format!("{id:?}"),
             Place::Mask(id) => format!("{id:?}"),
+            Place::Kind(id) => format!("{id:?}"),
             _ => return text,
         };
         text.replace(&id, &super::place_name(rig, place))

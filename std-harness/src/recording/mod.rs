@@ -4,9 +4,10 @@ mod diff;
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use sinew_core::trace::{Recording, Replay};
+use sinew_core::trace::{Recording, Replay, TraceError};
 use sinew_core::{Place, Rig, Simulation};
 
 use crate::Error;
@@ -40,10 +41,15 @@ impl RecordingFile {
 
     /// Checks the bytes. The error names the place at which they are cut or damaged.
     pub fn open(&self) -> Result<Opened<'_>, Error> {
-        match Recording::from_bytes(&bytemuck::cast_slice(&self.words)[..self.length]) {
-            Ok(recording) => Ok(Opened { name: &self.name, recording }),
-            Err(error) => Err(Error::new(self.name.as_str(), error.to_string())),
-        }
+        self.salvage().and_then(|(opened, fault)| fault.map_or(Ok(opened), Err))
+    }
+
+    /// The whole ticks before the place at which the bytes are cut or damaged, and the error that names that place.
+    pub fn salvage(&self) -> Result<(Opened<'_>, Option<Error>), Error> {
+        let named = |error: TraceError| Error::new(self.name.as_str(), error.to_string());
+        let (recording, fault) =
+            Recording::salvage(&bytemuck::cast_slice(&self.words)[..self.length]).map_err(named)?;
+        Ok((Opened { name: &self.name, recording }, fault.map(named)))
     }
 }
 
@@ -83,30 +89,42 @@ impl<'a> Opened<'a> {
             .map_err(|error| Error::new(self.name, format!("tick 0: the first state cannot be used: {error}")))
     }
 
+    /// The simulation's ticks at the first state and at the last. The first is 0 unless the recording began in mid-run.
+    pub fn span(&self) -> Result<RangeInclusive<u32>, Error> {
+        let first = self.replay()?.simulation().tick();
+        Ok(first..=first.saturating_add(self.recording.tick_count()))
+    }
+
     /// Replays every tick, and calls `on_tick` with the count of those that have matched.
-    pub fn verify(&self, mut on_tick: impl FnMut(u32)) -> Result<Verdict, Error> {
+    pub fn verify(&self, on_tick: impl FnMut(u32)) -> Result<Verdict, Error> {
+        self.verify_from(0, on_tick)
+    }
+
+    /// The same, from the last snapshot that is not after tick `from` of the simulation.
+    pub fn verify_from(&self, from: u32, mut on_tick: impl FnMut(u32)) -> Result<Verdict, Error> {
         let (rig, mut replay) = (self.recording.rig(), self.replay()?);
-        for tick in 1..=self.recording.tick_count() {
-            if let Some(Err(mismatch)) = replay.step() {
-                let (recorded, replayed) = (mismatch.recorded, mismatch.replayed);
-                let cause = match replay.evidence() {
-                    Some(evidence) => {
-                        let recorded: Vec<u32> = evidence.snapshot.words().collect();
-                        let states = [&recorded[..], replay.simulation().state()];
-                        let [recorded, replayed] = distinguish(states.map(|state| (rig, evidence.word, state)));
-                        let (tick, field) = (evidence.tick, word_name(rig, evidence.word));
-                        format!("in the snapshot of tick {tick}, {field} is {recorded}, and the replay has {replayed}")
-                    }
-                    None => "no field can be named, as the next snapshot does not differ".to_owned(),
-                };
-                return Ok(Verdict::Mismatch(format!(
-                    "mismatch at {}: recorded hash {recorded:016x}, replayed {replayed:016x}; {cause}",
-                    moment(rig, tick)
-                )));
-            }
-            on_tick(tick);
+        let first = replay.simulation().tick();
+        let mut outcome = Some(replay.seek(from.saturating_sub(first)));
+        while outcome == Some(Ok(())) {
+            on_tick(replay.position());
+            outcome = replay.step();
         }
-        Ok(Verdict::Matches(replay.simulation().hash()))
+        let Some(Err(mismatch)) = outcome else { return Ok(Verdict::Matches(replay.simulation().hash())) };
+        let cause = match replay.evidence() {
+            Some(evidence) => {
+                let recorded: Vec<u32> = evidence.snapshot.words().collect();
+                let states = [&recorded[..], replay.simulation().state()];
+                let [recorded, replayed] = distinguish(states.map(|state| (rig, evidence.word, state)));
+                let (tick, field) = (first.saturating_add(evidence.tick), word_name(rig, evidence.word));
+                format!("in the snapshot of tick {tick}, {field} is {recorded}, and the replay has {replayed}")
+            }
+            None => "no field can be named, as the next snapshot does not differ".to_owned(),
+        };
+        let (tick, recorded, replayed) = (first.saturating_add(mismatch.tick), mismatch.recorded, mismatch.replayed);
+        Ok(Verdict::Mismatch(format!(
+            "mismatch at {}: recorded hash {recorded:016x}, replayed {replayed:016x}; {cause}",
+            moment(rig, tick)
+        )))
     }
 }
 
@@ -132,16 +150,25 @@ fn place_name(rig: Rig<'_>, place: Place) -> String {
         Place::Clip(id) => named("clip", model.map(|model| model.clip_name(id))),
         Place::Mask(id) => named("mask", model.map(|model| model.mask_name(id))),
         Place::Output(id) => named("output", Some(rig.output_name(id))),
+        Place::Kind(id) => named("kind", Some(rig.kind_name(id))),
         _ => "the rig".to_owned(),
     }
 }
 
-/// What a word of the state belongs to, as in `body "shin", position[1]`.
+/// What a word of the state belongs to, as in `body "shin", position[1]` or `instance 2 of "crate", body "lid", …`.
 fn word_name(rig: Rig<'_>, word: usize) -> String {
-    match rig.state_field(word) {
-        Some(field) => format!("{}, {}[{}]", place_name(rig, field.place), field.name, field.component),
-        None => format!("word {word} of the state"),
-    }
+    let Some(field) = rig.state_field(word) else { return format!("word {word} of the state") };
+    let owner = match field.instance {
+        None => place_name(rig, field.place),
+        Some((kind, slot)) => {
+            let part = rig
+                .kind(kind)
+                .filter(|_| field.place != Place::Rig)
+                .map(|rig| format!(", {}", place_name(rig, field.place)));
+            format!("instance {slot} of {:?}{}", rig.kind_name(kind), part.unwrap_or_default())
+        }
+    };
+    format!("{owner}, {}[{}]", field.name, field.component)
 }
 
 /// The values of the fields that hold two words, each given with its rig and state. If they print alike, the bits of

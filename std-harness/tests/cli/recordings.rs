@@ -1,5 +1,8 @@
 //! `verify` and `diff`.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use sinew_core::trace::Recorder;
 use sinew_core::{BodyId, Command, Real, Simulation};
 
@@ -102,5 +105,61 @@ fn diff_falls_back_on_snapshots_when_a_recording_does_not_replay() {
     folder.sinew(0, "run arm.toml --record a.trace");
     write_faulty(&folder, "faulty.trace");
     let printed = folder.sinew(1, "diff a.trace faulty.trace");
-    assert_has(&printed.out, &["first differ at tick 26 ", "snapshots of tick 60, body \"upper\"", "nor did the rigs"]);
+    assert_has(&printed.out, &["first differ at tick 26 ", "snapshots of tick 40, body \"upper\"", "nor did the rigs"]);
+    assert!(printed.out.trim_end().ends_with("does not come to the state in faulty.trace"), "{}", printed.out);
+}
+
+#[test]
+fn diff_pairs_the_ticks_of_a_recording_that_began_later_and_finds_one_flipped_bit() {
+    let folder = Folder::new();
+    folder.sinew(0, "run arm.toml --record a.trace");
+    let loaded = sinew_harness::load(folder.path("arm.toml").to_str().unwrap(), &Default::default()).unwrap();
+    let rig = loaded.image.rig();
+    let is_spin = |&word: &usize| rig.state_field(word).is_some_and(|field| field.name == "angular_velocity");
+    let spin = (0..rig.state_words()).rfind(is_spin).unwrap();
+    let mut simulation = Simulation::new(rig);
+    (0..30).for_each(|_| simulation.step(&[]));
+    let Ok(mut recorder) = Recorder::start(Vec::new(), rig, simulation.state(), 1);
+    for tick in 31..=50 {
+        simulation.step(&[]);
+        let mut state = simulation.state().to_vec();
+        state[spin] ^= u32::from(tick == 41);
+        simulation.restore(&state).unwrap();
+        let Ok(()) = recorder.tick(&[], &state);
+    }
+    let Ok(bytes) = recorder.finish(simulation.state());
+    folder.write("late.trace", bytes);
+    let field = "at tick 41 (0.683 s): body \"lower\", angular_velocity[2] is";
+    assert_has(&folder.sinew(1, "diff a.trace late.trace").out, &[field, "ticks 30 to 50 in late.trace"]);
+    assert_has(&folder.sinew(1, "verify late.trace").out, &["mismatch at tick 41 "]);
+    assert_has(&folder.sinew(0, "verify late.trace --from 41").out, &["ok, 9 ticks match"]);
+    assert_has(&folder.sinew(2, "verify late.trace --from 51").err, &["from 30 to 50"]);
+}
+
+#[test]
+fn a_killed_run_leaves_its_ticks_and_any_older_recording() {
+    let folder = Folder::new();
+    folder.sinew(0, "run arm.toml --record old.trace");
+    let old = folder.read("old.trace");
+    for name in ["new.trace", "old.trace"] {
+        let before = folder.names();
+        // The table fills a pipe that is read no further, which holds the run still.
+        let mut command = folder.command(&format!("run arm.toml --seconds 1000 --csv - --record {name}"));
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        assert!(BufReader::new(child.stdout.as_mut().unwrap()).lines().nth(100).is_some());
+        child.kill().and_then(|()| child.wait()).unwrap();
+
+        let left = folder.names().into_iter().find(|name| !before.contains(name)).unwrap();
+        assert!(left == "new.trace" || left.starts_with("old.trace.") && left.ends_with(".partial"), "{left}");
+        let printed = folder.sinew(2, &format!("verify {left}"));
+        assert_has(&printed.err, &["cut short"]);
+        let ticks: u32 = printed.out.split_whitespace().nth(2).unwrap().parse().unwrap();
+        assert!(ticks >= 98, "{}", printed.out);
+        assert_eq!(
+            printed.hash(),
+            folder.sinew(0, &format!("run arm.toml --seconds {}", f64::from(ticks) / 60.0)).hash()
+        );
+        assert_has(&folder.sinew(2, &format!("diff {left} old.trace")).out, &["the same on every tick that both hold"]);
+    }
+    assert_eq!(folder.read("old.trace"), old);
 }

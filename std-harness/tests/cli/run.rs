@@ -111,7 +111,7 @@ fn bad_options_exit_with_two_and_name_themselves() {
 }
 
 #[test]
-fn a_long_run_shows_progress_in_a_log_and_leaves_nothing_if_killed() {
+fn a_long_run_shows_progress_in_a_log_and_leaves_only_its_recording_if_killed() {
     let folder = Folder::new();
     let mut command = folder.command("run arm.toml --seconds 1e6 --record a.trace");
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
@@ -119,5 +119,5 @@ fn a_long_run_shows_progress_in_a_log_and_leaves_nothing_if_killed() {
     child.kill().unwrap();
     child.wait().unwrap();
     assert_has(&line.unwrap().unwrap(), &["simulating: tick ", " of 60000000"]);
-    assert_eq!(folder.names(), ["arm.toml"]);
+    assert_eq!(folder.names(), ["a.trace", "arm.toml"]);
 }
