@@ -68,6 +68,7 @@ pub(crate) enum Action {
     OnLayer(u32, LayerAction),
     PlaceModel(Placement),
     Rig(RigAction),
+    World(Box<super::world::WorldAction>),
     SetMorph {
         weight: f64,
     },
@@ -90,6 +91,7 @@ impl Action {
             Self::Blast { .. } => "blast",
             Self::OnLayer(_, action) => action.key(),
             Self::Rig(action) => action.key(),
+            Self::World(action) => action.keys().0,
             Self::PlaceModel(_) => "place_model",
             Self::SetMorph { .. } => "set_morph",
         }
@@ -102,6 +104,7 @@ impl Action {
                 Some("joint")
             }
             Self::Wind { .. } | Self::Blast { .. } | Self::OnLayer(..) | Self::PlaceModel(_) | Self::Rig(_) => None,
+            Self::World(_) => None,
             Self::SetMorph { .. } => Some("morph"),
             _ => Some("body"),
         }

@@ -24,13 +24,14 @@ mod staging;
 mod stand_in;
 pub(crate) mod tidy;
 mod units;
+mod world;
 mod write;
 
 pub(crate) use body::{Body, Geometry, Inertia, Material, Placement, Rotation, Shape};
 pub(crate) use document::Syntax;
 pub(crate) use event::{Action, Event};
 pub(crate) use joint::{Anchor, Drive, Frames, Joint, Limit, Preset, Projection, Response, SwingLimit, Target};
-pub(crate) use lower::describe_fault;
+pub(crate) use lower::{Refusal, describe_fault};
 pub(crate) use origin::{Origin, parse};
 pub(crate) use playback::{LayerAction, Play};
 pub(crate) use stand_in::WATER_DENSITY;
@@ -64,6 +65,7 @@ pub(crate) struct Asset {
     pub joints: Vec<Joint>,
     pub rods: Vec<Rod>,
     pub gears: Vec<Gear>,
+    pub kinds: Vec<world::Pool>,
     pub events: Vec<Event>,
 }
 
@@ -87,6 +89,7 @@ impl Default for Asset {
             joints: Vec::new(),
             rods: Vec::new(),
             gears: Vec::new(),
+            kinds: Vec::new(),
             events: Vec::new(),
         }
     }
@@ -118,6 +121,7 @@ pub(crate) enum Part {
     Joint(usize),
     Rod(usize),
     Gear(usize),
+    Kind(usize),
     Event(usize),
     /// An entry of the control rig's list under this key.
     Rigging(&'static str, usize),
@@ -132,6 +136,7 @@ impl Part {
             Self::Joint(index) => Some(("joints", index)),
             Self::Rod(index) => Some(("rods", index)),
             Self::Gear(index) => Some(("gears", index)),
+            Self::Kind(index) => Some(("kinds", index)),
             Self::Event(index) => Some(("events", index)),
             Self::Rigging(list, index) => Some((list, index)),
         }
@@ -143,6 +148,7 @@ impl Asset {
         match part {
             Part::Body(index) => self.bodies.get(index).map(|body| body.name.as_str()),
             Part::Joint(index) => self.joints.get(index).map(|joint| joint.name.as_str()),
+            Part::Kind(index) => self.kinds.get(index).map(|kind| kind.name.as_str()),
             Part::Rigging(list, index) => self.rigging.name_of(list, index),
             _ => None,
         }
@@ -157,6 +163,7 @@ pub(crate) fn parse_length(text: &str) -> Result<f64, String> {
 fn label(list: &str, index: usize, name: Option<&str>) -> String {
     match (list, name) {
         ("bodies", Some(name)) => format!("body {name:?}"),
+        ("kinds", Some(name)) => format!("kind {name:?}"),
         ("joints", Some(name)) => format!("joint {name:?}"),
         ("bones" | "tubes" | "sliders" | "controls" | "clips" | "nodes" | "states", Some(name)) => {
             format!("{} {name:?}", list.trim_end_matches('s'))

@@ -51,8 +51,10 @@ pub fn counts(model: Model<'_>) -> String {
 /// The counts of its bodies and joints, unless it is only a model, and those of its model.
 pub fn rig_counts(rig: Rig<'_>) -> String {
     let (bodies, joints) = (count(rig.body_count(), "body", "bodies"), count(rig.joint_count(), "joint", "joints"));
+    let kinds: Vec<String> = rig.kinds().map(|id| format!("{} of {:?}", rig.capacity(id), rig.kind_name(id))).collect();
+    let joints = if kinds.is_empty() { joints } else { format!("{joints}, room for {}", kinds.join(" and ")) };
     match rig.model() {
-        Some(model) if rig.body_count() == 0 => counts(model),
+        Some(model) if rig.body_count() == 0 && kinds.is_empty() => counts(model),
         Some(model) => format!("{bodies}, {joints}, {}", counts(model)),
         None => format!("{bodies}, {joints}"),
     }

@@ -25,6 +25,8 @@ pub struct Loaded {
     pub(super) file: String,
     /// Present if a model was read from its own file.
     pub(super) imported: Option<Arc<Imported>>,
+    /// Present if kinds were read from their own files. Its paths lead from the working folder.
+    pub(super) world: Option<Arc<Asset>>,
 }
 
 pub(crate) struct Imported {
@@ -38,7 +40,14 @@ pub(crate) struct Imported {
 
 impl Loaded {
     pub(super) fn new(file: &str, image: RigImage) -> Self {
-        Self { image, warnings: Vec::new(), compression: Vec::new(), file: file.to_owned(), imported: None }
+        Self {
+            image,
+            warnings: Vec::new(),
+            compression: Vec::new(),
+            file: file.to_owned(),
+            imported: None,
+            world: None,
+        }
     }
 
     /// The rig as editable TOML, which compiles to the same bytes. The paths of its model's files are absolute.
@@ -52,9 +61,11 @@ impl Loaded {
     }
 
     fn toml(&self, folder: Option<&Path>) -> Result<String, Error> {
-        match self.with_sources()?.imported.as_deref() {
-            Some(Imported { asset, .. }) => {
-                Ok(asset.to_toml(asset.model.as_ref().map(|model| model.seen_from(folder))))
+        let loaded = self.with_sources()?;
+        match loaded.world.as_deref().or(loaded.imported.as_deref().map(|imported| &imported.asset)) {
+            Some(asset) => {
+                let model = asset.model.as_ref().map(|model| model.seen_from(folder));
+                Ok(asset.with_kind_paths(|source| source.seen_from(folder)).to_toml(model))
             }
             None => super::editable_text(&self.file, &self.image).map(str::to_owned),
         }
@@ -79,14 +90,15 @@ impl Loaded {
     /// The same rig, with all that its model's files hold. A compiled rig lacks their materials, units and axes, so for
     /// one of those the files are read again.
     pub fn with_sources(&self) -> Result<Self, Error> {
-        if self.imported.is_some() || self.image.rig().model().is_none() {
+        let rig = self.image.rig();
+        if self.imported.is_some() || self.world.is_some() || rig.model().is_none() && rig.kinds().len() == 0 {
             return Ok(self.clone());
         }
         let again = super::recompile(&self.file, &self.image, &super::LoadOptions::default(), &mut Vec::new())?;
         if again.image.as_bytes() != self.image.as_bytes() {
             return Err(Error::new(
                 &self.file,
-                "its model's files have changed since it was compiled; convert those instead",
+                "the files of its model or its kinds have changed since it was compiled; convert those instead",
             ));
         }
         Ok(again)
@@ -125,9 +137,10 @@ impl Loaded {
         self.imported.as_deref().map(|imported| Humanoid::new(&imported.model, &imported.map))
     }
 
-    /// The files that the model was read from.
+    /// The files that the model and the kinds were read from.
     pub fn model_files(&self) -> impl Iterator<Item = &str> {
-        self.imported.iter().flat_map(|imported| &imported.asset.model).flat_map(|model| model.paths())
+        let kinds = self.world.iter().flat_map(|world| &world.kinds).map(|kind| kind.file.as_str());
+        self.imported.iter().flat_map(|imported| &imported.asset.model).flat_map(|model| model.paths()).chain(kinds)
     }
 
     pub(crate) fn imported_model(&self) -> Option<&Model> {

@@ -3,6 +3,7 @@
 mod loaded;
 mod model;
 mod variants;
+mod world;
 
 use std::path::Path;
 
@@ -190,8 +191,12 @@ fn compile(
         None => {}
     }
     warnings.extend(asset.doubts());
-    match asset.model.clone() {
-        Some(source) => model::compile(file, asset, &source, &origin),
-        None => Ok(Loaded::new(file, asset.compile(None).map_err(|refusal| origin.explain(&asset, &refusal))?)),
-    }
+    let kind_warnings = world::load_kinds(file, &mut asset, &origin)?;
+    let world = (!asset.kinds.is_empty()).then(|| asset.clone().into());
+    let mut loaded = match asset.model.clone() {
+        Some(source) => model::compile(file, asset, &source, &origin)?,
+        None => Loaded::new(file, asset.compile(None).map_err(|refusal| origin.explain(&asset, &refusal))?),
+    };
+    loaded.warnings.extend(kind_warnings);
+    Ok(Loaded { world, ..loaded })
 }

@@ -6,6 +6,7 @@ mod rig_files;
 mod staging;
 mod unity;
 mod urdf;
+mod worlds;
 
 use sinew_core::{Fx, JointReading, JointSettings, Simulation, Vec3};
 use sinew_harness::{LoadOptions, Loaded, load};

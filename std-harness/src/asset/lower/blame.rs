@@ -38,6 +38,15 @@ pub(super) fn refusal(error: &CompileError, asset: &Asset, events_of_cues: &[usi
         }
         Place::Rod(index) => at(error.field).of(Part::Rod(index as usize)),
         Place::Gear(index) => at(error.field).of(Part::Gear(index as usize)),
+        Place::Kind(id) => {
+            let is_grab = asset.kinds.get(id.index()).is_some_and(|kind| kind.joint.is_some());
+            match error.field {
+                "capacity" => at("capacity"),
+                field if is_grab => at(field).under("joint"),
+                _ => at("file"),
+            }
+            .of(Part::Kind(id.index()))
+        }
         Place::Cue(index) => match events_of_cues.get(index as usize) {
             Some(&event) => {
                 at(action_field(error.field)).under(asset.events[event].action.key()).of(Part::Event(event))

@@ -119,6 +119,8 @@ fn commands(
             return Err(Refusal::new("", "acts on a model, and the rig has none; name one as model = \"FILE\""));
         }
         Action::OnLayer(layer, ref action) => now.push(playback::command(layer, action, &names.model)?),
+        // `world::add_cues` has these.
+        Action::World(_) => {}
         Action::Rig(ref action) => now = rigging::commands(action, asset, names)?,
         Action::PlaceModel(placement) => now.push(Command::PlaceModel(pose(placement)?)),
         Action::SetMorph { weight } => {

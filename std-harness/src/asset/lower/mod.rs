@@ -9,6 +9,7 @@ mod playback;
 mod reshape;
 mod rigging;
 mod value;
+mod world;
 
 use std::collections::HashMap;
 
@@ -55,7 +56,7 @@ impl Asset {
         let (arena, rigging) = (bumpalo::Bump::new(), model.map_or(&self.rigging, |model| &model.1.rigging));
         let model = model.map(|(def, built)| rigging::add_parameters(built, def, &arena)).transpose()?;
         let model = self.model.as_ref().zip(model);
-        if self.bodies.is_empty() && model.is_none() {
+        if self.bodies.is_empty() && model.is_none() && self.kinds.is_empty() {
             return Err(Refusal::new(
                 "",
                 "the rig has no bodies; add one under `bodies`, with a name, a mass and a shape, or give it a `model` or `bones`",
@@ -76,10 +77,12 @@ impl Asset {
         let joints = each(&self.joints, Part::Joint, |_, joint| joint::joint(joint, &names))?;
         let rods = each(&self.rods, Part::Rod, |_, given| rod(given, &names))?;
         let gears = each(&self.gears, Part::Gear, |_, given| gear(given, &names))?;
-        let (cues, events_of_cues) = event::cues(self, &names)?;
+        let (mut cues, mut events_of_cues) = event::cues(self, &names)?;
         let model = model.map(|(source, def)| Settled::new(source, def, &names.model)).transpose()?;
         let masks = model.as_ref().map_or_else(Vec::new, Settled::masks);
-        let source = self.to_toml(self.model.as_ref().map(ModelSource::without_folders));
+        let source = self
+            .with_kind_paths(ModelSource::without_folders)
+            .to_toml(self.model.as_ref().map(ModelSource::without_folders));
 
         let mut rig = RigDef::new(&bodies, &joints);
         rig.name = &self.name;
@@ -96,6 +99,8 @@ impl Asset {
         rig.contacts_max = self.contacts_max;
         rig.model = model.as_ref().map(|model| model.def(&masks));
         rigging::add_graph(self, rigging, &names.model, &mut rig, &arena)?;
+        rig.kinds = world::kinds(self, &names, &arena)?;
+        world::add_cues(self, &names, &rig, &mut cues, &mut events_of_cues)?;
         rig.cues = &cues;
         rig.source = source.as_bytes();
         rig.compile().map_err(|error| {

@@ -7,6 +7,7 @@ use crate::asset::document::Node;
 use crate::asset::math::ZERO;
 use crate::asset::rigging::{Form, RigAction};
 use crate::asset::units::Kind;
+use crate::asset::world::WorldAction;
 use crate::asset::{Action, Event, Joint, LayerAction, Placement, Rotation, Target};
 
 /// kg/m³, at sea level.
@@ -31,6 +32,7 @@ fn blank_actions() -> impl Iterator<Item = Action> {
     ];
     actions
         .into_iter()
+        .chain(WorldAction::blanks().map(|action| Action::World(action.into())))
         .chain(RigAction::blanks().map(Action::Rig))
         .chain(LayerAction::blanks().map(|action| Action::OnLayer(0, action)))
 }
@@ -60,6 +62,7 @@ impl Listed for Event {
             Action::Blast { .. } => &["radius", "impulse_per_area"],
             Action::SetMorph { .. } => &["morph", "weight"],
             Action::OnLayer(_, action) => action.required_keys(),
+            Action::World(action) => action.keys().1,
             _ => subject_key.as_slice(),
         };
         node.get(key).unwrap_or(node).require(required).map_err(|fault| fault.under(key))?;
@@ -111,6 +114,7 @@ impl Action {
             Self::OnLayer(_, action) => action.keys(),
             Self::SetMorph { .. } => &["weight"],
             Self::Rig(_) => &[],
+            Self::World(action) => action.keys().2,
         }
     }
 
@@ -158,6 +162,7 @@ impl Action {
             },
             Self::OnLayer(layer, _) if key == "layer" => *layer = node.whole(255)?,
             Self::OnLayer(_, action) => action.read_key(key, node)?,
+            Self::World(action) => action.read_key(key, node)?,
             Self::Rig(action) => action.read_key(key, node)?,
             Self::PlaceModel(placement) => node.place(key, placement)?,
             Self::SetMorph { weight } => *weight = node.number(Kind::Ratio)?,

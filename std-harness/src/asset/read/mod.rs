@@ -39,6 +39,7 @@ const KEYS: &[&str] = &[
     "joints",
     "rods",
     "gears",
+    "kinds",
     "events",
 ];
 
@@ -65,6 +66,7 @@ impl Asset {
                 "joints" => list::read(&mut self.joints, node)?,
                 "rods" => list::read(&mut self.rods, node)?,
                 "gears" => list::read(&mut self.gears, node)?,
+                "kinds" => list::read(&mut self.kinds, node)?,
                 "events" => list::read(&mut self.events, node)?,
                 _ => self.rigging.read_key(key, node)?,
             }

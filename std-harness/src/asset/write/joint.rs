@@ -8,7 +8,7 @@ use crate::asset::rigging::Content;
 use crate::asset::units::Kind;
 use crate::asset::{Anchor, Drive, Frames, Joint, Limit, Preset, Response, SwingLimit, Target};
 
-pub(super) fn joint(joint: &Joint) -> Table {
+pub(in crate::asset) fn joint(joint: &Joint) -> Table {
     let is_fixed = joint.preset == Preset::Fixed;
     let mut motion = Table::default();
     for (axis, given) in Joint::AXES.into_iter().zip(joint.motion) {

@@ -1,6 +1,6 @@
 //! From an asset to its canonical TOML: one spelling for each value, with defaults left out.
 
-mod joint;
+pub(super) mod joint;
 mod model;
 mod playback;
 pub(super) mod table;
@@ -43,6 +43,7 @@ impl Asset {
             .chain(self.joints.iter().map(|entry| ("joints", joint::joint(entry))))
             .chain(self.rods.iter().map(|entry| ("rods", rod(entry))))
             .chain(self.gears.iter().map(|entry| ("gears", gear(entry))))
+            .chain(self.kinds.iter().map(|entry| ("kinds", entry.table())))
             .chain(self.events.iter().map(|entry| ("events", event(entry))));
         for (list, table) in entries {
             toml.extend([if toml.is_empty() { "[[" } else { "\n[[" }, list, "]]\n", &table.lines()]);
@@ -194,6 +195,7 @@ fn event(event: &Event) -> Table {
             .put("radius", number(radius))
             .put("impulse_per_area", number(impulse_per_area)),
         Action::Rig(_) => &mut action,
+        Action::World(ref given) => given.write(&mut action),
         Action::OnLayer(layer, ref given) => action.layer_action(layer, given),
         Action::PlaceModel(placement) => {
             action.put("position", vector(placement.position)).rotation(Some(placement.rotation))

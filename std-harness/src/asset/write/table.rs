@@ -52,6 +52,11 @@ impl Table {
             .rotation(Some(placement.rotation).filter(|rotation| *rotation != Rotation::default()))
     }
 
+    pub fn without(mut self, keys: &[&str]) -> Self {
+        self.0.retain(|(key, _)| !keys.contains(&key.as_str()));
+        self
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

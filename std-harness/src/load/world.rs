@@ -1,0 +1,63 @@
+//! Loading the rigs of a world's kinds.
+
+use std::path::Path;
+
+use sinew_core::{Fx, SpringLaw};
+
+use super::{LoadOptions, Loaded, load, read};
+use crate::Error;
+use crate::asset::{self, Asset, Origin, Part, Refusal, Syntax};
+use crate::import::text;
+
+/// Whether `file` is the text of a world. Loading that as a kind might never end, if it names itself.
+fn is_world(file: &str) -> bool {
+    let has_kinds = |syntax| {
+        let text = text::decode(file, &read(file).ok()?, &mut Vec::new()).ok()?;
+        Some(!asset::parse(file, &text, syntax).ok()?.0.kinds.is_empty())
+    };
+    match Path::new(file).extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("toml") => has_kinds(Syntax::Toml) == Some(true),
+        Some("json") => has_kinds(Syntax::Json) == Some(true),
+        _ => false,
+    }
+}
+
+/// The rig in `file`, with the world's rate, substeps and spring law.
+fn load_kind(file: &str, world: &Asset) -> Result<Loaded, Error> {
+    let own = load(file, &LoadOptions::default())?;
+    let rig = own.image.rig();
+    let settings = (Some(rig.rate_hz()), rig.substeps(), rig.spring_law());
+    // The world's compiler has the words for a world among its kinds.
+    if settings == (Fx::checked_from_num(world.rate), world.substeps, world.spring_law) || rig.kinds().len() > 0 {
+        return Ok(own);
+    }
+    let set = vec![format!("spring_law={}", if world.spring_law == SpringLaw::Physx { "physx" } else { "linear" })];
+    load(file, &LoadOptions { rate: Some(world.rate), substeps: Some(world.substeps), set, ..LoadOptions::default() })
+}
+
+/// Gives each kind its image, and makes its path, which leads from the folder of `file`, lead from the working folder.
+/// Returns the warnings of those files.
+pub(super) fn load_kinds(file: &str, asset: &mut Asset, origin: &Origin<'_>) -> Result<Vec<String>, Error> {
+    let mut warnings = Vec::new();
+    if asset.kinds.is_empty() {
+        return Ok(warnings);
+    }
+    *asset = asset.with_kind_paths(|source| source.under(Path::new(file).parent().unwrap_or(Path::new(""))));
+    for index in 0..asset.kinds.len() {
+        let path = asset.kinds[index].file.as_str();
+        let refuse = |problem: String| {
+            origin.explain(asset, &Refusal { part: Part::Kind(index), field: "file".into(), problem })
+        };
+        if path.is_empty() {
+            continue;
+        } else if !path.starts_with("demo:") && !Path::new(path).exists() {
+            return Err(refuse(format!("leads to {path}, which is missing; put it there, or correct the path")));
+        } else if is_world(path) {
+            return Err(refuse("is a world, and one cannot hold another; move its kinds to this file".into()));
+        }
+        let loaded = load_kind(path, asset)?;
+        warnings.extend(loaded.warnings);
+        asset.kinds[index].image = Some(loaded.image);
+    }
+    Ok(warnings)
+}
