@@ -67,6 +67,13 @@ build_sinew() {
     cp "$build/${profile/dev/debug}/sinew" "$scratch/$name"
 }
 
+# Builds every library, program and example as `cargo test` does, so that the two share their work, and the command as
+# $scratch/sinew.
+build_workspace() {
+    (cd "$root" && cargo build --quiet --locked --workspace --lib --bins --examples)
+    cp "$build/debug/sinew" "$scratch"
+}
+
 # One target at a time, since the Arm and RISC-V crates ask for features of critical-section that exclude each other.
 build_runners() {
     local target

@@ -32,3 +32,5 @@ pub use humanoid::Humanoid;
 pub use load::{Ground, LoadOptions, Loaded, ModelOptions, Pin, load};
 pub use model::{Compression, is_model_file};
 pub use ragdoll::{Ragdoll, RagdollOptions};
+#[cfg(feature = "ggrs")]
+pub use sinew_ggrs as multiplayer;

@@ -1,0 +1,74 @@
+//! Writes the header and the generated parts of the bindings: `cargo bindings`. With `--check` it fails if they are stale.
+
+#[path = "../../src/commands.rs"]
+mod commands;
+mod wrappers;
+
+use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
+
+use cbindgen::{Config, DocumentationStyle, Language, RenameRule};
+
+const NOTICE: &str = "// Generated from core/ffi/src by `cargo bindings`. Do not edit.";
+/// Functions take these as numbers, since an enumeration in Rust must never hold a value that it does not list.
+const ENUMERATIONS: [&str; 6] =
+    ["SinewAxis", "SinewBlend", "SinewEventType", "SinewFloats", "SinewList", "SinewParameter"];
+const SOURCES: [&str; 8] = ["lib", "status", "simulation", "input", "names", "readings", "events", "drawing"];
+
+fn header(folder: &Path) -> Result<String, Box<dyn Error>> {
+    let notice = format!("{NOTICE}\n// docs/c-api.md gives the rules for memory, lists and numbers.");
+    let mut config = Config { header: Some(notice), ..Config::default() };
+    config.include_guard = Some("SINEW_H".into());
+    config.after_includes = Some(wrappers::c());
+    (config.language, config.cpp_compat, config.documentation_style) = (Language::C, true, DocumentationStyle::C99);
+    (config.no_includes, config.sys_includes) = (true, vec!["stdint.h".into()]);
+    config.enumeration.rename_variants = RenameRule::QualifiedScreamingSnakeCase;
+    config.export.include = ENUMERATIONS.map(String::from).into();
+    config.export.exclude = vec!["SinewSimulation".into(), "Live".into()];
+    let mut bytes = Vec::new();
+    cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs")).generate()?.write(&mut bytes);
+    // Some compilers read any other file in the local code page.
+    Ok(String::from_utf8(bytes)?.replace('·', " "))
+}
+
+fn native_csharp(folder: &Path) -> Result<String, Box<dyn Error>> {
+    let sources = SOURCES.iter().map(|name| folder.join(format!("src/{name}.rs")));
+    let builder = sources.fold(csbindgen::Builder::default(), csbindgen::Builder::input_extern_file);
+    let file = env::temp_dir().join(format!("sinew-{}.cs", std::process::id()));
+    builder
+        .always_included_types(ENUMERATIONS)
+        .csharp_namespace("Sinew")
+        .csharp_class_name("Native")
+        .csharp_class_accessibility("public")
+        .csharp_dll_name("sinew_ffi")
+        .csharp_dll_name_if("(UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR", "__Internal")
+        .csharp_generate_const_filter(|name| name == "SINEW_ABI_VERSION")
+        .generate_csharp_file(&file)?;
+    let text = fs::read_to_string(&file)?;
+    fs::remove_file(file)?;
+    // The handle is opaque, and csbindgen has no word for that.
+    let (before, rest) = text.split_once("struct SinewSimulation\n").ok_or("the handle is missing")?;
+    let after =
+        rest.split_once("struct Live\n").and_then(|(_, rest)| rest.split_once("}\n")).ok_or("`Live` is missing")?.1;
+    Ok(format!("{before}struct SinewSimulation\n    {{\n    }}\n{after}"))
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder = &Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let header = header(folder)?;
+    let files = [
+        ("js/generated.mjs", format!("{NOTICE}\n{}", wrappers::javascript(&header))),
+        ("csharp/Commands.g.cs", format!("{NOTICE}\n{}", wrappers::csharp())),
+        ("csharp/Native.g.cs", native_csharp(folder)?),
+        ("include/sinew.h", header),
+    ];
+    for (name, text) in files {
+        if env::args().all(|argument| argument != "--check") {
+            fs::write(folder.join(name), text)?;
+        } else if fs::read_to_string(folder.join(name))? != text {
+            return Err(format!("core/ffi/{name} is stale; run `cargo bindings`").into());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,281 @@
+// Generated from core/ffi/src by `cargo bindings`. Do not edit.
+
+/** @typedef {{x: bigint, y: bigint, z: bigint}} Vector */
+/** @typedef {{x: bigint, y: bigint, z: bigint, w: bigint}} Rotation */
+/** @typedef {{instance: bigint, body: number}} BodyRef */
+
+export const Status = Object.freeze({
+    Ok: 0,
+    Null: 1,
+    Short: 2,
+    Misaligned: 3,
+    Stale: 4,
+    NotFound: 5,
+    BadArgument: 6,
+    BadBytes: 7,
+    Version: 8,
+    OtherRig: 9,
+    QueueFull: 10,
+    Internal: 11,
+});
+
+export const Axis = Object.freeze({
+    X: 0,
+    Y: 1,
+    Z: 2,
+    Twist: 3,
+    Swing: 4,
+    Slerp: 5,
+});
+
+export const Blend = Object.freeze({
+    Replace: 0,
+    Add: 1,
+    AddFromRest: 2,
+});
+
+export const EventType = Object.freeze({
+    JointBroke: 1,
+    ContactBegan: 2,
+    ContactEnded: 3,
+    ClipEnded: 4,
+    Spawned: 5,
+    Removed: 6,
+});
+
+export const Floats = Object.freeze({
+    BodyPoses: 0,
+    Placement: 1,
+    BoneLocals: 2,
+    BoneMatrices: 3,
+    Morphs: 4,
+    PaletteMatrices: 5,
+    PaletteDualQuaternions: 6,
+    PaletteDualQuaternionsAndStretch: 7,
+    Vertices: 8,
+    RestVertices: 9,
+    Influences: 10,
+});
+
+export const List = Object.freeze({
+    Kinds: 0,
+    Bodies: 1,
+    Joints: 2,
+    Outputs: 3,
+    Bones: 4,
+    Morphs: 5,
+    Sliders: 6,
+    Controls: 7,
+    Clips: 8,
+    Masks: 9,
+    Meshes: 10,
+    Nodes: 11,
+    States: 12,
+    Triggers: 13,
+});
+
+export const Parameter = Object.freeze({
+    Morph: 0,
+    Slider: 1,
+    X: 2,
+    Y: 3,
+    Z: 4,
+    AboutX: 5,
+    AboutY: 6,
+    AboutZ: 7,
+});
+
+/** The commands for the next step. A quantity is a bigint with 32 fraction bits. */
+export class Commands {
+    #send;
+
+    /** @param {(kind: number, numbers: bigint[]) => void} send */
+    constructor(send) {
+        this.#send = send;
+    }
+
+    /** @param {number} joint @param {Vector} position */
+    targetPosition(joint, position) {
+        this.#send(1, [BigInt(joint), position.x, position.y, position.z]);
+    }
+
+    /** @param {number} joint @param {Rotation} rotation */
+    targetRotation(joint, rotation) {
+        this.#send(2, [BigInt(joint), rotation.x, rotation.y, rotation.z, rotation.w]);
+    }
+
+    /** @param {number} joint @param {bigint} angle */
+    targetAngle(joint, angle) {
+        this.#send(3, [BigInt(joint), angle]);
+    }
+
+    /** @param {number} joint @param {Rotation} rotation */
+    targetLocalRotation(joint, rotation) {
+        this.#send(4, [BigInt(joint), rotation.x, rotation.y, rotation.z, rotation.w]);
+    }
+
+    /** @param {number} joint @param {Vector} velocity */
+    targetLinearVelocity(joint, velocity) {
+        this.#send(5, [BigInt(joint), velocity.x, velocity.y, velocity.z]);
+    }
+
+    /** @param {number} joint @param {Vector} velocity */
+    targetAngularVelocity(joint, velocity) {
+        this.#send(6, [BigInt(joint), velocity.x, velocity.y, velocity.z]);
+    }
+
+    /** @param {number} joint @param {number} axis @param {bigint} spring @param {bigint} damper @param {bigint} forceMax @param {boolean} acceleration */
+    drive(joint, axis, spring, damper, forceMax, acceleration) {
+        this.#send(7, [BigInt(joint), BigInt(axis), spring, damper, forceMax, BigInt(acceleration)]);
+    }
+
+    /** @param {number} joint @param {bigint} lower @param {bigint} upper @param {bigint} bounciness @param {bigint} bounceThreshold @param {bigint} contactDistance @param {bigint} spring @param {bigint} damper */
+    linearLimit(joint, lower, upper, bounciness, bounceThreshold, contactDistance, spring, damper) {
+        this.#send(8, [BigInt(joint), lower, upper, bounciness, bounceThreshold, contactDistance, spring, damper]);
+    }
+
+    /** @param {number} joint @param {bigint} lower @param {bigint} upper @param {bigint} bounciness @param {bigint} bounceThreshold @param {bigint} contactDistance @param {bigint} spring @param {bigint} damper */
+    twistLimit(joint, lower, upper, bounciness, bounceThreshold, contactDistance, spring, damper) {
+        this.#send(9, [BigInt(joint), lower, upper, bounciness, bounceThreshold, contactDistance, spring, damper]);
+    }
+
+    /** @param {number} joint @param {bigint} lowerY @param {bigint} upperY @param {bigint} lowerZ @param {bigint} upperZ @param {bigint} bounciness @param {bigint} bounceThreshold @param {bigint} contactDistance @param {bigint} spring @param {bigint} damper */
+    swingLimit(joint, lowerY, upperY, lowerZ, upperZ, bounciness, bounceThreshold, contactDistance, spring, damper) {
+        this.#send(10, [BigInt(joint), lowerY, upperY, lowerZ, upperZ, bounciness, bounceThreshold, contactDistance, spring, damper]);
+    }
+
+    /** @param {number} body @param {Vector} linear @param {Vector} angular */
+    impulse(body, linear, angular) {
+        this.#send(11, [BigInt(body), linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]);
+    }
+
+    /** @param {number} body @param {Vector} impulse @param {Vector} point */
+    impulseAt(body, impulse, point) {
+        this.#send(12, [BigInt(body), impulse.x, impulse.y, impulse.z, point.x, point.y, point.z]);
+    }
+
+    /** @param {number} body @param {Vector} force @param {Vector} torque */
+    force(body, force, torque) {
+        this.#send(13, [BigInt(body), force.x, force.y, force.z, torque.x, torque.y, torque.z]);
+    }
+
+    /** @param {number} body @param {Vector} linear @param {Vector} angular */
+    velocity(body, linear, angular) {
+        this.#send(14, [BigInt(body), linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]);
+    }
+
+    /** @param {number} body @param {Vector} position @param {Rotation} rotation */
+    teleport(body, position, rotation) {
+        this.#send(15, [BigInt(body), position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
+    }
+
+    /** @param {number} body @param {Vector} position @param {Rotation} rotation */
+    moveTo(body, position, rotation) {
+        this.#send(16, [BigInt(body), position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
+    }
+
+    /** @param {Vector} velocity @param {bigint} density */
+    wind(velocity, density) {
+        this.#send(17, [velocity.x, velocity.y, velocity.z, density]);
+    }
+
+    /** @param {Vector} center @param {bigint} radius @param {bigint} impulse */
+    blast(center, radius, impulse) {
+        this.#send(18, [center.x, center.y, center.z, radius, impulse]);
+    }
+
+    /** @param {number} layer @param {number} clip @param {bigint} time @param {bigint} speed @param {bigint} weight @param {boolean} looping @param {number} blend @param {number} mask @param {boolean} rootMotion @param {bigint} fade */
+    play(layer, clip, time, speed, weight, looping, blend, mask, rootMotion, fade) {
+        this.#send(19, [BigInt(layer), BigInt(clip), time, speed, weight, BigInt(looping), BigInt(blend), BigInt(mask), BigInt(rootMotion), fade]);
+    }
+
+    /** @param {number} layer @param {bigint} seconds */
+    stop(layer, seconds) {
+        this.#send(20, [BigInt(layer), seconds]);
+    }
+
+    /** @param {number} layer @param {bigint} weight @param {bigint} seconds */
+    fade(layer, weight, seconds) {
+        this.#send(21, [BigInt(layer), weight, seconds]);
+    }
+
+    /** @param {number} layer @param {bigint} time */
+    seek(layer, time) {
+        this.#send(22, [BigInt(layer), time]);
+    }
+
+    /** @param {number} layer @param {bigint} speed */
+    speed(layer, speed) {
+        this.#send(23, [BigInt(layer), speed]);
+    }
+
+    /** @param {Vector} position @param {Rotation} rotation */
+    placeModel(position, rotation) {
+        this.#send(24, [position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
+    }
+
+    /** @param {number} parameter @param {number} index @param {bigint} value */
+    set(parameter, index, value) {
+        this.#send(25, [BigInt(parameter), BigInt(index), value]);
+    }
+
+    /** @param {number} output @param {bigint} value */
+    aimOutput(output, value) {
+        this.#send(26, [BigInt(output), value]);
+    }
+
+    /** @param {number} control @param {Vector} position @param {Rotation} rotation */
+    placeControl(control, position, rotation) {
+        this.#send(27, [BigInt(control), position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
+    }
+
+    /** @param {number} node */
+    switchToIk(node) {
+        this.#send(28, [BigInt(node)]);
+    }
+
+    /** @param {number} node */
+    switchToFk(node) {
+        this.#send(29, [BigInt(node)]);
+    }
+
+    /** @param {number} node @param {number} holder */
+    attach(node, holder) {
+        this.#send(30, [BigInt(node), BigInt(holder)]);
+    }
+
+    /** @param {number} node */
+    detach(node) {
+        this.#send(31, [BigInt(node)]);
+    }
+
+    /** @param {number} trigger */
+    trigger(trigger) {
+        this.#send(32, [BigInt(trigger)]);
+    }
+
+    /** @param {number} joint @param {bigint} share */
+    strength(joint, share) {
+        this.#send(33, [BigInt(joint), share]);
+    }
+
+    /** @param {bigint} instance */
+    select(instance) {
+        this.#send(34, [instance]);
+    }
+
+    /** @param {number} kind @param {number} tag @param {Vector} position @param {Rotation} rotation */
+    spawn(kind, tag, position, rotation) {
+        this.#send(35, [BigInt(kind), BigInt(tag), position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
+    }
+
+    /** @param {number} kind @param {number} tag @param {BodyRef} holder @param {BodyRef} held @param {Vector} position @param {Rotation} rotation */
+    grab(kind, tag, holder, held, position, rotation) {
+        this.#send(36, [BigInt(kind), BigInt(tag), holder.instance, BigInt(holder.body), held.instance, BigInt(held.body), position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
+    }
+
+    /** @param {bigint} instance */
+    remove(instance) {
+        this.#send(37, [instance]);
+    }
+}

@@ -1,0 +1,260 @@
+//! Exact readings, which a game's rules may depend on. Every quantity has 32 fraction bits.
+
+use sinew_core::{
+    BodyId, ControlId, Coordinate, Fx, JointId, MorphId, OutputId, Parameter, Quat, Real, SliderId, Vec3,
+};
+
+use crate::buffer::{List, put};
+use crate::simulation::{Live, SinewSimulation, with};
+use crate::status::{SinewStatus, constant};
+use crate::{SINEW_NONE, SinewParameter};
+
+/// Three numbers with 32 fraction bits. The world is right-handed, with Y up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct SinewVector {
+    pub x: i64,
+    pub y: i64,
+    pub z: i64,
+}
+
+/// A unit quaternion, with 32 fraction bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct SinewRotation {
+    pub x: i64,
+    pub y: i64,
+    pub z: i64,
+    pub w: i64,
+}
+
+impl From<Vec3> for SinewVector {
+    fn from(vector: Vec3) -> Self {
+        let [x, y, z] = vector.to_array().map(Fx::to_bits);
+        Self { x, y, z }
+    }
+}
+
+impl From<[Real; 3]> for SinewVector {
+    fn from(reals: [Real; 3]) -> Self {
+        let [x, y, z] = reals.map(Real::to_fx);
+        Vec3::new(x, y, z).into()
+    }
+}
+
+impl From<SinewVector> for Vec3 {
+    fn from(SinewVector { x, y, z }: SinewVector) -> Self {
+        Self::new(Fx::from_bits(x), Fx::from_bits(y), Fx::from_bits(z))
+    }
+}
+
+impl From<Quat> for SinewRotation {
+    fn from(rotation: Quat) -> Self {
+        let [x, y, z, w] = rotation.to_array().map(|part| Fx::from_num(part).to_bits());
+        Self { x, y, z, w }
+    }
+}
+
+/// A simulation as a whole.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct SinewInfo {
+    /// Of all in the rig that results depend on. Peers compare it and `revision` before they play.
+    pub rig_hash: u64,
+    /// Ticks per second, with 32 fraction bits.
+    pub rate: i64,
+    /// The simulation revision.
+    pub revision: u32,
+    /// Steps taken.
+    pub tick: u32,
+    /// One bit for each thing that has gone out of range so far. 0 is sound.
+    pub flags: u32,
+    /// The bytes of a snapshot.
+    pub snapshot_size: u32,
+}
+
+/// One instance of a kind.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct SinewInstance {
+    /// Its handle, which is the same on every peer, and stale once it is removed.
+    pub id: u64,
+    /// What it is a copy of.
+    pub kind: u32,
+    /// The number that it was made with.
+    pub tag: u32,
+}
+
+/// Where a body is and how it moves, in world axes.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct SinewBody {
+    /// m.
+    pub position: SinewVector,
+    /// Of the body's own space.
+    pub rotation: SinewRotation,
+    /// m/s, of the centre of mass.
+    pub linear_velocity: SinewVector,
+    /// rad/s.
+    pub angular_velocity: SinewVector,
+}
+
+/// How a joint stands, as B seen from A, and what it carries.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct SinewJoint {
+    /// m.
+    pub position: SinewVector,
+    /// rad: the twist, and the swings about Y and Z. A hinge counts whole turns.
+    pub angles: SinewVector,
+    /// N, in world axes: the mean over the last tick of what the locks and limits did to B.
+    pub force: SinewVector,
+    /// N·m, likewise.
+    pub torque: SinewVector,
+    /// 1 if it has broken, else 0.
+    pub broken: u64,
+}
+
+/// What a layer is playing.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct SinewLayer {
+    /// s into the clip.
+    pub time: i64,
+    /// 0 to 1.
+    pub weight: i64,
+    /// `SINEW_NONE` if the layer is empty.
+    pub clip: u32,
+    /// The state of its machine, or `SINEW_NONE`.
+    pub state: u32,
+}
+
+/// Reads the simulation as a whole.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_info(simulation: *mut SinewSimulation, info: *mut SinewInfo) -> SinewStatus {
+    let read = |Live { rig, rig_hash, simulation, .. }: &Live| SinewInfo {
+        rig_hash: *rig_hash,
+        rate: rig.rate_hz().to_bits(),
+        revision: rig.revision(),
+        tick: simulation.tick(),
+        flags: simulation.flags().bits(),
+        snapshot_size: rig.snapshot_bytes() as u32,
+    };
+    unsafe { with(simulation, |live| put(info, read(live))) }
+}
+
+/// Lists the instances that are there, kind by kind.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_instances(
+    simulation: *mut SinewSimulation,
+    out: *mut SinewInstance,
+    capacity: u32,
+    count: *mut u32,
+) -> SinewStatus {
+    let list = |live: &mut Live| {
+        unsafe { List::new(out, capacity, count) }?.fill(live.simulation.view().instances().map(|view| SinewInstance {
+            id: view.id().to_bits(),
+            kind: view.kind().map_or(SINEW_NONE, |kind| kind.index() as u32),
+            tag: view.tag(),
+        }))
+    };
+    unsafe { with(simulation, list) }
+}
+
+/// Reads a body.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_body(
+    simulation: *mut SinewSimulation,
+    instance: u64,
+    index: u32,
+    body: *mut SinewBody,
+) -> SinewStatus {
+    let read = |live: &Live| {
+        let body = live.view(instance)?.body(BodyId::new(index)).ok_or(SinewStatus::NotFound)?;
+        Ok(SinewBody {
+            position: body.pose.position.into(),
+            rotation: body.pose.rotation.into(),
+            linear_velocity: body.linear_velocity.into(),
+            angular_velocity: body.angular_velocity.into(),
+        })
+    };
+    unsafe { with(simulation, |live| put(body, read(live)?)) }
+}
+
+/// Reads a joint. A grab is joint 0 of its instance.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_joint(
+    simulation: *mut SinewSimulation,
+    instance: u64,
+    index: u32,
+    joint: *mut SinewJoint,
+) -> SinewStatus {
+    let read = |live: &Live| {
+        let joint = live.view(instance)?.joint(JointId::new(index)).ok_or(SinewStatus::NotFound)?;
+        Ok(SinewJoint {
+            position: joint.position.into(),
+            angles: Vec3::new(joint.twist, joint.swing_y, joint.swing_z).into(),
+            force: joint.force.into(),
+            torque: joint.torque.into(),
+            broken: joint.broken.into(),
+        })
+    };
+    unsafe { with(simulation, |live| put(joint, read(live)?)) }
+}
+
+/// Reads a layer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_layer(
+    simulation: *mut SinewSimulation,
+    instance: u64,
+    index: u32,
+    layer: *mut SinewLayer,
+) -> SinewStatus {
+    let read = |live: &Live| {
+        let layer = live.view(instance)?.layer(index).ok_or(SinewStatus::NotFound)?;
+        Ok(SinewLayer {
+            time: layer.time.to_bits(),
+            weight: layer.weight.to_bits(),
+            clip: layer.clip.map_or(SINEW_NONE, |clip| clip.index() as u32),
+            state: layer.state.map_or(SINEW_NONE, |state| state.index() as u32),
+        })
+    };
+    unsafe { with(simulation, |live| put(layer, read(live)?)) }
+}
+
+/// Reads what a `SinewParameter` came to in the last step.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_parameter(
+    simulation: *mut SinewSimulation,
+    instance: u64,
+    parameter: u32,
+    index: u32,
+    value: *mut i64,
+) -> SinewStatus {
+    let read = |live: &Live| {
+        let parameter = match constant(parameter)? {
+            SinewParameter::Morph => Parameter::Morph(MorphId::new(index)),
+            SinewParameter::Slider => Parameter::Slider(SliderId::new(index)),
+            _ => Parameter::Control(
+                ControlId::new(index),
+                Coordinate::ALL[(parameter - SinewParameter::X as u32) as usize],
+            ),
+        };
+        live.view(instance)?.parameter(parameter).ok_or(SinewStatus::NotFound)
+    };
+    unsafe { with(simulation, |live| put(value, read(live)?.to_bits())) }
+}
+
+/// Reads an output's pulse width or bus position.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sinew_output(
+    simulation: *mut SinewSimulation,
+    instance: u64,
+    index: u32,
+    value: *mut i64,
+) -> SinewStatus {
+    let read = |live: &Live| live.view(instance)?.output(OutputId::new(index)).ok_or(SinewStatus::NotFound);
+    unsafe { with(simulation, |live| put(value, read(live)?.to_bits())) }
+}

@@ -1,0 +1,72 @@
+//! How a call ended.
+
+use std::ffi::c_char;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use bytemuck::CheckedBitPattern;
+
+/// How a call ended. Unless it is `OK`, the simulation is as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern)]
+#[repr(u32)]
+pub enum SinewStatus {
+    /// It did what was asked.
+    Ok = 0,
+    /// A pointer is null.
+    Null = 1,
+    /// A buffer is too short.
+    Short = 2,
+    /// A pointer is not aligned as its type or its function asks.
+    Misaligned = 3,
+    /// The simulation was destroyed or moved, or the instance was removed.
+    Stale = 4,
+    /// The rig has no such part, name or kind.
+    NotFound = 5,
+    /// A constant is unknown, or a command's arguments do not fit it.
+    BadArgument = 6,
+    /// The bytes are not a whole, sound rig or snapshot.
+    BadBytes = 7,
+    /// The rig or snapshot is of a format or a revision that this library does not have.
+    Version = 8,
+    /// The snapshot is of another rig.
+    OtherRig = 9,
+    /// There is no room for more commands before the next step.
+    QueueFull = 10,
+    /// The library has a fault. The simulation's state is then unknown.
+    Internal = 11,
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, SinewStatus>;
+
+/// Runs the body of a function, and lets no panic past it.
+pub(crate) fn guard(body: impl FnOnce() -> Outcome) -> SinewStatus {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or(Err(SinewStatus::Internal)).err().unwrap_or(SinewStatus::Ok)
+}
+
+/// The value of an enumeration that a caller's number stands for.
+pub(crate) fn constant<T: CheckedBitPattern>(number: u32) -> Outcome<T> {
+    bytemuck::checked::try_cast(number).map_err(|_| SinewStatus::BadArgument)
+}
+
+/// What a `SinewStatus` means and what to do about it, in ASCII that ends in a zero and is never freed.
+#[unsafe(no_mangle)]
+pub extern "C" fn sinew_status_text(status: u32) -> *const c_char {
+    use SinewStatus as S;
+    let text = match constant(status) {
+        Ok(S::Ok) => c"no error",
+        Ok(S::Null) => c"a pointer is null; give a buffer",
+        Ok(S::Short) => c"a buffer is too short; give one of the size that was reported",
+        Ok(S::Misaligned) => c"a buffer is misaligned; align memory to 8 bytes, a rig to 4, and others to their type",
+        Ok(S::Stale) => c"the handle is stale: the simulation was destroyed or moved, or the instance removed; drop it",
+        Ok(S::NotFound) => c"the rig has no such part; `sinew info` shows what it has",
+        Ok(S::BadArgument) => c"a constant is unknown, or the arguments do not fit the command; see sinew.h",
+        Ok(S::BadBytes) => c"the bytes are cut, damaged or of another sort; make a rig with `sinew convert -o OUT.rig`",
+        Ok(S::Version) => {
+            c"the bytes are of another format version or revision; use the version of Sinew that made them"
+        }
+        Ok(S::OtherRig) => c"the snapshot is of another rig; load it into that one",
+        Ok(S::QueueFull) => c"there are too many commands for one step; create the simulation with room for more",
+        Ok(S::Internal) => c"Sinew has a fault; report it, and load a snapshot or reset",
+        Err(_) => c"this is not a status of this library",
+    };
+    text.as_ptr()
+}

@@ -1,0 +1,166 @@
+// Replays recordings and plays world.toml through the C ABI, and misuses it. Usage: check WORLD.rig HASH TRACE...
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sinew.h"
+
+#define REQUIRE(condition) ((condition) ? (void)0 : (fprintf(stderr, "check.c:%d: not %s\n", __LINE__, #condition), exit(1)))
+#define GIVES(status, call) REQUIRE((call) == SINEW_STATUS_##status)
+#define COMMAND(s, kind, ...) \
+    sinew_command(s, SINEW_COMMAND_##kind, (int64_t[]){__VA_ARGS__}, sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
+#define AT(x, y, z) SINEW_FIXED(x), SINEW_FIXED(y), SINEW_FIXED(z), 0, 0, 0, SINEW_FIXED(1)
+
+typedef struct {
+    uint8_t *bytes;
+    uint32_t size;
+} Bytes;
+
+static Bytes read_file(const char *path) {
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file && fseek(file, 0, SEEK_END) == 0);
+    Bytes all = {.size = (uint32_t)ftell(file)};
+    rewind(file);
+    REQUIRE((all.bytes = malloc(all.size)) && fread(all.bytes, 1, all.size, file) == all.size && fclose(file) == 0);
+    return all;
+}
+
+// The handle is the address of its memory, so `free` takes it.
+static SinewSimulation *create(Bytes rig, uint32_t commands_max) {
+    uint32_t size;
+    SinewSimulation *s;
+    GIVES(OK, sinew_memory_size(rig.bytes, rig.size, commands_max, &size));
+    GIVES(OK, sinew_create(rig.bytes, rig.size, commands_max, malloc(size), size, &s));
+    return s;
+}
+
+static uint64_t hash(SinewSimulation *s) {
+    uint64_t value;
+    GIVES(OK, sinew_hash(s, &value));
+    return value;
+}
+
+// Walks the chunks that docs/recording-format.md describes. The machine is taken to be little-endian.
+static void replay(const char *path) {
+    Bytes file = read_file(path);
+    SinewSimulation *s = NULL;
+    uint32_t ticks = 0;
+    for (uint32_t at = 8, length; at < file.size; at += 12 + (length + 3) / 4 * 4) {
+        uint8_t *payload = file.bytes + at + 8;
+        memcpy(&length, payload - 4, 4);
+        if (memcmp(file.bytes + at, "RG", 2) == 0) s = create((Bytes){payload, length}, 256);
+        if (memcmp(file.bytes + at, "TK", 2) != 0) continue;
+        GIVES(OK, sinew_command_words(s, (uint32_t *)(payload + 8), (length - 8) / 4));
+        GIVES(OK, sinew_step(s));
+        REQUIRE(memcmp(&(uint64_t){hash(s)}, payload, 8) == 0);
+        ticks++;
+    }
+    printf("%" PRIu32 " ticks, %016" PRIx64 "\n", ticks, hash(s));
+    free(s);
+    free(file.bytes);
+}
+
+static void play(SinewSimulation *s, uint64_t expected) {
+    uint32_t crate, count;
+    SinewInstance all[4];
+    GIVES(OK, sinew_find(s, SINEW_NONE, SINEW_LIST_KINDS, "crate", 5, &crate));
+    GIVES(OK, COMMAND(s, SPAWN, crate, 7, AT(0, 0.5, 0)));
+    GIVES(OK, COMMAND(s, SELECT, (int64_t)SINEW_NEWEST));
+    GIVES(OK, COMMAND(s, VELOCITY, 0, SINEW_FIXED(1), 0, 0, 0, 0, 0));
+    GIVES(OK, COMMAND(s, SPAWN, crate, 8, AT(0, 2, 0)));
+    GIVES(OK, COMMAND(s, SPAWN, 1, 9, AT(4, 0, 0)));
+    GIVES(OK, sinew_step(s));
+    GIVES(SHORT, sinew_instances(s, all, 2, &count));
+    GIVES(OK, sinew_instances(s, all, count, &count));
+    REQUIRE(count == 3 && all[1].tag == 8 && all[2].kind == 1);
+
+    uint8_t snapshot[16384];
+    uint32_t size;
+    GIVES(SHORT, sinew_save(s, NULL, 0, &size));
+    GIVES(SHORT, sinew_save(s, snapshot, size - 1, &size));
+    GIVES(OK, sinew_save(s, snapshot + 1, sizeof snapshot - 1, &size));
+    int64_t second = (int64_t)all[1].id;
+    for (int pass = 0; pass < 2; pass++) {
+        GIVES(OK, sinew_load(s, snapshot + 1, size));
+        GIVES(OK, COMMAND(s, GRAB, 2, 0, 0, SINEW_NONE, second, 0, AT(0.5, 2, 0)));
+        for (int tick = 1; tick < 60; tick++) {
+            if (tick == 45) GIVES(OK, COMMAND(s, REMOVE, second));
+            GIVES(OK, sinew_step(s));
+        }
+        REQUIRE(hash(s) == expected);
+    }
+
+    SinewBody body;
+    float pose[8];
+    GIVES(OK, sinew_body(s, all[0].id, 0, &body));
+    GIVES(OK, sinew_floats(s, all[0].id, SINEW_FLOATS_BODY_POSES, 0, NULL, pose, 8, &count));
+    REQUIRE(count == 7 && pose[1] > 0.24f && pose[1] < 0.26f && llabs(body.position.y - SINEW_FIXED(pose[1])) < 1000);
+    GIVES(SHORT, sinew_floats(s, all[0].id, SINEW_FLOATS_BODY_POSES, 0, NULL, pose, 6, &count));
+    GIVES(SHORT, sinew_floats(s, all[2].id, SINEW_FLOATS_PALETTE_MATRICES, 0, NULL, pose, 8, &count));
+    GIVES(MISALIGNED, sinew_floats(s, all[0].id, SINEW_FLOATS_BODY_POSES, 0, NULL, (float *)((char *)pose + 1), 7, &count));
+    GIVES(NULL, sinew_floats(s, all[0].id, SINEW_FLOATS_BODY_POSES, 0, NULL, NULL, 7, &count));
+    GIVES(NULL, sinew_floats(s, all[0].id, SINEW_FLOATS_BODY_POSES, 0, NULL, pose, 7, NULL));
+    GIVES(BAD_ARGUMENT, sinew_floats(s, all[0].id, 999, 0, NULL, pose, 7, &count));
+    GIVES(NOT_FOUND, sinew_floats(s, all[0].id, SINEW_FLOATS_VERTICES, 0, NULL, pose, 7, &count));
+    GIVES(NOT_FOUND, sinew_body(s, all[0].id, 1, &body));
+    GIVES(SHORT, sinew_load(s, snapshot + 1, size - 1));
+    snapshot[size] ^= 1;
+    GIVES(BAD_BYTES, sinew_load(s, snapshot + 1, size));
+    snapshot[17] ^= 1;
+    GIVES(OTHER_RIG, sinew_load(s, snapshot + 1, size));
+    GIVES(NULL, sinew_load(s, NULL, size));
+    REQUIRE(hash(s) == expected);
+
+    // The removed crate's handle stays stale when another takes its slot.
+    GIVES(OK, COMMAND(s, SPAWN, crate, 8, AT(0, 2, 0)));
+    GIVES(OK, sinew_step(s));
+    GIVES(STALE, sinew_body(s, all[1].id, 0, &body));
+    GIVES(STALE, sinew_floats(s, all[1].id, SINEW_FLOATS_BODY_POSES, 0, NULL, pose, 7, &count));
+}
+
+static void misuse(Bytes rig) {
+    uint32_t size;
+    SinewSimulation *s;
+    GIVES(NULL, sinew_memory_size(NULL, rig.size, 1, &size));
+    GIVES(NULL, sinew_memory_size(rig.bytes, rig.size, 1, NULL));
+    GIVES(BAD_BYTES, sinew_memory_size(rig.bytes, rig.size - 4, 1, &size));
+    GIVES(BAD_ARGUMENT, sinew_memory_size(rig.bytes, rig.size, UINT32_MAX, &size));
+    GIVES(OK, sinew_memory_size(rig.bytes, rig.size, 1, &size));
+    uint8_t *memory = malloc(size + 8), *other = malloc(size);
+    GIVES(MISALIGNED, sinew_memory_size(memcpy(other + 1, rig.bytes, rig.size), rig.size, 1, &size));
+    GIVES(NULL, sinew_create(rig.bytes, rig.size, 1, NULL, size, &s));
+    GIVES(NULL, sinew_create(rig.bytes, rig.size, 1, memory, size, NULL));
+    GIVES(SHORT, sinew_create(rig.bytes, rig.size, 1, memory, size - 1, &s));
+    GIVES(MISALIGNED, sinew_create(rig.bytes, rig.size, 1, memory + 4, size, &s));
+    GIVES(NULL, sinew_step(s));
+    GIVES(OK, sinew_create(rig.bytes, rig.size, 1, memory, size, &s));
+
+    GIVES(NULL, sinew_hash(s, NULL));
+    GIVES(MISALIGNED, sinew_hash(s, (uint64_t *)(other + 1)));
+    GIVES(BAD_ARGUMENT, COMMAND(s, SPAWN, 0, 0));
+    GIVES(BAD_ARGUMENT, sinew_command_words(s, (uint32_t[]){SINEW_COMMAND_REMOVE, 0}, 2));
+    SinewStatus status = SINEW_STATUS_OK;
+    for (int count = 0; count < 100 && status == SINEW_STATUS_OK; count++) status = COMMAND(s, REMOVE, 1);
+    REQUIRE(status == SINEW_STATUS_QUEUE_FULL && strstr(sinew_status_text(status), "too many commands"));
+
+    GIVES(MISALIGNED, sinew_step((SinewSimulation *)(memory + 1)));
+    GIVES(STALE, sinew_step(memcpy(other, memory, size)));
+    GIVES(OK, sinew_destroy(s));
+    GIVES(STALE, sinew_step(s));
+    GIVES(STALE, sinew_destroy(s));
+    free(memory);
+    free(other);
+}
+
+int main(int count, char **arguments) {
+    REQUIRE(count > 3 && sinew_abi_version() == SINEW_ABI_VERSION);
+    Bytes rig = read_file(arguments[1]);
+    SinewSimulation *s = create(rig, 8);
+    play(s, strtoull(arguments[2], NULL, 16));
+    misuse(rig);
+    free(s);
+    free(rig.bytes);
+    for (int index = 3; index < count; index++) replay(arguments[index]);
+    return 0;
+}

@@ -1,0 +1,169 @@
+//! The duel's rules, under GGRS's sync test and between two peers in one process.
+
+#[path = "../examples/duel/rules.rs"]
+mod rules;
+#[path = "../examples/duel/world.rs"]
+mod world;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use rules::{Duel, scripted};
+use sinew_core::trace::{Recording, Replay};
+use sinew_core::{Command, RigImage, Simulation};
+use sinew_ggrs::ggrs::{Message, NonBlockingSocket};
+use sinew_ggrs::{Error, Game, Mode, Peer, Settings, sync_test};
+
+const TICKS: u32 = 120;
+
+/// Messages on their way, each with the player that it is for and the polls that it must still wait.
+#[derive(Clone, Default)]
+struct Wire(Rc<RefCell<Vec<(usize, u32, Message)>>>, usize);
+
+impl NonBlockingSocket<usize> for Wire {
+    fn send_to(&mut self, message: &Message, to: &usize) {
+        self.0.borrow_mut().push((*to, 9, message.clone()));
+    }
+
+    fn receive_all_messages(&mut self) -> Vec<(usize, Message)> {
+        let mut all = self.0.borrow_mut();
+        all.iter_mut().filter(|sent| sent.0 == self.1).for_each(|sent| sent.1 -= 1);
+        all.extract_if(.., |sent| sent.1 == 0).map(|sent| (1 - self.1, sent.2)).collect()
+    }
+}
+
+type Peers<'a> = [Peer<'a, Duel, usize>; 2];
+
+/// `change` makes player 1's simulation and settings differ.
+fn peers<'a>(ring: &'a RigImage, mode: Mode, change: impl Fn(&mut Simulation<'a>, &mut Settings<usize>)) -> Peers<'a> {
+    let wire = Wire::default();
+    [0, 1].map(|player| {
+        let mut simulation = Simulation::new(ring.rig());
+        let mut settings = Settings::new(mode, [0, 1].map(|other| (other != player).then_some(other)).into());
+        (settings.last_tick, settings.timeout) = (Some(TICKS), Duration::from_secs(3600));
+        if player == 1 {
+            change(&mut simulation, &mut settings);
+        }
+        Peer::new(simulation, Duel::default(), settings, Wire(wire.0.clone(), player)).unwrap()
+    })
+}
+
+/// The first error of each.
+fn play(peers: &mut Peers<'_>) -> [Option<Error>; 2] {
+    let mut errors = [None, None];
+    for player in (0..1200).map(|turn| turn % 2) {
+        let outcome = peers[player].advance(scripted(peers[player].simulation().tick(), player));
+        errors[player] = errors[player].take().or(outcome.err());
+    }
+    errors
+}
+
+fn aligned(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().map(|word| u32::from_ne_bytes(*word)).collect()
+}
+
+#[test]
+fn the_sync_test_passes_with_contacts_breaks_grabs_and_spawns() {
+    let ring = world::ring(10).unwrap();
+    let (simulation, duel) = sync_test(Simulation::new(ring.rig()), Duel::default(), 2, 400, scripted).unwrap();
+    assert!(duel.seen.iter().all(|&count| count > 0), "{duel:?}");
+    assert!(simulation.flags().is_empty(), "{}", simulation.flags());
+
+    let (mut straight, mut duel) = (Simulation::new(ring.rig()), Duel::default());
+    for tick in 0..400 {
+        let mut commands = Vec::new();
+        duel.tick(&straight, &[0, 1].map(|player| Some(scripted(tick, player))), &mut commands);
+        straight.step(&commands);
+    }
+    assert_eq!(simulation.hash(), straight.hash());
+}
+
+#[test]
+fn the_sync_test_finds_state_that_is_not_rolled_back() {
+    #[derive(Clone, Default)]
+    struct Leaky(Duel, Rc<Cell<u32>>);
+
+    impl Game for Leaky {
+        type Input = ();
+
+        fn tick(&mut self, simulation: &Simulation<'_>, _: &[Option<()>], commands: &mut Vec<Command>) {
+            self.0.tick(simulation, &[Some(scripted(self.1.replace(self.1.get() + 1), 0))], commands);
+        }
+
+        fn checksum(&self) -> u64 {
+            0
+        }
+    }
+
+    let ring = world::ring(10).unwrap();
+    let error = sync_test(Simulation::new(ring.rig()), Leaky::default(), 1, 60, |_, _| ()).err().unwrap();
+    assert!(error.to_string().contains("came out otherwise"), "{error}");
+}
+
+#[test]
+fn peers_agree_and_leave_the_same_recording() {
+    let ring = world::ring(10).unwrap();
+    for mode in [Mode::Rollback, Mode::Lockstep] {
+        let mut recordings = [Vec::new(), Vec::new()];
+        let mut peers = peers(&ring, mode, |_, settings| settings.input_delay += 1);
+        peers.iter_mut().zip(&mut recordings).for_each(|(peer, out)| peer.record(out).unwrap());
+        assert!(matches!(play(&mut peers), [None, None]));
+        peers.iter_mut().for_each(|peer| peer.finish_recording().unwrap());
+        assert_eq!(peers[0].statistics().rollbacks > 0, mode == Mode::Rollback);
+        let confirmed = peers.map(|peer| peer.confirmed());
+
+        assert!(recordings[0] == recordings[1]);
+        let words = aligned(&recordings[0]);
+        let recording = Recording::from_bytes(bytemuck::cast_slice(&words)).unwrap();
+        let mut replay = Replay::new(&recording, Simulation::new(ring.rig())).unwrap();
+        assert_eq!((replay.verify(), confirmed), (Ok(()), [(TICKS, replay.simulation().hash()); 2]));
+    }
+}
+
+#[test]
+fn one_flipped_bit_is_found_in_both_modes_and_is_in_the_dumps() {
+    let ring = world::ring(10).unwrap();
+    let is_spin = |&word: &usize| ring.rig().state_field(word).is_some_and(|field| field.name == "angular_velocity");
+    let word = (0..).find(is_spin).unwrap();
+    for mode in [Mode::Rollback, Mode::Lockstep] {
+        let mut peers = peers(&ring, mode, |_, settings| settings.flip = Some((50, word)));
+        let errors = play(&mut peers);
+        assert!(errors.iter().all(|error| matches!(error, Some(Error::Desync { tick: 50 }))), "{mode:?}: {errors:?}");
+        let [sound, mut flipped] = peers.map(|peer| {
+            let mut dump = Vec::new();
+            peer.dump(&mut dump).unwrap();
+            let words = aligned(&dump);
+            let tick = Recording::from_bytes(bytemuck::cast_slice(&words)).unwrap().ticks().nth(49).unwrap();
+            tick.snapshot.unwrap().words().collect::<Vec<u32>>()
+        });
+        flipped[word] ^= 1;
+        assert!(sound == flipped);
+    }
+}
+
+#[test]
+fn peers_that_differ_are_told_how_before_the_first_tick() {
+    let [ring, other] = [10, 9].map(|gravity| world::ring(gravity).unwrap());
+    for (mode, other_mode) in [(Mode::Rollback, Mode::Lockstep), (Mode::Lockstep, Mode::Rollback)] {
+        for what in ["rig hash", "mode", "starting state"] {
+            let mut peers = peers(&ring, mode, |simulation, settings| {
+                (settings.input_delay, settings.prediction_max) = (16, 16);
+                match what {
+                    "rig hash" => *simulation = Simulation::new(other.rig()),
+                    "mode" => settings.mode = other_mode,
+                    _ => simulation.step(&[]),
+                }
+            });
+            let before = peers.each_ref().map(|peer| peer.simulation().hash());
+            for (player, error) in play(&mut peers).into_iter().enumerate() {
+                let expected = format!("cannot play with player {}: the {what} is", 1 - player);
+                assert!(
+                    error.as_ref().is_some_and(|error| error.to_string().starts_with(&expected)),
+                    "{mode:?}: {error:?}"
+                );
+            }
+            assert_eq!(peers.map(|peer| peer.simulation().hash()), before);
+        }
+    }
+}
