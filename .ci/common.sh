@@ -9,6 +9,7 @@ tools=${SINEW_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/sinew-tools}
 PATH=$PATH:$tools/bin:$tools/qemu/usr/bin
 
 bare_targets=(thumbv6m-none-eabi thumbv7em-none-eabihf riscv32imac-unknown-none-elf)
+pico_targets=(thumbv6m-none-eabi thumbv8m.main-none-eabihf)
 # These have `std`, and run under QEMU's user mode or Node.js.
 hosted_targets=(i686-unknown-linux-musl aarch64-unknown-linux-musl powerpc64-unknown-linux-musl wasm32-wasip1)
 declare -A processor=(

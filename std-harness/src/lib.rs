@@ -12,6 +12,7 @@
 mod asset;
 pub mod axis;
 mod bake;
+pub mod board;
 pub mod csv;
 mod error;
 mod export;

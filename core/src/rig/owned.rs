@@ -2,8 +2,11 @@
 
 use super::check::ImageError;
 use super::image::Rig;
+use super::records::Header;
 use alloc::vec::Vec;
 use core::fmt;
+use core::mem::offset_of;
+use xxhash_rust::xxh64::xxh64;
 
 /// Owns the bytes of a compiled rig.
 #[derive(Clone, PartialEq, Eq)]
@@ -27,6 +30,16 @@ impl RigImage {
     /// The image, to store or send.
     pub fn as_bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.0)
+    }
+
+    /// The same rig without its [source](Rig::source), for a board's flash.
+    pub fn without_source(&self) -> Self {
+        let mut words = self.0[..self.0.len() - self.rig().source().len().div_ceil(4)].to_vec();
+        words[offset_of!(Header, words) / 4] = (words.len() as u32).to_le();
+        words[offset_of!(Header, source_bytes) / 4] = 0;
+        let (unsummed, summed) = bytemuck::cast_slice_mut(&mut words).split_at_mut(Rig::UNSUMMED_BYTES);
+        unsummed[offset_of!(Header, checksum)..].copy_from_slice(&xxh64(summed, 0).to_le_bytes());
+        Self(words)
     }
 
     /// The rig in it.

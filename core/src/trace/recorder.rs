@@ -62,10 +62,15 @@ impl<S: Sink> Recorder<S> {
 
     /// Adds one step: the `commands` that it was given and the `state` that it left.
     pub fn tick(&mut self, commands: &[Command], state: &[u32]) -> Result<(), S::Error> {
+        self.tick_with_hash(commands, hash_state(state), state)
+    }
+
+    /// [`tick`](Self::tick), for a step that another machine took and hashed. `state` is only for snapshots.
+    pub fn tick_with_hash(&mut self, commands: &[Command], hash: u64, state: &[u32]) -> Result<(), S::Error> {
         let mut buffer = [0; Command::WORDS_MAX];
         let words: usize = commands.iter().map(|command| command.encode(&mut buffer).len()).sum();
         self.chunks.begin(chunk::TICK, size_of::<u64>() + words * size_of::<u32>())?;
-        self.chunks.bytes(&hash_state(state).to_le_bytes())?;
+        self.chunks.bytes(&hash.to_le_bytes())?;
         for command in commands {
             self.chunks.words(command.encode(&mut buffer))?;
         }

@@ -8,6 +8,7 @@
 //! An asset keeps values as they were given. Nothing is normalised or derived before `lower`, which is why its
 //! canonical text reads back as the same asset.
 
+pub(crate) mod board;
 mod body;
 mod document;
 mod doubts;
@@ -19,6 +20,7 @@ mod origin;
 mod playback;
 mod read;
 pub(crate) mod rigging;
+mod servo_show;
 mod setting;
 mod staging;
 mod stand_in;
@@ -67,6 +69,7 @@ pub(crate) struct Asset {
     pub gears: Vec<Gear>,
     pub kinds: Vec<world::Pool>,
     pub events: Vec<Event>,
+    pub hardware: board::Hardware,
 }
 
 impl Default for Asset {
@@ -91,6 +94,7 @@ impl Default for Asset {
             gears: Vec::new(),
             kinds: Vec::new(),
             events: Vec::new(),
+            hardware: board::Hardware::default(),
         }
     }
 }
@@ -125,6 +129,9 @@ pub(crate) enum Part {
     Event(usize),
     /// An entry of the control rig's list under this key.
     Rigging(&'static str, usize),
+    Output(usize),
+    Sensor(usize),
+    Trigger(usize),
 }
 
 impl Part {
@@ -139,6 +146,9 @@ impl Part {
             Self::Kind(index) => Some(("kinds", index)),
             Self::Event(index) => Some(("events", index)),
             Self::Rigging(list, index) => Some((list, index)),
+            Self::Output(index) => Some(("outputs", index)),
+            Self::Sensor(index) => Some(("sensors", index)),
+            Self::Trigger(index) => Some(("triggers", index)),
         }
     }
 }
@@ -150,6 +160,8 @@ impl Asset {
             Part::Joint(index) => self.joints.get(index).map(|joint| joint.name.as_str()),
             Part::Kind(index) => self.kinds.get(index).map(|kind| kind.name.as_str()),
             Part::Rigging(list, index) => self.rigging.name_of(list, index),
+            Part::Output(index) => self.hardware.outputs.get(index).map(|output| output.name.as_str()),
+            Part::Sensor(index) => self.hardware.sensors.get(index).map(|sensor| sensor.name.as_str()),
             _ => None,
         }
     }
@@ -165,7 +177,10 @@ fn label(list: &str, index: usize, name: Option<&str>) -> String {
         ("bodies", Some(name)) => format!("body {name:?}"),
         ("kinds", Some(name)) => format!("kind {name:?}"),
         ("joints", Some(name)) => format!("joint {name:?}"),
-        ("bones" | "tubes" | "sliders" | "controls" | "clips" | "nodes" | "states", Some(name)) => {
+        (
+            "bones" | "tubes" | "sliders" | "controls" | "clips" | "nodes" | "states" | "outputs" | "sensors",
+            Some(name),
+        ) => {
             format!("{} {name:?}", list.trim_end_matches('s'))
         }
         _ => format!("{list}.{index}"),

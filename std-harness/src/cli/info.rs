@@ -12,7 +12,7 @@ use sinew_harness::recording::RecordingFile;
 use sinew_harness::{Error, Loaded, csv, number::real_to_f64};
 
 use super::console::say;
-use super::{RigArgs, Status, model, rigging};
+use super::{RigArgs, Status, board, model, rigging};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -133,6 +133,8 @@ impl<'a> Summary<'a> {
             "rig_bytes": image,
             "state_bytes": state,
             "scratch_bytes": scratch,
+            "outputs": rig.outputs().map(|id| rig.output_name(id)).collect::<Value>(),
+            "boards": self.loaded.map(board::fit_json),
             "body_list": self.bodies.iter().map(body).collect::<Value>(),
             "joint_list": self.joints.iter().map(joint).collect::<Value>(),
         });
@@ -158,6 +160,7 @@ impl<'a> Summary<'a> {
         lines.push(format!(
             "memory    rig image {image} bytes (flash); state {state} and scratch {scratch} bytes (RAM)"
         ));
+        lines.extend(self.loaded.map(board::fit_lines));
 
         let names = self.bodies.iter().map(|body| body.name).chain(self.joints.iter().map(|joint| joint.name));
         let width = names.map(|name| name.chars().count()).max().unwrap_or(0);

@@ -1,6 +1,7 @@
 //! The command line: its grammar and its exit status. Each command has a module.
 
 mod bake;
+mod board;
 mod console;
 mod convert;
 mod demo;
@@ -45,6 +46,9 @@ enum Command {
     Info(info::Args),
     /// Write a rig as editable .toml or compiled .rig, or its model as .glb
     Convert(convert::Args),
+    /// Talk to a board, or run a mock one
+    #[command(subcommand)]
+    Board(board::Command),
     /// Deform a model into one pose, and write its meshes and joints
     Pose(pose::Args),
     /// Fit an active ragdoll to a skinned model, and write it as a rig file
@@ -65,7 +69,7 @@ enum Status {
 #[derive(clap::Args, Default)]
 struct RigArgs {
     /// A rig in .toml or .json, a compiled .rig, a .urdf, a Unity .prefab or .unity, a model in glTF, VRM, FBX or BVH,
-    /// or demo:humanoid
+    /// or demo:humanoid, demo:head or demo:glove
     file: String,
     /// Ticks per second [default: the rig's, else 60]
     #[arg(long, value_name = "HZ", allow_negative_numbers = true)]
@@ -85,6 +89,9 @@ struct RigArgs {
     /// Hold the root still, or this body
     #[arg(long, value_name = "BODY", require_equals = true)]
     pin: Option<Option<String>>,
+    /// Add a JSON export of Blender Servo Animation as a clip, under the file's name
+    #[arg(long, value_name = "FILE")]
+    servo_show: Vec<String>,
     #[command(flatten)]
     model: model::ModelArgs,
 }
@@ -99,6 +106,7 @@ impl RigArgs {
             ground: self.ground.clone().map(|height| height.map_or(Ground::Underfoot, Ground::At)),
             pin: self.pin.clone().map(|body| body.map_or(Pin::Roots, Pin::Body)),
             model: self.model.options(),
+            servo_shows: self.servo_show.clone(),
         }
     }
 
@@ -109,7 +117,7 @@ impl RigArgs {
 
     /// The same, with the clip that `clip` names: a name, an index or a file. No output may be an input.
     fn load_for(&self, clip: Option<&str>, outputs: &[&Path]) -> Result<(Loaded, Option<ClipId>), Error> {
-        output::check_distinct(&self.file, outputs)?;
+        [&self.file].into_iter().chain(&self.servo_show).try_for_each(|file| output::check_distinct(file, outputs))?;
         let clip_file = clip.filter(|&clip| is_model_file(clip) && Path::new(clip).is_file());
         let mut options = self.options();
         options.model.clip_files.extend(clip_file.map(str::to_owned));
@@ -132,6 +140,7 @@ pub fn main() -> ExitCode {
         Command::Diff(args) => diff::main(&args),
         Command::Info(args) => info::main(&args),
         Command::Convert(args) => convert::main(&args),
+        Command::Board(command) => board::main(&command),
         Command::Pose(args) => pose::main(&args),
         Command::Ragdoll(args) => ragdoll::main(args),
         Command::Bake(args) => bake::main(&args),

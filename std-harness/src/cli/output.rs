@@ -219,7 +219,7 @@ fn copy_beside(path: &Path, spool: &mut File) -> io::Result<NamedTempFile> {
     Ok(copy)
 }
 
-fn cannot_write(name: impl ToString, error: &io::Error) -> Error {
+pub fn cannot_write(name: impl ToString, error: &io::Error) -> Error {
     let fix = match error.kind() {
         ErrorKind::NotFound => "create its folder first",
         ErrorKind::IsADirectory => "name a file, not a folder",

@@ -10,6 +10,8 @@ const LOG_INTERVAL: Duration = Duration::from_secs(5);
 /// On a terminal it is one line, redrawn and at last wiped. In a log it is a new line every few seconds.
 pub struct Progress {
     label: &'static str,
+    /// What it counts.
+    unit: &'static str,
     total: u32,
     terminal: bool,
     started: Instant,
@@ -20,7 +22,19 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(label: &'static str, total: u32) -> Self {
-        Self { label, total, terminal: io::stderr().is_terminal(), started: Instant::now(), due: QUIET_START, width: 0 }
+        Self::counting(label, "tick", total)
+    }
+
+    pub fn counting(label: &'static str, unit: &'static str, total: u32) -> Self {
+        Self {
+            label,
+            unit,
+            total,
+            terminal: io::stderr().is_terminal(),
+            started: Instant::now(),
+            due: QUIET_START,
+            width: 0,
+        }
     }
 
     pub fn update(&mut self, done: u32) {
@@ -28,10 +42,10 @@ impl Progress {
         if elapsed < self.due || done == 0 {
             return;
         }
-        let Self { label, total, .. } = *self;
+        let Self { label, unit, total, .. } = *self;
         let share = f64::from(done) / f64::from(total);
         let left = (elapsed.as_secs_f64() * (1.0 - share) / share).ceil();
-        let line = format!("{label}: tick {done} of {total} ({:.0}%), about {left} s left", share * 100.0);
+        let line = format!("{label}: {unit} {done} of {total} ({:.0}%), about {left} s left", share * 100.0);
         if self.terminal {
             self.width = self.width.max(line.len());
             self.draw(&line);

@@ -22,7 +22,7 @@ pub struct Loaded {
     pub warnings: Vec<String>,
     /// What compression did to each clip, if the rig asked for it.
     pub compression: Vec<Compression>,
-    pub(super) file: String,
+    pub(crate) file: String,
     /// Present if a model was read from its own file.
     pub(super) imported: Option<Arc<Imported>>,
     /// Present if kinds were read from their own files. Its paths lead from the working folder.

@@ -18,7 +18,11 @@ pub(crate) use loaded::Imported;
 pub use loaded::Loaded;
 pub use model::ModelOptions;
 
-const DEMOS: &[(&str, &str)] = &[("demo:humanoid", include_str!("../../rigs/humanoid.toml"))];
+const DEMOS: &[(&str, &str)] = &[
+    ("demo:humanoid", include_str!("../../rigs/humanoid.toml")),
+    ("demo:head", include_str!("../../rigs/head.toml")),
+    ("demo:glove", include_str!("../../rigs/glove.toml")),
+];
 
 /// Changes to make to a rig as it is loaded.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +41,8 @@ pub struct LoadOptions {
     pub pin: Option<Pin>,
     /// Changes to its model.
     pub model: ModelOptions,
+    /// JSON files from Blender Servo Animation. Each becomes a clip with the file's name.
+    pub servo_shows: Vec<String>,
 }
 
 /// Where to put a ground plane.
@@ -65,6 +71,7 @@ impl LoadOptions {
             || self.substeps.is_some()
             || !self.set.is_empty()
             || is_staged
+            || !self.servo_shows.is_empty()
             || self.model != ModelOptions::default()
     }
 }
@@ -171,6 +178,11 @@ fn compile(
     }
     if let Some(substeps) = options.substeps {
         origin.set(&mut asset, &format!("substeps={substeps}"), format!("--substeps {substeps}"))?;
+    }
+    for show in &options.servo_shows {
+        let (name, text) =
+            (Path::new(show).file_stem().unwrap_or_default(), text::decode(show, &read(show)?, warnings)?);
+        warnings.extend(asset.add_servo_show(show, &name.to_string_lossy(), &text)?);
     }
     options.model.apply(file, &mut asset, &mut origin)?;
     match &options.pin {

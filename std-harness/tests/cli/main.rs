@@ -1,5 +1,6 @@
 //! The `sinew` command as a user meets it: through the real binary, in a folder of its own.
 
+mod board;
 mod outputs;
 mod recordings;
 mod rigs;

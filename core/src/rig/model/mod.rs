@@ -250,6 +250,11 @@ impl<'a> Clip<'a> {
         self.record.duration.fx()
     }
 
+    /// How many channels it moves.
+    pub fn track_count(&self) -> usize {
+        self.tracks.len()
+    }
+
     /// The keys that compression left, over all of its tracks.
     pub fn key_count(&self) -> usize {
         self.tracks.iter().fold(0, |sum, track| sum.saturating_add(track.keys as usize >> 2))

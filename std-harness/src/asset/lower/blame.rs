@@ -47,6 +47,7 @@ pub(super) fn refusal(error: &CompileError, asset: &Asset, events_of_cues: &[usi
             }
             .of(Part::Kind(id.index()))
         }
+        Place::Output(id) => at(error.field).of(Part::Output(id.index())),
         Place::Cue(index) => match events_of_cues.get(index as usize) {
             Some(&event) => {
                 at(action_field(error.field)).under(asset.events[event].action.key()).of(Part::Event(event))

@@ -1,6 +1,7 @@
 //! From an asset to the engine's definitions, and on to a rig image. Floats end here.
 
 mod blame;
+mod board;
 mod body;
 mod event;
 mod joint;
@@ -103,12 +104,16 @@ impl Asset {
         world::add_cues(self, &names, &rig, &mut cues, &mut events_of_cues)?;
         rig.cues = &cues;
         rig.source = source.as_bytes();
-        rig.compile().map_err(|error| {
+        let tables = self.hardware.tables()?;
+        let outputs = self.hardware.output_defs(&rig, &tables)?;
+        rig.outputs = &outputs;
+        let image = rig.compile().map_err(|error| {
             let in_model =
                 || rig.model.and_then(|model| describe_fault(&model, &error)).map(|fault| Refusal::new("", fault));
             let refusal = rigging::refusal(&error, &rig, rigging).or_else(in_model);
             refusal.unwrap_or_else(|| blame::refusal(&error, self, &events_of_cues))
-        })
+        })?;
+        self.hardware.check(image.rig()).map(|()| image)
     }
 }
 

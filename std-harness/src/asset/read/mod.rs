@@ -3,6 +3,7 @@
 //! Every reader changes only what its table mentions. A file is read over the defaults, and an override is read over
 //! the finished asset by the same code, so it may use any spelling whichever one the file used.
 
+mod board;
 mod body;
 mod event;
 mod joint;
@@ -41,6 +42,11 @@ const KEYS: &[&str] = &[
     "gears",
     "kinds",
     "events",
+    "board",
+    "outputs",
+    "sensors",
+    "triggers",
+    "glove",
 ];
 
 impl Asset {
@@ -65,6 +71,7 @@ impl Asset {
                 "bodies" => list::read(&mut self.bodies, node)?,
                 "joints" => list::read(&mut self.joints, node)?,
                 "rods" => list::read(&mut self.rods, node)?,
+                "board" | "outputs" | "sensors" | "triggers" | "glove" => self.hardware.update(key, node)?,
                 "gears" => list::read(&mut self.gears, node)?,
                 "kinds" => list::read(&mut self.kinds, node)?,
                 "events" => list::read(&mut self.events, node)?,

@@ -1,5 +1,6 @@
 //! From an asset to its canonical TOML: one spelling for each value, with defaults left out.
 
+mod board;
 pub(super) mod joint;
 mod model;
 mod playback;
@@ -48,7 +49,7 @@ impl Asset {
         for (list, table) in entries {
             toml.extend([if toml.is_empty() { "[[" } else { "\n[[" }, list, "]]\n", &table.lines()]);
         }
-        toml
+        toml + &self.hardware.to_toml()
     }
 }
 

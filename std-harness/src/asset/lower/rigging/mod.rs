@@ -16,7 +16,7 @@ mod tubes;
 pub(super) use blame::refusal;
 pub(super) use commands::commands;
 pub(super) use graph::add_graph;
-pub(super) use parameters::add_parameters;
+pub(super) use parameters::{add_parameters, find_parameter, find_signal};
 
 use super::{Lowered, Refusal};
 use crate::asset::rigging::Rigging;
@@ -36,7 +36,7 @@ impl Asset {
     /// Adds the rig's own bones and meshes to those of its model's file, before other files are bound to them.
     pub(crate) fn add_bones(&self, model: &mut Model) -> Lowered<()> {
         each("bones", &self.rigging.bones, |helper| bones::add(model, helper))?;
-        if model.bones.is_empty() {
+        if model.bones.is_empty() && self.rigging.sliders.is_empty() {
             return Err(Refusal::new("", "the rig has no skeleton; add `bones`, or name a file as model = \"FILE\""));
         }
         tubes::add_all(model, &self.rigging.tubes)

@@ -119,7 +119,7 @@ fn parameter_names(model: &ModelDef<'_>) -> Vec<String> {
 }
 
 /// A slider, a morph or a control's coordinate.
-pub(super) fn find_parameter(model: &ModelDef<'_>, field: &str, name: &str) -> Lowered<Parameter> {
+pub(in crate::asset::lower) fn find_parameter(model: &ModelDef<'_>, field: &str, name: &str) -> Lowered<Parameter> {
     let mut rig = RigDef::new(&[], &[]);
     rig.model = Some(*model);
     let fix = match rig.find_signal(name) {
@@ -144,7 +144,7 @@ pub(super) fn suggest_signal(rig: &RigDef<'_>, name: &str) -> String {
     suggest(name, indexmap::IndexSet::<_>::from_iter(names.iter().map(String::as_str)))
 }
 
-pub(super) fn find_signal(rig: &RigDef<'_>, field: &str, name: &str) -> Lowered<Signal> {
+pub(in crate::asset::lower) fn find_signal(rig: &RigDef<'_>, field: &str, name: &str) -> Lowered<Signal> {
     let unknown =
         || Refusal::new(field, format!("is {name:?}, but no signal has that name; {}", suggest_signal(rig, name)));
     rig.find_signal(name).ok_or_else(unknown)

@@ -1,0 +1,252 @@
+// The Pico's UF2 file, unchanged, in an emulator, driven by the real `sinew board` commands.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+import { multiplexer, pca9685, servoBus } from "./devices.js";
+import { flashed, Pico } from "./pico.js";
+import { boardStatus, scratch, sdk, sinew, startSinew, symbol, uf2 } from "./programs.js";
+
+/** @typedef {import("node:test").TestContext} Context */
+
+const FRAME_MICROS = 20_000;
+const STOP_PIN = 27;
+const STACK_SPARE_BYTES = 16 * 1024;
+const stackEnd = (await symbol("__sheap")) - 0x20000000;
+
+/**
+ * A board that is powered until the test ends, and must then have had stack to spare.
+ * @param {Context} t
+ * @param {Pico} [timedOut]
+ */
+async function powerUp(t, flash = flashed(uf2), timedOut) {
+  const pico = new Pico(flash, timedOut);
+  t.after(async () => {
+    await pico.powerOff();
+    const spare = pico.chip.sram.subarray(stackEnd).findIndex((byte) => byte !== 0);
+    assert.ok(spare >= STACK_SPARE_BYTES, `only ${spare} bytes of stack were left`);
+  });
+  await pico.wait(0.05);
+  return pico;
+}
+
+/**
+ * @param {number} value
+ * @param {number} expected
+ * @param {number} tolerance
+ */
+function assertNear(value, expected, tolerance, what = "") {
+  assert.ok(Math.abs(value - expected) <= tolerance, `${what} ${value} is not within ${tolerance} of ${expected}`);
+}
+
+/**
+ * The width of the pulse in the last frame, or 0.
+ * @param {Pico} pico
+ * @param {number} pin
+ */
+function pulse(pico, pin) {
+  const last = pico.pulses[pin].at(-1);
+  return last && pico.micros - last.start < 1.2 * FRAME_MICROS ? last.width : 0;
+}
+
+/**
+ * The worst tick is within that share of its frame, and `sinew info` knew what a step would take.
+ * @param {Context} t
+ * @param {Pico} pico
+ * @param {string} rig
+ * @param {number} share
+ */
+async function assertTicks(t, pico, rig, share) {
+  const status = await boardStatus(pico.uart.port);
+  const estimate = JSON.parse(await sinew(`info ${rig} --json`)).boards.pico.step_microseconds.needed;
+  const [worst, step] = [status.worst_tick_microseconds, status.worst_stage_microseconds.step];
+  t.diagnostic(`${rig}: worst tick ${worst} µs of ${status.tick_microseconds}; step ${step} µs, estimated ${estimate}`);
+  assert.deepEqual([status.tick_microseconds, status.late_ticks, status.flagged], [FRAME_MICROS, 0, false]);
+  assert.ok(worst <= share * FRAME_MICROS);
+  assertNear(estimate, step, 0.3 * step, "the estimate");
+}
+
+test("the head's pulses and hashes are the desktop's, and its rig survives a reboot", async (t) => {
+  const seconds = 5;
+  const take = `--arm --show greet --seconds ${seconds}`;
+  const desktop = startSinew("board sim demo:head --listen 127.0.0.1:0 --pulses desktop.csv --seconds 300", "stdout");
+  t.after(() => desktop.child.kill());
+  const desktopPort = String((await desktop.lines.next()).value).split(" ").at(-1);
+
+  const pico = await powerUp(t);
+  assert.match((await boardStatus(pico.usb.port)).fault, /holds no rig/);
+  await sinew(`board upload demo:head --port ${pico.usb.port}`);
+  await pico.wait(0.2);
+  assert.deepEqual(pico.pulses.flat(), []);
+  await Promise.all([
+    sinew(`board record pico.trace ${take} --port ${pico.usb.port}`),
+    sinew(`board record desktop.trace ${take} --port ${desktopPort}`),
+  ]);
+  assert.match(await sinew("verify pico.trace"), new RegExp(`${seconds * 50} ticks match`));
+  await sinew("diff pico.trace desktop.trace");
+
+  const rows = readFileSync(`${scratch}/desktop.csv`, "utf8").split("\n").map((row) => row.split(",").map(Number));
+  const origins = [pico.pulses[0][0].start, rows[1][0] * 1e6];
+  let [compared, worst] = [0, 0];
+  for (let pin = 0; pin < 8; pin++) {
+    const expected = rows.filter((row) => row[1] === pin).slice(0, seconds * 50);
+    assert.equal(expected.length, seconds * 50);
+    assert.ok(new Set(expected.map((row) => row[2])).size > 3, `servo ${pin} hardly moves`);
+    expected.forEach(([time, , width], index) => {
+      const real = pico.pulses[pin][index];
+      assertNear(real.start - origins[0], time * 1e6 - origins[1], 1, `the start of pulse ${index} on pin ${pin}:`);
+      assertNear(real.width, width, 1, `pulse ${index} on pin ${pin}:`);
+      [compared, worst] = [compared + 1, Math.max(worst, Math.abs(real.width - width))];
+    });
+  }
+  t.diagnostic(`${compared} pulses differ from the desktop's by at most ${worst.toFixed(3)} µs; ${seconds * 50} hashes match`);
+  await assertTicks(t, pico, "demo:head", 0.5);
+
+  const again = await powerUp(t, await pico.powerOff());
+  const status = await boardStatus(again.uart.port);
+  assert.deepEqual([status.rig, status.mode, status.shows, again.pulses.flat()], ["head", "disarmed", ["idle", "greet"], []]);
+});
+
+test("a rig that does not fit is refused with the numbers, and the old one stays", async (t) => {
+  const pico = await powerUp(t);
+  const upload = (/** @type {string} */ rig, status = 2) => sinew(`board upload ${rig} --port ${pico.usb.port}`, status);
+  await sinew(`board upload demo:head --port ${pico.uart.port}`);
+  assert.match(await upload("demo:glove --set contacts_max=900"), /needs \d+ bytes of RAM, and the board has 163840/);
+  assert.match(await upload("demo:glove --set contacts_max=9000"), /needs \d+ bytes of flash, and the board has 519936/);
+  assert.match(await upload("demo:glove --substeps 40"), /a tick takes \d+ µs, and the board has 18000/);
+  // Near enough for the estimate to leave it to the board's own trial.
+  const before = pico.chip.flash.slice(0, 2 << 20);
+  assert.match(await upload("demo:glove --substeps 3"), /a tick takes \d+ µs, and the board has 18000/);
+  assert.notDeepEqual(pico.chip.flash.slice(0, 2 << 20), before);
+  assert.equal((await boardStatus(pico.usb.port)).rig, "head");
+});
+
+test("the stop switch, a panic, a hard fault and a hang all end the pulses", async (t) => {
+  let pico = await powerUp(t);
+  await sinew(`board upload demo:head --set board.arm_at_power_up=true --set board.start_interval=0 --port ${pico.usb.port}`);
+  const flash = await pico.powerOff();
+  const armed = async () => {
+    const pico = await powerUp(t, flash);
+    await pico.wait(0.3);
+    assert.ok(pulse(pico, 7) > 0, "it arms itself at power-up");
+    return pico;
+  };
+
+  pico = await armed();
+  pico.chip.gpio[STOP_PIN].setInputValue(false);
+  await pico.wait(0.07);
+  pico.chip.gpio[STOP_PIN].setInputValue(true);
+  assert.deepEqual([pulse(pico, 0), (await boardStatus(pico.usb.port)).mode, pulse(pico, 0)], [0, "stopped", 0]);
+  await pico.powerOff();
+
+  for (const fault of [await symbol("core::panicking::panic_fmt"), await symbol(" HardFault"), undefined]) {
+    pico = await armed();
+    const start = pico.micros;
+    pico.jump(fault);
+    await pico.wait(2);
+    assert.ok(pico.watchdogFired);
+    assertNear(pico.micros - start, 1e6, 2 * FRAME_MICROS, "the watchdog's time");
+    const last = Math.max(...pico.pulses.flat().map((pulse) => pulse.start));
+    assert.ok(fault === undefined || last < start + 2 * FRAME_MICROS, `pulses go on for ${last - start} µs`);
+    assert.ok(pico.pulses.flat().every((pulse) => pulse.width >= 500), "a pulse was cut short");
+  }
+  const reset = await powerUp(t, await pico.powerOff(), pico);
+  await reset.wait(0.2);
+  const status = await boardStatus(reset.usb.port);
+  assert.deepEqual([status.reset_by_watchdog, status.mode, reset.pulses.flat()], [true, "disarmed", []]);
+});
+
+test("the glove is calibrated, turns ADC values into OpenGloves lines, and brakes until its host goes", async (t) => {
+  const pico = await powerUp(t);
+  const readings = multiplexer(pico, [12, 13, 14, 15]);
+  await sinew(`board upload demo:glove --set board.start_interval=0 --port ${pico.usb.port}`);
+  const guide = startSinew(`board calibrate --sensors --port ${pico.usb.port}`, "stderr");
+  for (const reading of [3000, 1000]) {
+    await guide.lines.next();
+    readings.fill(reading);
+    await pico.wait(0.06);
+    guide.child.stdin.write("\n");
+  }
+  assert.deepEqual(await once(guide.child, "exit"), [0, null]);
+  await sinew(`board arm --port ${pico.uart.port}`);
+
+  const host = connect(pico.usb.number, "127.0.0.1").setNoDelay().on("error", () => {});
+  let [line, answer] = ["", "\n"];
+  createInterface(host).on("error", () => {}).on("line", (heard) => {
+    line = heard;
+    host.write(answer);
+  });
+  /** @param {number[]} shares */
+  const assertCurls = (shares) => {
+    shares.forEach((share, finger) => {
+      const letter = "ABCDE"[finger];
+      for (const key of [letter, `\\(${letter}AC\\)`]) {
+        assertNear(Number(line.match(`${key}(\\d+)`)?.[1]), share * 4095, 20, `${key} in ${line}:`);
+      }
+    });
+  };
+  const shares = [0, 0.25, 0.5, 0.75, 1];
+  readings.splice(0, 5, ...shares.map((share) => 3000 - 2000 * share));
+  await pico.wait(0.6);
+  assertCurls(shares);
+  t.diagnostic(line);
+
+  // Every stop changes on every tick while every finger presses on it, which is the most that a tick can cost.
+  readings.fill(1000);
+  for (let stop = 100; stop <= 500; stop += 20) {
+    answer = `A${stop}B${stop}C${stop}D${stop}E${stop}\n`;
+    await pico.wait(0.02);
+  }
+  await pico.wait(0.6);
+  assertCurls(shares.fill(0.5));
+  assertNear(pulse(pico, 1), 1500, 1);
+  answer = "";
+  await pico.wait(1.2);
+  assertCurls(shares.fill(1));
+  assertNear(pulse(pico, 1), 2400, 1);
+  await assertTicks(t, pico, "demo:glove", 0.75);
+});
+
+for (const kind of ["dynamixel", "feetech"]) {
+  test(`32 servos on pins, a PCA9685 and a ${kind} bus, whose packets are those of the maker's SDK`, async (t) => {
+    const ids = [1, 2, 3, 4, 5, 6, 7, 252];
+    const ports = [
+      ...Array.from({ length: 16 }, (_, pin) => ({ pin })),
+      ...Array.from({ length: 8 }, (_, output) => ({ pca9685: [0x40, 2 * output] })),
+      ...ids.map((id) => ({ [kind]: id })),
+    ];
+    const goal = (/** @type {number} */ channel) => 1200 + 20 * channel;
+    const outputs = ports.map((port, channel) => {
+      const table = [[0, goal(channel)], [1, 2200]];
+      return { name: `servo ${channel}`, follows: "held.twist", table, end_stops: [500, 2500], max_speed: 10_000, ...port };
+    });
+    const [bodies, joints] = [[{ name: "arm", mass: 1, inertia: 1 }], [{ name: "held", type: "fixed", child: "arm" }]];
+    writeFileSync(`${scratch}/wide.json`, JSON.stringify({ rate: 50, board: { start_interval: 0 }, bodies, joints, outputs }));
+
+    const pico = await powerUp(t);
+    const stands = (/** @type {number} */ id) => 2000 + id;
+    const packets = servoBus(pico, await sdk([kind, "answers", ...ids.map((id) => `${id}=${stands(id)}`)]));
+    const chipPulse = pca9685(pico);
+    await sinew(`board upload wide.json --port ${pico.usb.port}`);
+    assert.match(await sinew(`board arm --port ${pico.usb.port}`), /with 32 servos/);
+    await pico.wait(0.1);
+    for (let pin = 0; pin < 16; pin++) assertNear(pulse(pico, pin), goal(pin), 1);
+    for (let index = 0; index < 8; index++) assertNear(chipPulse(2 * index), goal(16 + index), 2.5);
+    assert.equal(chipPulse(1), 0);
+    await sinew(`board stop --port ${pico.usb.port}`);
+    assert.equal(chipPulse(0), 0);
+
+    /** @type {[string, Record<number, number>][]} */
+    const sent = await sdk([kind, "check"], packets.join("\n"));
+    for (const [index, id] of ids.entries()) {
+      const read = sent.findIndex(([name, values]) => name === "read" && id in values);
+      assert.deepEqual(sent.slice(read + 1, read + 3), [["goal", { [id]: stands(id) }], ["torque", { [id]: 1 }]]);
+      assert.equal(sent.findLast(([name]) => name === "goal")?.[1][id], goal(24 + index));
+    }
+    assert.deepEqual(sent.at(-1), ["torque", Object.fromEntries(ids.map((id) => [id, 0]))]);
+    t.diagnostic(`${sent.length} packets agree with the SDK`);
+  });
+}

@@ -1,0 +1,172 @@
+//! USB CDC and the host UART. Interrupts move their bytes to and from queues, so a long tick loses none.
+
+use core::cell::RefCell;
+use core::convert::Infallible;
+
+use cortex_m::peripheral::NVIC;
+use critical_section::Mutex;
+use embedded_io::{ErrorType, Read, ReadReady, Write, WriteReady};
+use heapless::Deque;
+use sinew_firmware::HostPort;
+use usb_device::bus::UsbBusAllocator;
+use usb_device::prelude::{StringDescriptors, UsbDevice, UsbDeviceBuilder, UsbVidPid};
+use usbd_serial::SerialPort;
+
+use crate::chip::hal::gpio::bank0::{Gpio16, Gpio17};
+use crate::chip::hal::gpio::{FunctionUart, Pin, PullUp};
+use crate::chip::hal::pac::{Interrupt, UART0, interrupt};
+use crate::chip::hal::uart::{Enabled, UartPeripheral};
+use crate::chip::hal::usb::UsbBus;
+
+/// The pair that V-USB shares out for CDC-ACM devices.
+const USB_IDS: UsbVidPid = UsbVidPid(0x16C0, 0x27DD);
+const USB_PACKET_BYTES: usize = 64;
+/// 89 ms at 115,200 baud.
+const QUEUE_BYTES: usize = 1024;
+
+type Uart = UartPeripheral<Enabled, UART0, (Pin<Gpio16, FunctionUart, PullUp>, Pin<Gpio17, FunctionUart, PullUp>)>;
+
+struct Queues {
+    received: Deque<u8, QUEUE_BYTES>,
+    /// Short, so that a glove's line waits in the firmware's own queue, where it can be skipped.
+    unsent: Deque<u8, 256>,
+}
+
+struct Devices {
+    usb: UsbDevice<'static, UsbBus>,
+    serial: SerialPort<'static, UsbBus>,
+    uart: Uart,
+}
+
+static DEVICES: Mutex<RefCell<Option<Devices>>> = Mutex::new(RefCell::new(None));
+static QUEUES: Mutex<RefCell<[Queues; 2]>> =
+    Mutex::new(RefCell::new([const { Queues { received: Deque::new(), unsent: Deque::new() } }; 2]));
+
+pub fn start(bus: UsbBus, mut uart: Uart) -> Option<()> {
+    let bus = cortex_m::singleton!(: UsbBusAllocator<UsbBus> = UsbBusAllocator::new(bus))?;
+    let serial = SerialPort::new(bus);
+    let strings = [StringDescriptors::default().manufacturer("Sinew").product("Sinew board").serial_number("sinew")];
+    let builder = UsbDeviceBuilder::new(bus, USB_IDS).strings(&strings).ok()?;
+    let usb = builder.device_class(usbd_serial::USB_CLASS_CDC).max_packet_size_0(64).ok()?.build();
+    uart.enable_rx_interrupt();
+    critical_section::with(|section| DEVICES.replace(section, Some(Devices { usb, serial, uart })));
+    [HostPort::Usb, HostPort::Uart].into_iter().for_each(|port| Host(port).wake());
+    Some(())
+}
+
+fn serve(port: HostPort, work: impl FnOnce(&mut Devices, &mut Queues)) {
+    critical_section::with(|section| {
+        if let Some(devices) = DEVICES.borrow_ref_mut(section).as_mut() {
+            work(devices, &mut QUEUES.borrow_ref_mut(section)[port as usize]);
+        }
+    });
+}
+
+#[interrupt]
+fn USBCTRL_IRQ() {
+    serve_usb();
+}
+
+#[interrupt]
+fn UART0_IRQ() {
+    serve_uart();
+}
+
+fn serve_usb() {
+    serve(HostPort::Usb, |Devices { usb, serial, .. }, queues| {
+        usb.poll(&mut [serial]);
+        let mut packet = [0; USB_PACKET_BYTES];
+        loop {
+            if QUEUE_BYTES - queues.received.len() < packet.len() {
+                // The host waits, and a packet that is left unread would raise this interrupt for ever.
+                NVIC::mask(Interrupt::USBCTRL_IRQ);
+                break;
+            }
+            let Ok(count @ 1..) = serial.read(&mut packet) else { break };
+            queues.received.extend(&packet[..count]);
+        }
+        while let Ok(count @ 1..) = serial.write(queues.unsent.as_slices().0) {
+            (0..count).for_each(|_| _ = queues.unsent.pop_front());
+        }
+    });
+}
+
+fn serve_uart() {
+    serve(HostPort::Uart, |Devices { uart, .. }, queues| {
+        // A byte that is damaged, or finds no room, is dropped. The protocols notice.
+        while uart.uart_is_readable() {
+            let mut byte = [0];
+            if uart.read_raw(&mut byte).is_ok() {
+                let _ = queues.received.push_back(byte[0]);
+            }
+        }
+        while uart.uart_is_writable()
+            && let Some(byte) = queues.unsent.pop_front()
+        {
+            let _ = uart.write_raw(&[byte]);
+        }
+        if queues.unsent.is_empty() { uart.disable_tx_interrupt() } else { uart.enable_tx_interrupt() }
+    });
+}
+
+pub struct Host(pub HostPort);
+
+impl Host {
+    fn with<T>(&self, work: impl FnOnce(&mut Queues) -> T) -> T {
+        critical_section::with(|section| work(&mut QUEUES.borrow_ref_mut(section)[self.0 as usize]))
+    }
+
+    pub fn has_bytes(&self) -> bool {
+        self.with(|queues| !queues.received.is_empty())
+    }
+
+    fn wake(&self) {
+        let (interrupt, serve): (_, fn()) = match self.0 {
+            HostPort::Usb => (Interrupt::USBCTRL_IRQ, serve_usb),
+            HostPort::Uart => (Interrupt::UART0_IRQ, serve_uart),
+        };
+        // SAFETY: no critical section relies on this mask.
+        unsafe { NVIC::unmask(interrupt) };
+        serve();
+    }
+}
+
+impl ErrorType for Host {
+    type Error = Infallible;
+}
+
+impl Read for Host {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Infallible> {
+        let count = self.with(|queues| {
+            buffer.iter_mut().map_while(|slot| queues.received.pop_front().map(|byte| *slot = byte)).count()
+        });
+        if !self.has_bytes() {
+            self.wake();
+        }
+        Ok(count)
+    }
+}
+
+impl ReadReady for Host {
+    fn read_ready(&mut self) -> Result<bool, Infallible> {
+        Ok(self.has_bytes())
+    }
+}
+
+impl Write for Host {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize, Infallible> {
+        let count = self.with(|queues| bytes.iter().take_while(|&&byte| queues.unsent.push_back(byte).is_ok()).count());
+        self.wake();
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> Result<(), Infallible> {
+        Ok(())
+    }
+}
+
+impl WriteReady for Host {
+    fn write_ready(&mut self) -> Result<bool, Infallible> {
+        Ok(self.with(|queues| !queues.unsent.is_full()))
+    }
+}

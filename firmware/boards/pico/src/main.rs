@@ -1,0 +1,53 @@
+//! Sinew's firmware on the Raspberry Pi Pico and Pico 2.
+//!
+//! ```text
+//! GP0 to GP15   general pins           GP20, GP21   servo bus TX, RX     GP26   analogue input
+//! GP16, GP17    host UART TX, RX       GP22         servo bus direction  GP27   stop switch
+//! GP18, GP19    I2C SDA, SCL                                             GP28   OE of the PCA9685s
+//! ```
+
+#![no_std]
+#![no_main]
+
+mod board;
+mod bus;
+mod chip;
+mod flash;
+mod host;
+mod pins;
+
+use core::mem::MaybeUninit;
+
+use chip::hal;
+use defmt_rtt as _;
+
+#[hal::entry]
+fn main() -> ! {
+    static mut MEMORY: MaybeUninit<[u64; chip::RIG_BYTES / 8]> = MaybeUninit::zeroed();
+    // SAFETY: all zeros is a value of integers.
+    let memory = unsafe { MEMORY.assume_init_mut() };
+    let mut board = board::Pico::take().expect("the peripherals start");
+    loop {
+        sinew_firmware::run(&mut board, &mut flash::Store, memory);
+    }
+}
+
+/// Cuts the pulses and waits for the watchdog. The board then starts disarmed, which also turns bus servos off.
+fn halt() -> ! {
+    cortex_m::interrupt::disable();
+    pins::cut_pulses();
+    defmt::error!("halted by a fault");
+    loop {
+        cortex_m::asm::wfi();
+    }
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    halt()
+}
+
+#[cortex_m_rt::exception(trampoline = false)]
+unsafe fn HardFault() -> ! {
+    halt()
+}

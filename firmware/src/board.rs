@@ -1,0 +1,154 @@
+//! What the firmware needs of a board.
+
+use embedded_hal::delay::DelayNs;
+use embedded_hal::digital::{InputPin, OutputPin};
+use embedded_hal::i2c::I2c;
+use embedded_hal::pwm::SetDutyCycle;
+use embedded_io::{Read, ReadReady, Write, WriteReady};
+use heapless::String;
+use serde::{Deserialize, Serialize};
+
+use crate::store::{self, Area};
+
+/// A kind of board, and the room that it has for a rig.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Model {
+    /// As people call it on the command line.
+    pub name: String<16>,
+    /// Of the processor.
+    pub clock_hz: u32,
+    /// The flash that the firmware itself leaves free.
+    pub flash_bytes: u32,
+    /// The RAM that it leaves free.
+    pub ram_bytes: u32,
+    /// How many general pins it has, up to 32. Each can pulse a servo, read a switch or address a multiplexer.
+    pub pins: u8,
+}
+
+impl Model {
+    /// The [`ram_bytes`](Self::ram_bytes) of [`pico`](Self::pico).
+    pub const PICO_RAM_BYTES: u32 = 160 * 1024;
+    /// The [`ram_bytes`](Self::ram_bytes) of [`pico_2`](Self::pico_2).
+    pub const PICO_2_RAM_BYTES: u32 = 416 * 1024;
+
+    /// The Raspberry Pi Pico.
+    pub fn pico() -> Self {
+        Self::raspberry("pico", 125_000_000, 1024, Self::PICO_RAM_BYTES)
+    }
+
+    /// The Raspberry Pi Pico 2.
+    pub fn pico_2() -> Self {
+        Self::raspberry("pico2", 150_000_000, 3072, Self::PICO_2_RAM_BYTES)
+    }
+
+    fn raspberry(name: &str, clock_hz: u32, flash_kib: u32, ram_bytes: u32) -> Self {
+        let name = name.try_into().unwrap_or_default();
+        Self { name, clock_hz, flash_bytes: flash_kib * 1024, ram_bytes, pins: 16 }
+    }
+
+    /// The most bytes that an upload to `area` can have.
+    pub fn capacity(&self, area: Area) -> usize {
+        store::capacity(self.flash_bytes as usize, area)
+    }
+}
+
+/// Where a host can be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum HostPort {
+    /// USB CDC.
+    #[default]
+    Usb,
+    /// A UART at 115,200 baud.
+    Uart,
+}
+
+/// What a program does with the pins. A mask has one bit for each general pin, and no pin is in two. The others
+/// are left low, since a servo may be plugged into one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Wiring {
+    /// The pins that pulse servos.
+    pub pwm_pins: u32,
+    /// The pins that are plain outputs.
+    pub output_pins: u32,
+    /// The pins that are inputs, with a pull-up.
+    pub input_pins: u32,
+    /// µs from one pulse to the next, 3,000 to 25,000.
+    pub frame_micros: u32,
+    /// Of the servo bus, or 0 if there is none.
+    pub bus_baud: u32,
+}
+
+/// A serial port. `read` and `write` are called only when it says that it is ready.
+pub trait Serial: Read + ReadReady + Write + WriteReady {}
+
+impl<T: Read + ReadReady + Write + WriteReady> Serial for T {}
+
+/// A simulated board's power has gone.
+#[derive(Clone, Copy, Debug)]
+pub struct PowerOff;
+
+/// A board's clock, watchdog and peripherals. From reset until [`connect`](Self::connect), and in its panic handler, a
+/// board must itself keep every pulse off.
+pub trait Board {
+    /// What it is.
+    fn model(&self) -> Model;
+
+    /// µs since reset.
+    fn now(&mut self) -> u64;
+
+    /// Sleeps until that time, or less. It must wake when a host port has a byte. A real board never gives an error.
+    fn wait(&mut self, until: u64) -> Result<(), PowerOff>;
+
+    /// For waits of a few µs.
+    fn delay(&mut self) -> impl DelayNs;
+
+    /// Puts off the reset that comes after about a second without this call.
+    fn feed_watchdog(&mut self);
+
+    /// Whether the last reset was the watchdog's.
+    fn was_reset_by_watchdog(&self) -> bool;
+
+    /// Gives the pins their roles, with every pulse off, and starts a PWM frame at this moment.
+    fn connect(&mut self, wiring: Wiring);
+
+    /// A general pin that pulses. A new duty cycle must take effect when the next frame starts.
+    fn pwm(&mut self, pin: u8) -> impl SetDutyCycle;
+
+    /// A general pin that is an input.
+    fn input(&mut self, pin: u8) -> impl InputPin;
+
+    /// A general pin that is an output.
+    fn output(&mut self, pin: u8) -> impl OutputPin;
+
+    /// The stop switch, with a pull-up.
+    fn stop_input(&mut self) -> impl InputPin;
+
+    /// One conversion of the analogue input, 0 to 4,095.
+    fn analog(&mut self) -> u16;
+
+    /// The bus of the PCA9685s, at 400 kHz.
+    fn i2c(&mut self) -> impl I2c;
+
+    /// Their OE pin. High stops their pulses.
+    fn pca9685_off(&mut self) -> impl OutputPin;
+
+    /// The half-duplex servo bus. `write` takes the line, and `flush` gives it up when the last bit has left.
+    fn bus(&mut self) -> impl Serial;
+
+    /// A host's port. Bytes that come during a tick must be kept.
+    fn host(&mut self, port: HostPort) -> impl Serial;
+}
+
+/// NOR flash that can be read in place. Offsets count from the start of [`bytes`](Self::bytes). A write need not
+/// report failure, since everything is read back.
+pub trait Flash {
+    /// All [`Model::flash_bytes`] of it, aligned to 4.
+    fn bytes(&self) -> &[u8];
+
+    /// Sets the [`store::SECTOR`] bytes at a multiple of that size to 0xFF.
+    fn erase(&mut self, offset: usize);
+
+    /// Clears each bit that is clear in `page`, at a multiple of its size.
+    fn program(&mut self, offset: usize, page: &[u8; store::PAGE]);
+}

@@ -1,0 +1,258 @@
+//! The loop that runs a rig.
+
+mod requests;
+mod schedule;
+
+use embedded_hal::digital::InputPin;
+use schedule::Schedule;
+use sinew_core::{Command, OutputId, Simulation};
+
+use crate::inputs::{Commands, Inputs};
+use crate::link::ports::{Arrival, PORTS};
+use crate::link::{ATTEND_TIMEOUT_MICROS, Mode, Reply};
+use crate::program::{CHANNELS_MAX, Calibration, LinkLoss, Program};
+use crate::protocols::Tool;
+use crate::safety::{Demand, Gate};
+use crate::service::{Begin, Errand, Shell};
+use crate::store::{self, Area, Stored};
+use crate::{Board, HostPort, Position, PowerOff, Refusal};
+
+/// Silence after which a recording's host is taken to have gone, so that its port is fit for other tools again.
+const RECORD_TIMEOUT_MICROS: u64 = 3_000_000;
+
+/// Runs the stored rig, and gives the reason why that has ended or cannot begin.
+// This and the other functions that are kept out of line have large frames, which must not add up on the stack.
+#[inline(never)]
+pub fn run(board: &mut impl Board, shell: &mut Shell, flash: &[u8], memory: &mut [u64]) -> Result<Errand, PowerOff> {
+    match &mut Controller::new(board, shell, flash, memory) {
+        Ok(controller) => controller.run().map(Errand::Upload),
+        Err(fault) => Ok(Errand::AwaitProgram(*fault)),
+    }
+}
+
+struct Controller<'a, B> {
+    board: &'a mut B,
+    shell: &'a mut Shell,
+    flash: &'a [u8],
+    stored: Stored<'a>,
+    program: Program<'a>,
+    calibration: Calibration,
+    /// As it is in flash, or why it cannot be used. The board does not arm without it.
+    stored_calibration: Result<&'a [u8], Refusal>,
+    simulation: Simulation<'a>,
+    /// The state that a recording starts from.
+    snapshot: &'a mut [u32],
+    gate: Gate,
+    schedule: Schedule,
+    inputs: Inputs,
+    tool: Tool,
+    jogs: [Option<u16>; CHANNELS_MAX],
+    /// When each port last gave a request.
+    asked_at: [u64; 2],
+    attending: Option<HostPort>,
+    /// Whether a host that attended has gone silent.
+    abandoned: bool,
+    recording: Option<HostPort>,
+}
+
+impl<'a, B: Board> Controller<'a, B> {
+    #[inline(never)]
+    fn new(board: &'a mut B, shell: &'a mut Shell, flash: &'a [u8], memory: &'a mut [u64]) -> Result<Self, Refusal> {
+        let stored = store::read(flash, Area::Program)?.ok_or(Refusal::NoProgram)?;
+        let program = Program::from_bytes(stored.bytes)?;
+        program.fit(&board.model())?;
+        let (simulation, snapshot) = program.start(memory)?;
+        let found = store::read(flash, Area::Calibration).and_then(|stored| match stored {
+            Some(stored) => Ok((Calibration::from_bytes(stored.bytes)?, stored.bytes)),
+            None => Ok((Calibration::default(), &[][..])),
+        });
+        let stored_calibration = found.as_ref().map(|found| found.1).map_err(|fault| *fault);
+        let calibration = found.map(|found| found.0).unwrap_or_default();
+        let settings = &program.settings;
+        log!(info, "running a rig of {=usize} channels", settings.channels.len());
+
+        board.connect(settings.wiring());
+        Ok(Self {
+            schedule: Schedule::new(board.now(), program.rig.rate_hz(), settings.frame_micros),
+            gate: Gate::new(settings, &calibration, shell.rest_mode()),
+            inputs: Inputs::new(&program, &calibration, &simulation),
+            tool: Tool::new(settings, shell.ports.outbox(settings.protocol_port)),
+            jogs: [None; CHANNELS_MAX],
+            asked_at: [0; 2],
+            attending: None,
+            abandoned: false,
+            recording: None,
+            board,
+            shell,
+            flash,
+            stored,
+            program,
+            calibration,
+            stored_calibration,
+            simulation,
+            snapshot,
+        })
+    }
+
+    /// Runs until a host begins an upload, which it can only do while every output is off.
+    #[inline(never)]
+    fn run(&mut self) -> Result<Begin, PowerOff> {
+        if core::mem::take(&mut self.shell.powering_up) && self.program.settings.arm_at_power_up {
+            let _ = self.arm();
+        }
+        loop {
+            if self.gate.mode() != Mode::Stopped && self.is_stop_pressed() {
+                self.stop();
+            }
+            if self.schedule.is_tick_due(self.board.now()) {
+                self.tick();
+                self.board.feed_watchdog();
+            }
+            if self.schedule.is_frame_due(self.board.now()) {
+                self.frame();
+            }
+            let mut until = self.schedule.next_at();
+            for port in PORTS {
+                match self.listen(port) {
+                    Arrival::Nothing => continue,
+                    Arrival::Bytes => {}
+                    Arrival::Request(caller, request) => {
+                        if let Some(begin) = self.answer(caller, request) {
+                            return Ok(begin);
+                        }
+                    }
+                }
+                until = 0;
+            }
+            self.shell.ports.flush(self.board);
+            self.board.wait(until)?;
+        }
+    }
+
+    fn listen(&mut self, port: HostPort) -> Arrival {
+        let (now, settings) = (self.board.now(), &self.program.settings);
+        if port != settings.protocol_port {
+            return self.shell.ports.receive(self.board, port, |_, _| {});
+        }
+        let (tool, desk) = (&mut self.tool, &mut self.inputs.desk);
+        let arrival = self.shell.ports.receive(self.board, port, |byte, out| tool.hear(byte, now, settings, desk, out));
+        if matches!(arrival, Arrival::Nothing) {
+            tool.hear_silence(now, settings, desk, self.shell.ports.outbox(port));
+        }
+        arrival
+    }
+
+    fn is_stop_pressed(&mut self) -> bool {
+        let is_open = self.board.stop_input().is_high().ok();
+        is_open.is_none_or(|is_open| is_open == self.program.settings.stop_normally_closed)
+    }
+
+    fn is_link_lost(&self) -> bool {
+        self.abandoned || self.tool.is_lost()
+    }
+
+    fn arm(&mut self) -> Result<(), Refusal> {
+        self.stored_calibration?;
+        if self.is_stop_pressed() {
+            return Err(Refusal::StopPressed);
+        }
+        if !matches!(self.gate.mode(), Mode::Starting | Mode::Live) {
+            self.simulation.reset();
+            self.inputs.restart();
+            self.tool.restart();
+            (self.jogs, self.shell.stopped) = ([None; CHANNELS_MAX], false);
+            self.gate.arm();
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self) {
+        self.shell.stopped = true;
+        self.gate.stop(self.board, &self.program.settings, &self.calibration);
+    }
+
+    /// While the channels start, the rig waits at its first tick.
+    #[inline(never)]
+    fn tick(&mut self) {
+        let start = self.board.now();
+        self.watch_hosts(start);
+        let (mut commands, is_lost) = (Commands::new(), self.is_link_lost());
+        self.tool.tick(self.schedule.tick_at(), &mut self.inputs.desk);
+        self.inputs.read(self.board, &self.program.settings);
+        let steps = self.gate.mode() != Mode::Starting;
+        if steps {
+            self.inputs.command(&self.program.settings, &self.simulation, is_lost, &mut commands);
+        }
+        let gathered = self.board.now();
+        if steps {
+            self.simulation.step(&commands);
+        }
+        let stepped = self.board.now();
+        if let Some(port) = self.recording.filter(|_| steps) {
+            self.stream(port, &commands);
+        }
+        let settings = &self.program.settings;
+        self.tool.report(settings, &self.inputs, &self.simulation, self.shell.ports.outbox(settings.protocol_port));
+        self.schedule.end_tick([start, gathered, stepped, self.board.now()]);
+    }
+
+    fn watch_hosts(&mut self, now: u64) {
+        let (was_lost, asked_at) = (self.is_link_lost(), self.asked_at);
+        let silence = |port: &HostPort| now - asked_at[*port as usize];
+        self.recording.take_if(|port| silence(port) > RECORD_TIMEOUT_MICROS);
+        if self.attending.take_if(|port| silence(port) > ATTEND_TIMEOUT_MICROS).is_some() {
+            (self.abandoned, self.jogs) = (true, [None; CHANNELS_MAX]);
+        }
+        self.tool.watch(now);
+        if self.is_link_lost() && !was_lost {
+            log!(warn, "the host has gone silent");
+        }
+    }
+
+    fn stream(&mut self, port: HostPort, commands: &[Command]) {
+        let (mut part, mut words) = (heapless::Vec::new(), 0);
+        for command in commands {
+            let mut buffer = [0; Command::WORDS_MAX];
+            let encoded = command.encode(&mut buffer);
+            words += encoded.len() as u16;
+            if part.len() + encoded.len() > part.capacity() {
+                self.shell.ports.announce(port, &Reply::Commands(core::mem::take(&mut part)));
+            }
+            let _ = part.extend_from_slice(encoded);
+        }
+        if !part.is_empty() {
+            self.shell.ports.announce(port, &Reply::Commands(part));
+        }
+        let (tick, hash) = (self.simulation.tick(), self.simulation.hash());
+        self.shell.ports.announce(port, &Reply::Tick { tick, words, hash });
+    }
+
+    fn frame(&mut self) {
+        let (start, was_starting, is_lost) =
+            (self.board.now(), self.gate.mode() == Mode::Starting, self.is_link_lost());
+        let (settings, calibration) = (&self.program.settings, &self.calibration);
+        let demand = |index: usize| {
+            let channel = &settings.channels[index];
+            let output = || self.simulation.output(OutputId::new(index as u32));
+            match (self.jogs[index], channel.on_link_loss) {
+                (Some(position), _) => Demand::Go(position.into()),
+                _ if self.inputs.desk.aims[index].is_off() => Demand::Release,
+                (_, LinkLoss::Hold) if is_lost => Demand::Hold,
+                (_, LinkLoss::Park) if is_lost => Demand::Park,
+                (_, LinkLoss::Release) if is_lost => Demand::Release,
+                _ => output().map_or(Demand::Hold, |output| {
+                    Demand::Go(calibration.apply(channel.port, Position::saturating_from_num(output)))
+                }),
+            }
+        };
+        self.gate.frame(self.board, settings, calibration, demand);
+        for (index, (aim, channel)) in self.inputs.desk.aims.iter_mut().zip(&settings.channels).enumerate() {
+            let (position, is_driven) = self.gate.position(index);
+            aim.observe(calibration.undo(channel.port, position), is_driven);
+        }
+        self.schedule.end_frame(start, self.board.now());
+        if was_starting && self.gate.mode() == Mode::Live {
+            self.schedule.align();
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! An animatronic controller and a force-feedback glove, for any board with `embedded-hal`.
+//!
+//! A port implements [`Board`] and [`Flash`] and calls [`run`]. The rig, its shows, its wiring and its calibration all
+//! come over the [`link`], so one image serves every figure. `docs/boards.md` is the user's guide, and
+//! `docs/porting.md` the porter's.
+//!
+//! ```text
+//! each tick:   host, sensors, triggers -> commands -> Simulation::step -> outputs
+//! each frame:  outputs -> calibration -> safety gate -> PWM, PCA9685, servo bus
+//! ```
+
+#![no_std]
+
+#[cfg(test)]
+extern crate std;
+
+/// Logs over defmt, if that feature is on.
+macro_rules! log {
+    ($level:ident, $text:literal $(, $value:expr)*) => {{
+        #[cfg(feature = "defmt")]
+        defmt::$level!($text $(, $value)*);
+        #[cfg(not(feature = "defmt"))]
+        let _ = ($(&$value),*);
+    }};
+}
+
+mod board;
+mod controller;
+mod inputs;
+pub mod link;
+mod outputs;
+pub mod program;
+mod protocols;
+mod refusal;
+mod safety;
+mod service;
+pub mod store;
+mod trial;
+
+pub use board::{Board, Flash, HostPort, Model, PowerOff, Serial, Wiring};
+pub use refusal::Refusal;
+
+use service::Shell;
+
+/// A pulse width in µs, or a bus servo's position in its own counts.
+type Position = sinew_core::fixed::types::I20F12;
+
+/// The checksum of frames and of flash: the CRC-32 of zip and Ethernet.
+pub fn checksum(bytes: &[u8]) -> u32 {
+    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    CRC.checksum(bytes)
+}
+
+/// Runs the firmware. `memory` is the [`Model::ram_bytes`] that a rig may use. It returns only if
+/// [`Board::wait`] says so.
+pub fn run(board: &mut impl Board, flash: &mut impl Flash, memory: &mut [u64]) -> PowerOff {
+    let mut shell = Shell::new(board);
+    loop {
+        // The controller reads the rig in place, so it must end before the flash can change.
+        let errand = controller::run(board, &mut shell, flash.bytes(), memory);
+        if let Err(off) = errand.and_then(|errand| service::serve(board, &mut shell, flash, memory, errand)) {
+            return off;
+        }
+    }
+}

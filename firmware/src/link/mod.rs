@@ -1,0 +1,11 @@
+//! The link between a board and `sinew board`: framed, checksummed and versioned.
+//!
+//! A host sends a [`Request`], and the board gives one [`Reply`] with the same sequence number. Any request may be sent
+//! again if its reply is lost. `docs/board-formats.md` gives the bytes.
+
+mod frame;
+mod message;
+pub(crate) mod ports;
+
+pub use frame::{Deframer, FRAME_BYTES_MAX, Frame, Heard, VERSION, encode};
+pub use message::*;

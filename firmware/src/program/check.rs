@@ -1,0 +1,207 @@
+//! The rules that settings must keep. A board checks them on every start, and the harness when it reads a rig file.
+
+use sinew_core::{JointId, Motion, Rig};
+
+use super::{Channel, FULL_SCALE, Finger, Glove, Port, Protocol, Sensor, SensorRange, Settings, Source};
+
+/// Where in the settings something is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spot {
+    /// The rig's own settings.
+    Rig,
+    /// The board's.
+    Board,
+    /// The channel at this place.
+    Channel(usize),
+    /// The sensor at this place.
+    Sensor(usize),
+    /// The trigger at this place.
+    Trigger(usize),
+    /// The glove.
+    Glove,
+    /// This finger of the glove, thumb first.
+    Finger(usize),
+}
+
+/// A broken rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Flaw {
+    /// Where it is.
+    pub spot: Spot,
+    /// The key that a rig file has for the value.
+    pub key: &'static str,
+    /// The rest of a sentence that starts with the key, and then the fix.
+    pub problem: &'static str,
+}
+
+const UNKNOWN: &str = "names a part that the rig lacks; name another";
+
+impl Spot {
+    fn require(self, holds: bool, key: &'static str, problem: &'static str) -> Result<(), Flaw> {
+        if holds { Ok(()) } else { Err(Flaw { spot: self, key, problem }) }
+    }
+}
+
+impl Settings {
+    /// Checks the settings, and that they suit `rig`.
+    pub fn check(&self, rig: Rig<'_>) -> Result<(), Flaw> {
+        let (shows, sliders) = rig.model().map_or((0, 0), |model| (model.clips().len(), model.sliders().len()));
+        let is_show = |show: u16| usize::from(show) < shows;
+        let is_slider = |slider: u16| usize::from(slider) < sliders;
+
+        let is_rate = rig.rate_hz() >= 10 && rig.rate_hz() <= 1000;
+        Spot::Rig.require(is_rate, "rate", "is not one that a board keeps; use 10 to 1,000 Hz")?;
+        Spot::Rig.require(self.channels.len() == rig.outputs().len(), "outputs", "need a port each; add them")?;
+        self.check_board()?;
+        Spot::Board.require(self.idle_show.is_none_or(is_show), "idle_show", UNKNOWN)?;
+        let has_layers = self.idle_show.is_none() || rig.model().is_some_and(|model| model.layer_count() >= 2);
+        Spot::Board.require(has_layers, "idle_show", "needs a layer of its own; give the model 2 layers or more")?;
+        for (index, channel) in self.channels.iter().enumerate() {
+            self.check_channel(index, channel)?;
+        }
+        for (index, trigger) in self.triggers.iter().enumerate() {
+            Spot::Trigger(index).require(is_show(trigger.show), "show", UNKNOWN)?;
+        }
+        for (index, sensor) in self.sensors.iter().enumerate() {
+            self.check_sensor(Spot::Sensor(index), sensor)?;
+            Spot::Sensor(index).require(sensor.slider.is_none_or(|slider| is_slider(slider.0)), "slider", UNKNOWN)?;
+        }
+        if let Some(glove) = &self.glove {
+            Spot::Glove.require(glove.stick.iter().flatten().all(|&axis| self.has_sensor(axis)), "stick", UNKNOWN)?;
+            for (index, finger) in glove.fingers() {
+                self.check_finger(Spot::Finger(index), finger, rig)?;
+                Spot::Finger(index).require(finger.brake.is_none_or(is_slider), "brake", UNKNOWN)?;
+            }
+        }
+        let mut taken = 0_u32;
+        for (spot, key, pin) in self.pins() {
+            spot.require(pin < 32, key, "is too high; general pins count from 0 to 31 at most")?;
+            spot.require(taken >> pin & 1 == 0, key, "uses a pin that has another job; give each job its own")?;
+            taken |= 1 << pin;
+        }
+        Ok(())
+    }
+
+    /// Every general pin that is in use, with the place and the key that ask for it.
+    pub(crate) fn pins(&self) -> impl Iterator<Item = (Spot, &'static str, u8)> {
+        let servos = self.channels.iter().enumerate().filter_map(|(index, channel)| match channel.port {
+            Port::Pwm(pin) => Some((Spot::Channel(index), "pin", pin)),
+            _ => None,
+        });
+        let buttons = self.glove.iter().flat_map(|glove| glove.buttons).flatten();
+        servos
+            .chain(self.multiplexer_pins.iter().map(|&pin| (Spot::Board, "multiplexer_pins", pin)))
+            .chain(self.triggers.iter().enumerate().map(|(index, trigger)| (Spot::Trigger(index), "pin", trigger.pin)))
+            .chain(buttons.map(|pin| (Spot::Glove, "buttons", pin)))
+    }
+
+    fn has_sensor(&self, sensor: u8) -> bool {
+        usize::from(sensor) < self.sensors.len()
+    }
+
+    fn check_board(&self) -> Result<(), Flaw> {
+        let board = Spot::Board;
+        board.require(
+            (3000..=25_000).contains(&self.frame_micros),
+            "pulse_rate",
+            "is out of range; use 40 to 333 Hz",
+        )?;
+        board.require(
+            (9600..=4_000_000).contains(&self.bus_baud),
+            "bus_baud",
+            "is out of range; use 9600 to 4000000",
+        )?;
+        let has_time = crate::outputs::write_micros(self) <= self.frame_micros * 3 / 4;
+        let problem = "leaves too little time to write to every servo; lower it, or raise `bus_baud`";
+        board.require(has_time, "pulse_rate", problem)?;
+        match self.protocol {
+            Protocol::Maestro { device, .. } => {
+                board.require(device < 128, "maestro_device", "is too high; use 0 to 127")
+            }
+            Protocol::Blender { unit_nanos } => board.require(
+                (1..=1_000_000).contains(&unit_nanos),
+                "blender_unit",
+                "is out of range; use 0.001 to 1000 us",
+            ),
+            Protocol::OpenGloves => board.require(
+                self.glove.is_some(),
+                "protocol",
+                "is opengloves, which needs a glove; add a [glove] table",
+            ),
+            Protocol::Sinew | Protocol::Bottango => Ok(()),
+        }
+    }
+
+    fn check_channel(&self, index: usize, channel: &Channel) -> Result<(), Flaw> {
+        let (spot, key) = (Spot::Channel(index), channel.port.key());
+        let is_free = self.channels[..index].iter().all(|earlier| earlier.port != channel.port);
+        spot.require(is_free, key, "is that of an earlier output; give each its own")?;
+        match channel.port {
+            Port::Pwm(_) => {}
+            Port::Pca9685(address, output) => {
+                let problem = "is not on such a chip; use an address from 0x40 to 0x7F, and an output from 0 to 15";
+                spot.require((0x40..0x80).contains(&address) && output < 16, key, problem)?;
+            }
+            Port::Bus(kind, id) => {
+                spot.require(id <= 252, key, "is too high; use an id from 0 to 252")?;
+                let problem = "is of another maker than an earlier output; one bus takes one kind of servo";
+                spot.require(self.bus() == Some(kind), key, problem)?;
+            }
+        }
+        let [low, high] = channel.end_stops;
+        spot.require(low < high, "end_stops", "leave no room to move; give the lower first, and then the higher")?;
+        let (is_sendable, problem) = match channel.port {
+            Port::Bus(..) => (high < 0x8000, "are too high; keep them under 32,768 counts"),
+            _ => (
+                low >= 100 && u32::from(high) + 100 <= self.frame_micros,
+                "are not pulses that can be sent; give microseconds, from 100 to 100 short of the time between pulses",
+            ),
+        };
+        spot.require(is_sendable, "end_stops", problem)?;
+        spot.require((low..=high).contains(&channel.park), "park", "is outside the end stops; move it within them")?;
+        spot.require(channel.speed_max > 0, "max_speed", "is 0; make it 1 or more")?;
+        spot.require(channel.acceleration_max != Some(0), "max_acceleration", "is 0; make it 1 or more, or \"none\"")
+    }
+
+    fn check_sensor(&self, spot: Spot, sensor: &Sensor) -> Result<(), Flaw> {
+        let (key, inputs) = match sensor.source {
+            Source::Single(input) => ("input", [input; 2]),
+            Source::HallPair(sine, cosine) => ("hall_pair", [sine, cosine]),
+        };
+        let is_addressed = inputs.iter().all(|input| input >> self.multiplexer_pins.len() == 0);
+        spot.require(is_addressed, key, "is past what the multiplexer can address; add to `board.multiplexer_pins`")?;
+        const { assert!(FULL_SCALE == 4095 && SensorRange::TRAVEL_MIN == 64) };
+        let is_sound = SensorRange { source: sensor.source, readings: sensor.range }.is_sound();
+        spot.require(is_sound, "range", "is not a travel; give two readings from 0 to 4095, at least 64 apart")
+    }
+
+    fn check_finger(&self, spot: Spot, finger: &Finger, rig: Rig<'_>) -> Result<(), Flaw> {
+        spot.require(self.has_sensor(finger.curl), "curl", UNKNOWN)?;
+        spot.require(finger.splay.is_none_or(|splay| self.has_sensor(splay)), "splay", UNKNOWN)?;
+        let is_limited = |&joint: &u16| {
+            rig.joint(JointId::new(joint.into())).is_some_and(|joint| joint.motion.twist == Motion::Limited)
+        };
+        let holds = !finger.joints.is_empty() && finger.joints.iter().all(is_limited);
+        spot.require(holds, "joints", "must be 1 to 4 hinges with limits; give each a `limit` and a `drive`")
+    }
+}
+
+impl Port {
+    /// The key that a rig file has for it.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Pwm(_) => "pin",
+            Self::Pca9685(..) => "pca9685",
+            Self::Bus(super::BusKind::Dynamixel, _) => "dynamixel",
+            Self::Bus(super::BusKind::Feetech, _) => "feetech",
+        }
+    }
+}
+
+impl Glove {
+    /// The fingers that it has, each with its place.
+    pub(crate) fn fingers(&self) -> impl Iterator<Item = (usize, &Finger)> {
+        self.fingers.iter().enumerate().filter_map(|(index, finger)| Some((index, finger.as_ref()?)))
+    }
+}

@@ -1,0 +1,94 @@
+//! What a board stores: a program, which is a rig and its settings, and the calibration of one unit.
+
+mod calibration;
+mod check;
+mod settings;
+
+pub use calibration::{Calibration, Curve, SensorRange};
+pub use check::{Flaw, Spot};
+pub use settings::*;
+
+use sinew_core::{Rig, Simulation};
+
+use crate::store::Area;
+use crate::{Model, Refusal};
+
+/// The most bytes that [`Settings`] or a [`Calibration`] can take.
+pub const RECORD_BYTES_MAX: usize = 2048;
+
+/// A checked view of an upload: the length of the settings, the settings, and the rig image at the next multiple of 4.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Program<'a> {
+    /// Its clips are the shows, and its outputs the channels.
+    pub rig: Rig<'a>,
+    /// How it is wired.
+    pub settings: Settings,
+}
+
+impl<'a> Program<'a> {
+    /// Writes the bytes that go before the rig image.
+    pub fn head<'b>(settings: &Settings, buffer: &'b mut [u8; RECORD_BYTES_MAX]) -> &'b [u8] {
+        buffer.fill(0);
+        let length = postcard::to_slice(settings, &mut buffer[4..]).map_or(0, |bytes| bytes.len());
+        buffer[..4].copy_from_slice(&(length as u32).to_le_bytes());
+        &buffer[..4 + length.next_multiple_of(4)]
+    }
+
+    /// The settings that `bytes` start with, and the offset of the rig image.
+    pub fn read_head(bytes: &[u8]) -> Option<(Settings, usize)> {
+        let (length, rest) = bytes.split_first_chunk()?;
+        let record = rest.get(..u32::from_le_bytes(*length) as usize)?;
+        let (settings, []) = postcard::take_from_bytes(record).ok()? else { return None };
+        Some((settings, 4 + record.len().next_multiple_of(4)))
+    }
+
+    /// Checks `bytes`, which must be aligned to 4.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Refusal> {
+        let read = || {
+            let (settings, offset) = Self::read_head(bytes)?;
+            let rig = Rig::from_bytes(bytes.get(offset..)?).ok()?;
+            settings.check(rig).ok().map(|()| Self { rig, settings })
+        };
+        read().ok_or(Refusal::Unreadable(Area::Program))
+    }
+
+    /// The RAM that it needs: scratch, state, and a copy of the state for a recording to start from.
+    pub fn ram_bytes(&self) -> usize {
+        self.rig.scratch_words().saturating_add(self.rig.state_words()).saturating_mul(size_of::<u64>())
+    }
+
+    /// The rig at its first tick in `memory`, and room for a copy of its state.
+    pub(crate) fn start<'m>(&self, memory: &'m mut [u64]) -> Result<(Simulation<'m>, &'m mut [u32]), Refusal>
+    where
+        'a: 'm,
+    {
+        let too_small = Refusal::Ram(self.ram_bytes() as u32, size_of_val(memory) as u32);
+        let (states, scratch) = memory.split_at_mut_checked(self.rig.state_words()).ok_or(too_small)?;
+        let (state, copy) = bytemuck::cast_slice_mut(states).split_at_mut(self.rig.state_words());
+        Ok((Simulation::with_memory(self.rig, state, scratch).map_err(|_| too_small)?, copy))
+    }
+
+    /// Checks that `model` has the RAM and the pins for it.
+    pub fn fit(&self, model: &Model) -> Result<(), Refusal> {
+        let needed = u32::try_from(self.ram_bytes()).unwrap_or(u32::MAX);
+        if needed > model.ram_bytes {
+            return Err(Refusal::Ram(needed, model.ram_bytes));
+        }
+        match self.settings.pins().find(|(.., pin)| *pin >= model.pins) {
+            Some((.., pin)) => Err(Refusal::Pin(pin, model.pins)),
+            None => Ok(()),
+        }
+    }
+
+    /// µs from one tick to the next, to the nearest.
+    pub fn tick_micros(&self) -> u32 {
+        (sinew_core::Fx::from_num(1_000_000) / self.rig.rate_hz()).round().to_num()
+    }
+
+    /// The µs of each tick that are left for the simulation, once the outputs are sent and a tenth is kept for hosts.
+    pub fn step_budget_micros(&self) -> u32 {
+        let (tick, frame) = (u64::from(self.tick_micros()), u64::from(self.settings.frame_micros));
+        (tick * 9 / 10).saturating_sub(u64::from(crate::outputs::write_micros(&self.settings)) * tick / frame) as u32
+    }
+}

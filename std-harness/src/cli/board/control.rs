@@ -1,0 +1,155 @@
+//! `sinew board arm`, `park`, `stop`, `jog`, `set` and `play`.
+
+use sinew_firmware::link::{Mode, Part, Play, Request};
+use sinew_harness::{Error, number};
+
+use super::status::unit;
+use super::{Client, PortArgs, find};
+use crate::cli::Status;
+use crate::cli::console::{count, say, warn};
+
+#[derive(clap::Args)]
+pub struct ArmArgs {
+    #[command(flatten)]
+    port: PortArgs,
+    /// Play this show from the rig's first tick
+    #[arg(long, value_name = "NAME|INDEX")]
+    show: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct JogArgs {
+    /// An output of the rig, by name or index
+    channel: String,
+    /// Microseconds, or a bus servo's counts. It passes by the rig and the calibration, but not the limits
+    #[arg(required_unless_present = "release")]
+    position: Option<u16>,
+    /// Give the servo back to the rig
+    #[arg(long, conflicts_with = "position")]
+    release: bool,
+    /// Aim the rig instead, as another tool's position would
+    #[arg(long, requires = "position")]
+    aim: bool,
+    #[command(flatten)]
+    port: PortArgs,
+}
+
+#[derive(clap::Args)]
+pub struct SetArgs {
+    /// A slider of the rig, by name or index
+    slider: String,
+    /// Its value. Shows add to it
+    #[arg(allow_negative_numbers = true)]
+    value: f64,
+    #[command(flatten)]
+    port: PortArgs,
+}
+
+#[derive(clap::Args)]
+pub struct PlayArgs {
+    /// A clip of the rig, by name or index
+    #[arg(required_unless_present = "end")]
+    show: Option<String>,
+    /// Repeat it until it is ended
+    #[arg(long = "loop")]
+    looping: bool,
+    /// Start this far into it
+    #[arg(long, value_name = "S", default_value_t = 0.0, allow_negative_numbers = true)]
+    from: f64,
+    /// End the show that is playing
+    #[arg(long, conflicts_with_all = ["show", "looping", "from"])]
+    end: bool,
+    #[command(flatten)]
+    port: PortArgs,
+}
+
+fn done(port: &PortArgs, what: impl std::fmt::Display) -> Result<Status, Error> {
+    say(format_args!("{}: {what}", port.port)).map(|()| Status::Success)
+}
+
+/// The request that arms a board, with this show.
+pub fn arming(client: &mut Client, show: Option<&str>) -> Result<Request, Error> {
+    let show = show.map(|show| find(client, Part::Show, show)).transpose()?;
+    Ok(Request::Arm(show.map(|(show, _)| Play { show, looping: false, from_ms: 0 })))
+}
+
+pub fn arm(args: &ArmArgs) -> Result<Status, Error> {
+    let mut client = args.port.open()?;
+    let request = arming(&mut client, args.show.as_deref())?;
+    client.ask(request)?;
+    let status = client.wait_out(Mode::Starting)?;
+    if status.mode != Mode::Live {
+        return Err(
+            client.error("the board was stopped while its servos started; check the stop switch, and arm again")
+        );
+    }
+    let silent = status.channels.iter().filter(|channel| channel.silent).count();
+    if silent > 0 {
+        for (name, _) in client.names(Part::Channel)?.iter().zip(&status.channels).filter(|pair| pair.1.silent) {
+            warn(format_args!(
+                "{name} does not answer, and stays off; check its power, its wiring and its id or address"
+            ));
+        }
+    }
+    done(&args.port, format_args!("armed, with {}", count(status.channels.len() - silent, "servo", "servos")))?;
+    Ok(if silent == 0 { Status::Success } else { Status::Finding })
+}
+
+pub fn park(port: &PortArgs) -> Result<Status, Error> {
+    match port.open()?.park()?.mode {
+        Mode::Disarmed => done(port, "parked and disarmed"),
+        Mode::Stopped => done(port, "stopped, with every output off"),
+        _ => Err(Error::new(&port.port, "another host armed the board while it parked; park it again")),
+    }
+}
+
+pub fn stop(port: &PortArgs) -> Result<Status, Error> {
+    port.open()?.ask(Request::Stop)?;
+    done(port, "stopped, with every output off until it is armed again")
+}
+
+pub fn jog(args: &JogArgs) -> Result<Status, Error> {
+    let mut client = args.port.open()?;
+    let (index, name) = find(&mut client, Part::Channel, &args.channel)?;
+    let Some(position) = args.position else {
+        client.ask(Request::Jog(index as u8, None))?;
+        return done(&args.port, format_args!("{name} follows the rig"));
+    };
+    let channel = client.settings()?.channels.get(usize::from(index)).copied();
+    let channel = channel.ok_or_else(|| client.error("the board's rig has just changed; try again"))?;
+    let ([low, high], unit) = (channel.end_stops, unit(channel.port));
+    if !(low..=high).contains(&position) {
+        return Err(client.error(format!("{position} {unit} is past the end stops of {name}; give {low} to {high}")));
+    }
+    if args.aim {
+        client.ask(Request::Aim(index as u8, position))?;
+        return done(&args.port, format_args!("{name} is aimed at {position} {unit}"));
+    }
+    client.ask(Request::Jog(index as u8, Some(position)))?;
+    done(&args.port, format_args!("{name} is held at {position} {unit}; --release gives it back to the rig"))
+}
+
+pub fn set(args: &SetArgs) -> Result<Status, Error> {
+    let mut client = args.port.open()?;
+    let value = number::fx(args.value);
+    let value =
+        value.ok_or_else(|| client.error(format!("no slider can be {}; give a value in its range", args.value)))?;
+    let (slider, name) = find(&mut client, Part::Slider, &args.slider)?;
+    client.ask(Request::Set(slider, value.to_bits()))?;
+    done(&args.port, format_args!("{name} is set to {}", args.value))
+}
+
+pub fn play(args: &PlayArgs) -> Result<Status, Error> {
+    let mut client = args.port.open()?;
+    let Some(show) = &args.show else {
+        client.ask(Request::Play(None))?;
+        return done(&args.port, "no show plays");
+    };
+    if !(0.0..=1e6).contains(&args.from) {
+        return Err(client.error(format!("--from {} is out of range; give 0 to 1000000 seconds", args.from)));
+    }
+    let (show, name) = find(&mut client, Part::Show, show)?;
+    let from_ms = (args.from * 1000.0).round() as u32;
+    client.ask(Request::Play(Some(Play { show, looping: args.looping, from_ms })))?;
+    done(&args.port, format_args!("playing {name}"))
+}

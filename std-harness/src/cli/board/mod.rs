@@ -1,0 +1,108 @@
+//! `sinew board`.
+
+mod calibrate;
+mod client;
+mod control;
+mod record;
+mod sim;
+mod status;
+mod upload;
+
+use client::Client;
+use sinew_firmware::link::Part;
+use sinew_harness::{Error, Loaded};
+pub use upload::{fit_json, fit_lines};
+
+use super::{RigArgs, Status, console};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Run the firmware's own loop on this computer, on mock pins, with a TCP socket for its serial port
+    Sim(sim::Args),
+    /// Store a rig, its shows and its wiring on a board
+    Upload(upload::Args),
+    /// Show what a board holds and what it is doing
+    Status(status::Args),
+    /// Start the servos one at a time from their park pose, and run the rig
+    Arm(control::ArmArgs),
+    /// Ease the servos to their park pose, and disarm
+    Park(PortArgs),
+    /// Cut every output now, until the board is armed again
+    Stop(PortArgs),
+    /// Hold one servo at a position, or give it back to the rig
+    Jog(control::JogArgs),
+    /// Set a slider of the rig
+    Set(control::SetArgs),
+    /// Start or end a show
+    Play(control::PlayArgs),
+    /// Fit this unit's servos, sensors or PCA9685 to the rig, step by step
+    Calibrate(calibrate::Args),
+    /// Save a board's inputs and hashes as a recording that `sinew verify` replays
+    Record(record::Args),
+}
+
+#[derive(clap::Args)]
+pub struct PortArgs {
+    /// A serial device, such as /dev/ttyACM0 or COM3, or tcp:HOST:PORT
+    #[arg(long)]
+    port: String,
+}
+
+impl PortArgs {
+    fn open(&self) -> Result<Client, Error> {
+        Client::open(&self.port)
+    }
+}
+
+/// A rig for a board.
+#[derive(clap::Args)]
+struct ProgramArgs {
+    #[command(flatten)]
+    rig: RigArgs,
+    /// What the board speaks besides Sinew's own link [default: the rig's]
+    #[arg(long, value_name = "NAME", value_parser = ["sinew", "maestro", "blender", "bottango", "opengloves"])]
+    protocol: Option<String>,
+}
+
+impl ProgramArgs {
+    /// Loads the rig with these further overrides, and prints its warnings.
+    fn load(&self, set: &[&str]) -> Result<Loaded, Error> {
+        let (file, mut options) = (&self.rig.file, self.rig.options());
+        options.set.extend(self.protocol.iter().map(|name| format!("board.protocol={name}")));
+        options.set.extend(set.iter().map(|&setting| setting.to_owned()));
+        let loaded = sinew_harness::load(file, &options)?;
+        loaded.warnings.iter().for_each(console::warn);
+        if loaded.image.rig().outputs().len() == 0 {
+            console::warn(format_args!("{file}: the rig drives no servo; add one under [[outputs]]"));
+        }
+        Ok(loaded)
+    }
+}
+
+pub fn main(command: &Command) -> Result<Status, Error> {
+    match command {
+        Command::Sim(args) => sim::main(args),
+        Command::Upload(args) => upload::main(args),
+        Command::Status(args) => status::main(args),
+        Command::Arm(args) => control::arm(args),
+        Command::Park(args) => control::park(args),
+        Command::Stop(args) => control::stop(args),
+        Command::Jog(args) => control::jog(args),
+        Command::Set(args) => control::set(args),
+        Command::Play(args) => control::play(args),
+        Command::Calibrate(args) => calibrate::main(args),
+        Command::Record(args) => record::main(args),
+    }
+}
+
+/// The place and the name of the board's part with this name, or else with this index.
+fn find(client: &mut Client, part: Part, wanted: &str) -> Result<(u16, String), Error> {
+    let mut names = client.names(part)?;
+    let index =
+        names.iter().position(|name| name == wanted).or(wanted.parse().ok().filter(|index| *index < names.len()));
+    index.map(|index| (index as u16, names.swap_remove(index))).ok_or_else(|| {
+        let noun = format!("{part:?}").to_lowercase();
+        let fix = if names.is_empty() { "it has none".to_owned() } else { format!("use one of: {}", names.join(", ")) };
+        client.error(format!("the board's rig has no {noun} {wanted:?}; {fix}"))
+    })
+}

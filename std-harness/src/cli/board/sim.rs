@@ -1,0 +1,226 @@
+//! `sinew board sim`.
+//!
+//! The board's clock follows the real one, but stops at every tick and frame on the way. A busy computer therefore
+//! changes no pulse.
+
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use sinew_firmware::Model;
+use sinew_firmware::program::{FULL_SCALE, Settings};
+use sinew_firmware::store::Area;
+use sinew_harness::Error;
+use sinew_harness::board::Upload;
+use sinew_harness::board::mock::{Bench, Cable, MockFlash};
+
+use super::ProgramArgs;
+use crate::cli::{Status, console, output};
+
+/// µs between two looks at the sockets.
+const POLL_MICROS: u64 = 1000;
+const GREETING_BYTES: usize = 8;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    program: ProgramArgs,
+    /// Where hosts connect, such as 127.0.0.1:7000. Port 0 takes a free one
+    #[arg(long, value_name = "ADDRESS", required_unless_present = "seconds")]
+    listen: Option<String>,
+    /// Arm at once, as a board that is set to arm at power-up does
+    #[arg(long)]
+    armed: bool,
+    /// Log time,channel,microseconds for every pulse ('-' for standard output)
+    #[arg(long, value_name = "OUT")]
+    pulses: Option<PathBuf>,
+    /// End after this long. Without --listen, do not wait for the real clock
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seconds: Option<f64>,
+    /// The reading, 0 to 4095, at an input of the multiplexer [default: 2048]
+    #[arg(long, value_name = "INPUT=READING", value_parser = reading)]
+    sensor: Vec<(usize, u16)>,
+}
+
+fn reading(text: &str) -> Result<(usize, u16), &'static str> {
+    let parsed = text.split_once('=').and_then(|(input, reading)| input.parse().ok().zip(reading.parse().ok()));
+    parsed
+        .filter(|&(input, reading)| input < 16 && reading <= FULL_SCALE)
+        .ok_or("write 0 to 15, then =, then 0 to 4095")
+}
+
+pub fn main(args: &Args) -> Result<Status, Error> {
+    let file = &args.program.rig.file;
+    output::check_distinct(file, args.pulses.as_deref().as_slice())?;
+    if args.seconds.is_some_and(|seconds| !(0.0..=1e9).contains(&seconds)) {
+        return Err(Error::new(file, "--seconds is out of range; give 0 to 1000000000"));
+    }
+    let upload = Upload::new(&args.program.load(if args.armed { &["board.arm_at_power_up=true"] } else { &[] })?)?;
+    let (pico, program) = (Model::pico(), upload.program());
+    if let Some(refusal) = upload.fit(&pico).refusal {
+        console::warn(format_args!("{file}: a Pico would not take it, since {refusal}"));
+    }
+    // Room for anything that a board could take, and a clock that no estimate finds too slow.
+    let name = "mock board".try_into().unwrap_or_default();
+    let model = Model { name, clock_hz: u32::MAX, flash_bytes: 16 << 20, ram_bytes: 16 << 20, pins: 32 };
+    let (mut flash, (watcher, uploads)) = (MockFlash::new(&model), mpsc::channel());
+    let stored = program.fit(&model).and_then(|()| flash.store(Area::Program, upload.as_bytes()));
+    stored.map_err(|refusal| Error::new(file, format!("no board can run it, since {refusal}")))?;
+    flash.watch(watcher);
+
+    let mut sim = Sim {
+        hosts: args.listen.as_deref().map(Hosts::listen).transpose()?,
+        log: args.pulses.as_deref().map(Log::create).transpose()?,
+        settings: program.settings,
+        uploads,
+        start: Instant::now(),
+        end: args.seconds.map_or(u64::MAX, |seconds| (seconds * 1e6).round() as u64),
+    };
+    if let Some(address) = sim.hosts.as_ref().and_then(|hosts| hosts.listener.local_addr().ok()) {
+        let line =
+            format!("{file}: a mock board that speaks {}; use --port tcp:{address}", sim.settings.protocol.name());
+        if args.pulses.as_deref().is_some_and(output::is_stdout) { console::note(line) } else { console::say(line)? }
+    }
+    let mut bench = Bench::default();
+    bench.readings = [2048; 16];
+    args.sensor.iter().for_each(|&(input, reading)| bench.readings[input] = reading);
+    sim.wire(&mut bench);
+    let mut outcome = Ok(true);
+    bench.run(&model, &mut flash, |bench, until| {
+        outcome = sim.wait(bench, until);
+        outcome == Ok(true)
+    });
+    outcome.map(|_| Status::Success)
+}
+
+struct Sim {
+    hosts: Option<Hosts>,
+    log: Option<Log>,
+    settings: Settings,
+    uploads: Receiver<Settings>,
+    start: Instant,
+    /// µs.
+    end: u64,
+}
+
+impl Sim {
+    fn wire(&self, bench: &mut Bench) {
+        bench.multiplexer_pins = self.settings.multiplexer_pins.to_vec();
+        bench.stop_closed = self.settings.stop_normally_closed;
+    }
+
+    /// Whether to go on.
+    fn wait(&mut self, bench: &mut Bench, until: u64) -> Result<bool, Error> {
+        // A board that has bytes to read does not sleep, and its clock must move on all the same.
+        let until =
+            if until > bench.now() { until } else { bench.now() + u64::from(until == 0) * POLL_MICROS }.min(self.end);
+        let port = self.settings.protocol_port as usize;
+        match &mut self.hosts {
+            None => {
+                bench.cables = Default::default();
+                bench.advance(until);
+            }
+            Some(hosts) => loop {
+                hosts.exchange(&mut bench.cables[port]);
+                bench.advance(until.min(self.start.elapsed().as_micros() as u64));
+                if bench.now() >= until || !bench.cables[port].to_board.is_empty() {
+                    break;
+                }
+                std::thread::sleep(Duration::from_micros(POLL_MICROS.min(until - bench.now())));
+            },
+        }
+        let is_read = self.log.as_mut().map_or(Ok(true), |log| log.write(bench, &self.settings))?;
+        bench.pulses.clear();
+        if let Some(settings) = self.uploads.try_iter().last() {
+            // The socket stays the port that the protocol is spoken on.
+            bench.cables.swap(port, settings.protocol_port as usize);
+            self.settings = settings;
+            self.wire(bench);
+        }
+        Ok(is_read && bench.now() < self.end)
+    }
+}
+
+/// The sockets that share the board's one port. What it sends goes to the last that connected or spoke.
+struct Hosts {
+    listener: TcpListener,
+    streams: Vec<TcpStream>,
+}
+
+impl Hosts {
+    fn listen(address: &str) -> Result<Self, Error> {
+        let listener = TcpListener::bind(address.strip_prefix("tcp:").unwrap_or(address));
+        let listener = listener.and_then(|listener| listener.set_nonblocking(true).map(|()| listener));
+        let fix = "give a free address of this computer, such as 127.0.0.1:7000";
+        let listener =
+            listener.map_err(|error| Error::new(address, format!("cannot be listened on: {error}; {fix}")))?;
+        Ok(Self { listener, streams: Vec::new() })
+    }
+
+    fn exchange(&mut self, cable: &mut Cable) {
+        // As over USB, a greeting waits for a host. More than that is lost if nobody takes it.
+        let waits = self.streams.is_empty() && cable.from_board.len() <= GREETING_BYTES;
+        let sent = if waits { Vec::new() } else { std::mem::take(&mut cable.from_board) };
+        if let (Some(stream), false) = (self.streams.last_mut(), sent.is_empty()) {
+            let _ = stream.write_all(&sent);
+        }
+        if !cable.to_board.is_empty() {
+            return;
+        }
+        while let Ok((stream, _)) = self.listener.accept() {
+            self.streams.extend(stream.set_nonblocking(true).and(stream.set_nodelay(true)).ok().map(|()| stream));
+        }
+        let mut buffer = [0; 4096];
+        for index in 0..self.streams.len() {
+            match self.streams[index].read(&mut buffer) {
+                Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => continue,
+                Ok(0) | Err(_) => drop(self.streams.remove(index)),
+                Ok(count) => {
+                    cable.to_board.extend(&buffer[..count]);
+                    self.streams[index..].rotate_left(1);
+                }
+            }
+            return;
+        }
+    }
+}
+
+struct Log {
+    name: String,
+    out: BufWriter<Box<dyn Write>>,
+}
+
+impl Log {
+    fn create(path: &Path) -> Result<Self, Error> {
+        let name = path.display().to_string();
+        let out: io::Result<Box<dyn Write>> = if output::is_stdout(path) {
+            Ok(Box::new(io::stdout()))
+        } else {
+            File::create(path).map(|file| Box::new(file) as _)
+        };
+        let mut log = Self { out: BufWriter::new(out.map_err(|error| output::cannot_write(&name, &error))?), name };
+        log.put("time,channel,microseconds\n").map(|_| log)
+    }
+
+    /// Whether anybody still reads it.
+    fn write(&mut self, bench: &Bench, settings: &Settings) -> Result<bool, Error> {
+        let mut rows: Vec<_> = (bench.pulses.iter())
+            .filter_map(|pulse| Some((pulse, settings.channels.iter().position(|channel| channel.port == pulse.port)?)))
+            .collect();
+        rows.sort_by_key(|(pulse, channel)| (pulse.time, *channel));
+        let row = |(pulse, channel): &(&sinew_harness::board::mock::Pulse, usize)| {
+            format!("{:.6},{channel},{}\n", pulse.time as f64 / 1e6, pulse.position)
+        };
+        self.put(&rows.iter().map(row).collect::<String>())
+    }
+
+    fn put(&mut self, text: &str) -> Result<bool, Error> {
+        match self.out.write_all(text.as_bytes()).and_then(|()| self.out.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(output::cannot_write(&self.name, &error)),
+            written => Ok(written.is_ok()),
+        }
+    }
+}

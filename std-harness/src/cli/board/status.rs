@@ -1,0 +1,182 @@
+//! `sinew board status`.
+
+use serde_json::{Value, json};
+use sinew_firmware::Model;
+use sinew_firmware::link::{self, ChannelStatus, Part, SensorStatus, Timing};
+use sinew_firmware::program::{Channel, Port, Sensor, Source};
+use sinew_harness::Error;
+
+use super::{Client, PortArgs};
+use crate::cli::Status;
+use crate::cli::console::say;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    port: PortArgs,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+struct Report {
+    model: Model,
+    status: link::Status,
+    /// `None` if no rig runs.
+    rig: Option<Running>,
+}
+
+struct Running {
+    name: String,
+    protocol: &'static str,
+    channels: Vec<(String, Channel)>,
+    sensors: Vec<Sensor>,
+    shows: Vec<String>,
+    sliders: Vec<String>,
+}
+
+pub fn main(args: &Args) -> Result<Status, Error> {
+    let mut client = args.port.open()?;
+    let (status, model) = (client.status()?, client.model()?);
+    let rig = status.program.map(|_| Running::read(&mut client)).transpose()?;
+    let report = Report { model, status, rig };
+    say(if args.json { format!("{:#}", report.json()) } else { report.text(&args.port.port) })?;
+    Ok(Status::Success)
+}
+
+pub fn unit(port: Port) -> &'static str {
+    if matches!(port, Port::Bus(..)) { "counts" } else { "µs" }
+}
+
+pub fn port_name(port: Port) -> String {
+    match port {
+        Port::Pwm(number) | Port::Bus(_, number) => format!("{} {number}", port.key()),
+        Port::Pca9685(address, output) => format!("pca9685 {address:#04x}:{output}"),
+    }
+}
+
+pub fn source_name(source: Source) -> String {
+    match source {
+        Source::Single(input) => format!("input {input}"),
+        Source::HallPair(sine, cosine) => format!("inputs {sine} and {cosine}"),
+    }
+}
+
+fn state(channel: &ChannelStatus) -> &'static str {
+    match (channel.silent, channel.on) {
+        (true, _) => "silent",
+        (_, true) => "on",
+        _ => "off",
+    }
+}
+
+impl Running {
+    fn read(client: &mut Client) -> Result<Self, Error> {
+        let settings = client.settings()?;
+        Ok(Self {
+            name: client.names(Part::Rig)?.concat(),
+            protocol: settings.protocol.name(),
+            channels: client.names(Part::Channel)?.into_iter().zip(settings.channels).collect(),
+            sensors: settings.sensors.to_vec(),
+            shows: client.names(Part::Show)?,
+            sliders: client.names(Part::Slider)?,
+        })
+    }
+
+    fn show(&self, status: &link::Status) -> Option<(&str, f64)> {
+        let (show, ms) = status.show?;
+        Some((self.shows.get(usize::from(show))?, f64::from(ms) / 1000.0))
+    }
+}
+
+impl Report {
+    fn mode(&self) -> String {
+        format!("{:?}", self.status.mode).to_lowercase()
+    }
+
+    fn text(&self, port: &str) -> String {
+        let status = &self.status;
+        let mut lines = vec![format!("{port}: {}, {}", self.model.name, self.mode())];
+        let notes = [
+            (status.reset_by_watchdog, "its last reset was the watchdog's, after a hang or a fault".to_owned()),
+            (status.link_lost, "its host has gone silent, so each servo follows its `on_link_loss`".to_owned()),
+            (status.flagged, "the simulation has raised a flag; replay a `sinew board record` to see which".to_owned()),
+            (status.damaged_frames > 0, format!("{} damaged frames since reset", status.damaged_frames)),
+        ];
+        lines.extend(status.fault.map(|fault| format!("fault     {fault}")));
+        lines.extend(notes.iter().filter(|note| note.0).map(|note| format!("note      {}", note.1)));
+        let Some(rig) = &self.rig else { return lines.join("\n") };
+
+        let Timing { period, worst, worst_stages, late_ticks, .. } = status.timing;
+        let stages: Vec<_> = Timing::STAGES.iter().zip(worst_stages).map(|(name, us)| format!("{name} {us}")).collect();
+        lines.push(format!("rig       {:?}, at tick {}, state hash {:016x}", rig.name, status.tick, status.hash));
+        lines.push(format!("ticks     worst {worst} of {period} µs ({}); {late_ticks} late", stages.join(", ")));
+        lines.push(format!("protocol  {}", rig.protocol));
+        for (label, names) in [("shows", &rig.shows), ("sliders", &rig.sliders)] {
+            lines.extend((!names.is_empty()).then(|| format!("{label:9} {}", names.join(", "))));
+        }
+        lines.extend(rig.show(status).map(|(name, seconds)| format!("playing   {name}, at {seconds:.2} s")));
+        lines.push(format!("servos    {}", rig.channels.len()));
+        let width = rig.channels.iter().map(|channel| channel.0.chars().count()).max().unwrap_or(0);
+        lines.extend(rig.channels.iter().zip(&status.channels).enumerate().map(|(index, ((name, channel), now))| {
+            let (port, [low, high], unit) = (port_name(channel.port), channel.end_stops, unit(channel.port));
+            let limited = match now.limited_frames {
+                0 => String::new(),
+                frames => format!(", held back by its limits in {frames} frames"),
+            };
+            format!(
+                "  {index:2} {name:width$}  {port:15} {:6} {:5} {unit} of {low} to {high}{limited}",
+                state(now),
+                now.position
+            )
+        }));
+        lines.extend((!rig.sensors.is_empty()).then(|| format!("sensors   {}", rig.sensors.len())));
+        lines.extend(rig.sensors.iter().zip(&status.sensors).enumerate().map(|(index, (sensor, now))| {
+            let stuck = if now.stuck { ", held, since it reads as a broken or shorted wire" } else { "" };
+            format!(
+                "  {index:2} {:15} reads {:4}, value {:4}{stuck}",
+                source_name(sensor.source),
+                now.reading,
+                now.value
+            )
+        }));
+        lines.join("\n")
+    }
+
+    fn json(&self) -> Value {
+        let (status, rig) = (&self.status, self.rig.as_ref());
+        let channel = |((name, channel), now): (&(String, Channel), &ChannelStatus)| {
+            json!({
+                "name": name,
+                "port": port_name(channel.port),
+                "end_stops": channel.end_stops,
+                "state": state(now),
+                "position": now.position,
+                "limited_frames": now.limited_frames,
+            })
+        };
+        let sensor = |now: &SensorStatus| json!({ "reading": now.reading, "value": now.value, "stuck": now.stuck });
+        json!({
+            "board": self.model.name.as_str(),
+            "mode": self.mode(),
+            "fault": status.fault.map(|fault| fault.to_string()),
+            "reset_by_watchdog": status.reset_by_watchdog,
+            "link_lost": status.link_lost,
+            "flagged": status.flagged,
+            "damaged_frames": status.damaged_frames,
+            "rig": rig.map(|rig| &rig.name),
+            "protocol": rig.map(|rig| rig.protocol),
+            "tick": status.tick,
+            "hash": format!("{:016x}", status.hash),
+            "tick_microseconds": status.timing.period,
+            "worst_tick_microseconds": status.timing.worst,
+            "worst_stage_microseconds": Timing::STAGES.into_iter().zip(status.timing.worst_stages).collect::<Value>(),
+            "late_ticks": status.timing.late_ticks,
+            "shows": rig.map_or(&[][..], |rig| &rig.shows),
+            "sliders": rig.map_or(&[][..], |rig| &rig.sliders),
+            "playing": rig.and_then(|rig| rig.show(status)).map(|(show, time)| json!({ "show": show, "time": time })),
+            "channels": rig.iter().flat_map(|rig| &rig.channels).zip(&status.channels).map(channel).collect::<Value>(),
+            "sensors": status.sensors.iter().map(sensor).collect::<Value>(),
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! `sinew board`, against `sinew board sim`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use super::*;
+
+const SLIDERS: &str = include_str!("../board/sliders.toml");
+
+/// A mock board, in a folder that also holds `sliders.toml`.
+struct Sim {
+    folder: Folder,
+    child: Child,
+    address: String,
+}
+
+impl Sim {
+    fn start(options: &str) -> Self {
+        let folder = Folder::new();
+        folder.write("sliders.toml", SLIDERS);
+        let line = format!("board sim {options} --listen 127.0.0.1:0 --pulses pulses.csv --seconds 120");
+        let mut child = folder.command(&line).stdout(Stdio::piped()).spawn().unwrap();
+        let greeting = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { folder, child, address: greeting.split_once("tcp:").unwrap().1.to_owned() }
+    }
+
+    #[track_caller]
+    fn board(&self, status: i32, line: &str) -> Printed {
+        self.folder.sinew(status, &format!("board {line} --port tcp:{}", self.address))
+    }
+
+    fn status(&self) -> Value {
+        serde_json::from_str(&self.board(0, "status --json").out).unwrap()
+    }
+
+    #[track_caller]
+    fn wait_for_position(&self, channel: usize, position: u16) {
+        let start = Instant::now();
+        while self.status()["channels"][channel]["position"] != position {
+            assert!(start.elapsed() < Duration::from_secs(30), "{}", self.status());
+        }
+    }
+
+    /// Runs `sinew board calibrate` with these answers, and gives its exit status and all that it printed.
+    fn calibrate(&self, options: &str, answers: &str) -> (Option<i32>, String) {
+        self.folder.write("answers", answers);
+        let mut command = self.folder.command(&format!("board calibrate {options} --port tcp:{}", self.address));
+        let output = command.stdin(fs::File::open(self.folder.path("answers")).unwrap()).output().unwrap();
+        (output.status.code(), String::from_utf8([output.stderr, output.stdout].concat()).unwrap())
+    }
+}
+
+impl Drop for Sim {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[test]
+fn a_builder_uploads_arms_jogs_plays_and_stops() {
+    let sim = Sim::start("demo:head --armed");
+    assert_has(&sim.board(0, "upload sliders.toml").out, &["3 servos and 2 shows"]);
+    assert_has(&sim.board(2, "jog pwm 1600").err, &["not armed; use `sinew board arm`"]);
+    assert_has(&sim.board(0, "arm").out, &["armed, with 3 servos"]);
+    assert_has(&sim.board(2, "jog pwm 2600").err, &["past the end stops of pwm; give 1000 to 2000"]);
+    assert_has(&sim.board(2, "play waltz").err, &["no show \"waltz\"; use one of: ramp, dip"]);
+    sim.board(0, "jog bus 2100");
+    sim.wait_for_position(2, 2100);
+    assert_has(&sim.board(2, "set b 30").err, &["give -1.0000 to 1.0000"]);
+    sim.board(0, "set b -0.2");
+    sim.wait_for_position(1, 1400);
+    sim.board(0, "play ramp --loop");
+    assert_has(&sim.board(0, "status").out, &["mock board, live", "playing   ramp", "pca9685 0x40:3", "2100 counts"]);
+    sim.board(0, "stop");
+    assert_eq!(sim.status()["mode"], "stopped");
+    assert!(sim.folder.text("pulses.csv").lines().any(|row| row.ends_with(",2,2100")));
+}
+
+#[test]
+fn a_maestro_host_shares_the_port_and_a_recording_of_its_moves_replays() {
+    let sim = Sim::start("demo:head --armed --protocol maestro");
+    sim.board(0, "arm");
+    let mut host = TcpStream::connect(&sim.address).unwrap();
+    // Slow enough to be still under way when the recording starts.
+    host.write_all(&[0x87, 0, 1, 0, 0x84, 0, 0x40, 0x3E]).unwrap();
+    assert_has(&sim.board(0, "record live.trace --seconds 0.5").out, &["25 ticks", "hashes match"]);
+    assert_has(&sim.folder.sinew(0, "verify live.trace").out, &["25 ticks match"]);
+
+    host.write_all(&[0x87, 0, 0, 0]).unwrap();
+    sim.wait_for_position(0, 2000);
+    let mut answer = [0; 2];
+    host.write_all(&[0x90, 0]).and_then(|()| host.read_exact(&mut answer)).unwrap();
+    assert!(u16::from_le_bytes(answer).abs_diff(8000) <= 4);
+}
+
+#[test]
+fn a_recording_is_kept_when_the_board_goes() {
+    let mut sim = Sim::start("sliders.toml");
+    let mut command =
+        sim.folder.command(&format!("board record cut.trace --arm --show ramp --port tcp:{}", sim.address));
+    let recorder = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let start = Instant::now();
+    while !sim.folder.text("pulses.csv").contains(",0,1600\n") {
+        assert!(start.elapsed() < Duration::from_secs(30));
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    sim.child.kill().unwrap();
+    let output = recorder.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert_has(&String::from_utf8_lossy(&output.stderr), &["the link has gone", "The recording ends there"]);
+    let info: Value = serde_json::from_str(&sim.folder.sinew(0, "info cut.trace --json").out).unwrap();
+    assert!(info["recorded_ticks"].as_u64() >= Some(20), "{info}");
+    sim.folder.sinew(0, "verify cut.trace");
+}
+
+#[test]
+fn guided_calibration_stores_what_the_user_finds_and_nothing_if_it_is_left() {
+    let sim = Sim::start("sliders.toml");
+    let (status, printed) = sim.calibrate("sliders.toml --channel pwm", "\n-400\n\n");
+    assert_eq!(status, Some(2), "{printed}");
+    assert_has(&sim.board(0, "calibrate --list").out, &["holds no calibration"]);
+
+    let (status, printed) = sim.calibrate("sliders.toml", "\n\n\n1900\nleft\n9000\n+20\n\n1100\n\ns\ns\n");
+    assert_eq!(status, Some(0), "{printed}");
+    let parts =
+        ["find a = -1", "do not all rise", "is not understood", "past its end stops", "1000 as 1920, 2000 as 1100 µs"];
+    assert_has(&printed, &parts);
+    // 122 cycles a count, 4,096 counts a pulse.
+    assert_has(&sim.board(0, "calibrate --pca9685 0x40=53").out, &["1000 as 1920", "26484736 Hz"]);
+    sim.board(0, "arm");
+    sim.wait_for_position(0, 1510);
+    assert_has(&sim.board(0, "calibrate --clear").out, &["holds no calibration"]);
+}
+
+#[test]
+fn sensors_that_do_not_move_are_not_calibrated() {
+    let sim = Sim::start("demo:glove --sensor 1=700");
+    let (status, printed) = sim.calibrate("--sensors", "\n\n");
+    assert_eq!(status, Some(2));
+    assert_has(&printed, &["input 1 only went from 700 to 700", "no sensor moved"]);
+}
+
+#[test]
+fn a_preview_needs_no_socket_and_does_not_wait() {
+    let table = Folder::new().sinew(0, "board sim demo:head --armed --seconds 30 --pulses -").out;
+    assert!(table.starts_with("time,channel,microseconds\n0.020000,0,1500\n"), "{}", &table[..80]);
+    assert_eq!(column(&table, "channel").iter().filter(|channel| **channel == 0.0).count(), 30 * 50);
+}
+
+#[test]
+fn info_says_what_fits_a_board() {
+    let folder = Folder::new();
+    assert_has(&folder.sinew(0, "info demo:head").out, &["pico      fits: flash", "pico2     fits"]);
+    assert_has(&folder.sinew(0, "info demo:glove --substeps 4").out, &["pico      does not fit", "lower `substeps`"]);
+    let info: Value =
+        serde_json::from_str(&folder.sinew(0, "info demo:glove --json --set contacts_max=9000").out).unwrap();
+    let ram = &info["boards"]["pico"]["ram_bytes"];
+    assert!(info["boards"]["pico"]["fits"] == false && ram["needed"].as_u64() > ram["available"].as_u64(), "{info}");
+}
+
+#[test]
+fn a_port_that_is_not_there_is_bad_input() {
+    let folder = Folder::new();
+    assert_has(&folder.sinew(2, "board status --port no-such-device").err, &["no-such-device: cannot be opened"]);
+    assert_has(&folder.sinew(2, "board status --port tcp:7000").err, &["give tcp:HOST:PORT"]);
+    assert_has(&folder.sinew(2, "board sim demo:head --listen 7000").err, &["such as 127.0.0.1:7000"]);
+    assert_has(&folder.sinew(2, "board sim demo:head --seconds 1 --protocol opengloves").err, &["needs a glove"]);
+}
