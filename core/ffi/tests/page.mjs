@@ -54,10 +54,9 @@ function play(world, expected) {
         world.commands.grab(grip, 0, { instance: WORLD, body: NONE }, { instance: second, body: 0 }, vector(0.5, 2, 0), IDENTITY);
         const landings = [];
         for (let tick = 1; tick < 60; tick++) {
-            if (tick === 45) {
-                same(world.joint(0, world.instances()[3].id).force.y > fixed(10), true);
-                world.commands.remove(second);
-            }
+            // Near the bottom of its swing, the grab carries more than the crate's weight.
+            if (tick === 25) same(world.joint(0, world.instances()[3].id).force.y > fixed(20), true);
+            if (tick === 45) world.commands.remove(second);
             world.step();
             // Reading floats on every tick changes no hash.
             const [from, middle, to] = [0, 0.5, 1].map((share) => world.floats(Floats.BodyPoses, { instance: first, share }));
