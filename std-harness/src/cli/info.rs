@@ -135,6 +135,7 @@ impl<'a> Summary<'a> {
             "scratch_bytes": scratch,
             "outputs": rig.outputs().map(|id| rig.output_name(id)).collect::<Value>(),
             "boards": self.loaded.map(board::fit_json),
+            "kind_list": rig.kinds().map(|id| json!({ "name": rig.kind_name(id), "capacity": rig.capacity(id) })).collect::<Value>(),
             "body_list": self.bodies.iter().map(body).collect::<Value>(),
             "joint_list": self.joints.iter().map(joint).collect::<Value>(),
         });
@@ -176,6 +177,10 @@ impl<'a> Summary<'a> {
                 "  {name:width$}  {a} to {b}: {}",
                 if axes.is_empty() { "fixed".to_owned() } else { axes.join("; ") }
             )
+        }));
+        lines.extend(rig.kinds().map(|id| {
+            let each = rig.kind(id).map_or("a grab".to_owned(), model::rig_counts);
+            format!("kind      {}: up to {}, each {each}", rig.kind_name(id), rig.capacity(id))
         }));
         lines.extend(rig.model().into_iter().flat_map(model::text));
         lines.extend(rig.model().into_iter().flat_map(rigging::text));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use sinew_core::trace::Recorder;
-use sinew_core::{Command, Event, Flags, PlayDef, Rig, Simulation};
+use sinew_core::{Command, Event, Flags, InstanceId, JointId, PlayDef, Rig, Simulation};
 use sinew_harness::recording::moment;
 use sinew_harness::sweep::{Reach, Sweep};
 use sinew_harness::tracking::Tracking;
@@ -157,8 +157,8 @@ impl Log {
         let rig = simulation.rig();
         let now = || moment(rig, simulation.tick());
         for event in simulation.events() {
-            if let Event::JointBroke { joint, .. } = event {
-                self.lines.push(format!("joint {:?} broke at {}", rig.joint_name(joint), now()));
+            if let Event::JointBroke { instance, joint, .. } = event {
+                self.lines.push(format!("{} broke at {}", joint_name(simulation, instance, joint), now()));
             }
         }
         self.tracking.iter_mut().for_each(|tracking| tracking.observe(simulation));
@@ -167,6 +167,16 @@ impl Log {
             self.lines.push(format!("flagged from {}: {flags}", now()));
         }
     }
+}
+
+fn joint_name(simulation: &Simulation<'_>, instance: InstanceId, joint: JointId) -> String {
+    // A grab is removed as it breaks.
+    let Some((view, rig)) = simulation.instance(instance).and_then(|view| Some((view, view.rig()?))) else {
+        return "a grab".to_owned();
+    };
+    let owner =
+        view.kind().map(|kind| format!(" of the {:?} with tag {}", simulation.rig().kind_name(kind), view.tag()));
+    format!("joint {:?}{}", rig.joint_name(joint), owner.unwrap_or_default())
 }
 
 fn report(file: &str, simulation: &Simulation<'_>, sweep: Option<&Sweep>, log: Log) -> String {

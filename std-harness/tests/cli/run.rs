@@ -121,3 +121,20 @@ fn a_long_run_shows_progress_in_a_log_and_leaves_only_its_recording_if_killed() 
     assert_has(&line.unwrap().unwrap(), &["simulating: tick ", " of 60000000"]);
     assert_eq!(folder.names(), ["a.trace", "arm.toml"]);
 }
+
+#[test]
+fn a_world_names_its_kinds_and_whose_joint_broke() {
+    let folder = Folder::new();
+    folder.write("weak.toml", super::ARM.replace("axis = \"z\"\nlimit", "axis = \"z\"\nbreak_force = 1\nlimit"));
+    let world = r#"
+        kinds = [{ name = "arm", file = "weak.toml", capacity = 2 }, { name = "grip", joint = { break_force = 1 }, capacity = 1 }]
+        events = [
+            { time = 0, spawn = { kind = "arm", name = "a", tag = 5 } },
+            { time = 0.1, grab = { kind = "grip", instance = "a", body = "lower", position = [0.6, 0, 0] } },
+        ]"#;
+    folder.write("world.toml", world);
+    let broken = ["joint \"shoulder\" of the \"arm\" with tag 5 broke", "a grab broke at tick 7 "];
+    assert_has(&folder.sinew(0, "run world.toml --seconds 0.5").out, &broken);
+    assert_has(&folder.sinew(0, "info world.toml").out, &["arm: up to 2, each 2 bodies", "grip: up to 1, each a grab"]);
+    assert_has(&folder.sinew(2, "convert world.toml -o weak.toml").err, &["is the input"]);
+}
