@@ -53,7 +53,7 @@ fn a_power_cut_at_any_write_leaves_the_old_content_or_the_new() {
     };
     let first = upload(SLIDERS, &[]);
     let programs =
-        [&first, &upload("demo:glove", &[]), &upload("demo:head", &[])].map(|upload| upload.as_bytes().to_vec());
+        [&first, &upload("demo:head", &[]), &upload(SLIDERS, &["rate=60"])].map(|upload| upload.as_bytes().to_vec());
     for (area, contents) in
         [(Area::Program, programs), (Area::Calibration, [24, 25, 26].map(|mhz| calibration(mhz * 1_000_000)))]
     {

@@ -45,7 +45,8 @@ static QUEUES: Mutex<RefCell<[Queues; 2]>> =
 pub fn start(bus: UsbBus, mut uart: Uart) -> Option<()> {
     let bus = cortex_m::singleton!(: UsbBusAllocator<UsbBus> = UsbBusAllocator::new(bus))?;
     let serial = SerialPort::new(bus);
-    let strings = [StringDescriptors::default().manufacturer("Sinew").product("Sinew board").serial_number("sinew")];
+    // No serial number, since two gloves with the same one would confuse a host.
+    let strings = [StringDescriptors::default().manufacturer("Sinew").product("Sinew board")];
     let builder = UsbDeviceBuilder::new(bus, USB_IDS).strings(&strings).ok()?;
     let usb = builder.device_class(usbd_serial::USB_CLASS_CDC).max_packet_size_0(64).ok()?.build();
     uart.enable_rx_interrupt();
