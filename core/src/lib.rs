@@ -50,6 +50,7 @@ pub use geom::{Affine, Pose, Quat, Transform, Vec3};
 pub use num::{Fx, Real};
 #[cfg(feature = "alloc")]
 pub use rig::RigImage;
+pub use rig::ShapeInfo;
 pub use rig::def::*;
 pub use rig::{BodyId, BodyInfo, Command, ImageError, JointId, JointInfo, Place, Rig, ShapeId};
 pub use rig::{BodyRef, InstanceId, KindId};

@@ -51,6 +51,20 @@ impl Axis {
         [position.x, position.y, position.z, twist, swing_y, swing_z][self as usize]
     }
 
+    /// Where the joint's drives aim on this axis, in m or rad.
+    pub fn target(self, settings: &JointSettings) -> f64 {
+        let (target, turn) = (&settings.target, crate::number::rotation(settings.target.rotation));
+        let twist = 2.0 * libm::atan2(turn.x * turn.w.signum(), turn.w.abs());
+        let swing = turn * glam::DQuat::from_rotation_x(-twist);
+        let swing_angle = |part: f64| 4.0 * libm::atan2(part * swing.w.signum(), 1.0 + swing.w.abs());
+        match self {
+            Self::X | Self::Y | Self::Z => target.position.to_array()[self as usize].to_num(),
+            Self::Twist => target.angle.map_or(twist, Fx::to_num),
+            Self::SwingY => swing_angle(swing.y),
+            Self::SwingZ => swing_angle(swing.z),
+        }
+    }
+
     /// Picks out the settings that concern this axis.
     pub fn setup(self, motions: &Motions, settings: &JointSettings) -> AxisSetup {
         let JointSettings { drives, linear_limit, twist_limit, swing_limit, .. } = settings;

@@ -13,7 +13,9 @@ mod asset;
 pub mod axis;
 mod bake;
 pub mod board;
+pub mod check;
 pub mod csv;
+pub mod edit;
 mod error;
 mod export;
 mod humanoid;
@@ -26,6 +28,7 @@ mod ragdoll;
 pub mod recording;
 pub mod sweep;
 pub mod tracking;
+pub mod view;
 
 pub use bake::{BakeOptions, Baked, BakedClip};
 pub use error::Error;

@@ -28,3 +28,7 @@ pub fn length(text: &str) -> Result<f64, String> {
 pub(crate) fn vector(value: sinew_core::Vec3) -> glam::DVec3 {
     value.to_array().map(Fx::to_num::<f64>).into()
 }
+
+pub(crate) fn rotation(value: sinew_core::Quat) -> glam::DQuat {
+    glam::DQuat::from_array(value.to_array().map(|part| part.to_num::<f64>()))
+}

@@ -8,6 +8,7 @@ mod id;
 mod image;
 pub(crate) mod kinds;
 pub(crate) mod model;
+mod outline;
 #[cfg(feature = "alloc")]
 mod owned;
 pub(crate) mod records;
@@ -22,6 +23,7 @@ pub use id::{
 };
 pub use image::{BodyInfo, JointInfo, Rig};
 pub use model::{Clip, Mesh, Model, Pruning};
+pub use outline::ShapeInfo;
 #[cfg(feature = "alloc")]
 pub use owned::RigImage;
 pub(crate) use table::swap_to_stored;

@@ -4,6 +4,7 @@ mod actor;
 mod animation;
 mod figure;
 mod instances;
+mod joint_frames;
 mod memory;
 mod model_readings;
 mod queries;

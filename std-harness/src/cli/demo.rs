@@ -12,7 +12,7 @@ const RIG: &str = "demo:humanoid";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The folder for the recording and the table
+    /// The folder for the page, the recording and the table
     #[arg(long, value_name = "DIR", default_value = "sinew-demo")]
     out: PathBuf,
 }
@@ -25,6 +25,8 @@ pub fn main(args: &Args) -> Result<Status, Error> {
         ["humanoid.trace", "humanoid.csv", "humanoid.toml", "moon.trace", "humanoid.glb"]
             .map(|name| args.out.join(name));
 
+    let page = args.out.join("humanoid.html");
+
     say("A bundled humanoid waves, takes a shove and walks, on muscles that follow its control rig:")?;
     let rig = RigArgs { file: RIG.to_owned(), ..RigArgs::default() };
     let ran = run::main(&run::Args {
@@ -34,14 +36,17 @@ pub fn main(args: &Args) -> Result<Status, Error> {
         sweep: false,
         csv: Some(table.clone()),
         record: Some(trace.clone()),
+        html: Some(page.clone()),
     })?;
     say("\nReplaying the recording, and comparing every tick:")?;
     let verified = verify::verify(&trace, 0)?;
 
     let [trace, table, editable, moon, baked] =
         [trace, table, editable, moon, baked].map(|path| for_shell(&path.to_string_lossy()));
+    let page = page.display();
     say(format_args!(
         "
+Open {page} in a browser to watch it.
 The motion is in {table}. Try next (in a checkout, `cargo run --release --` stands for `sinew`):
   # Change one value, and find the first thing that it changes
   sinew run {RIG} --set 'gravity=[0,-1.62,0]' --record {moon}

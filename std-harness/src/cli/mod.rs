@@ -2,10 +2,12 @@
 
 mod bake;
 mod board;
+mod check;
 mod console;
 mod convert;
 mod demo;
 mod diff;
+mod edit;
 mod info;
 mod model;
 mod output;
@@ -15,6 +17,7 @@ mod ragdoll;
 mod rigging;
 mod run;
 mod verify;
+mod view;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -38,6 +41,8 @@ enum Command {
     Demo(demo::Args),
     /// Simulate a rig
     Run(run::Args),
+    /// Write a page that shows a file or a recording, or two recordings overlaid
+    View(view::Args),
     /// Replay recordings and compare every tick
     Verify(verify::Args),
     /// Name the first tick, body or joint, and field where two recordings differ
@@ -51,6 +56,14 @@ enum Command {
     Board(board::Command),
     /// Deform a model into one pose, and write its meshes and joints
     Pose(pose::Args),
+    /// Find faults in a mesh, a skeleton, a skin, a rig and its animation
+    Check(check::Args),
+    /// Edit, transfer, export or import skin weights, and write GLB
+    #[command(subcommand)]
+    Weights(edit::WeightTool),
+    /// Clean up a mesh or change its bind pose, and write GLB
+    #[command(subcommand)]
+    Mesh(edit::MeshTool),
     /// Fit an active ragdoll to a skinned model, and write it as a rig file
     Ragdoll(ragdoll::Args),
     /// Turn controls, IK, expressions and physics into plain bone keys, as GLB
@@ -136,12 +149,16 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Demo(args) => demo::main(&args),
         Command::Run(args) => run::main(&args),
+        Command::View(args) => view::main(args),
         Command::Verify(args) => verify::main(&args),
         Command::Diff(args) => diff::main(&args),
         Command::Info(args) => info::main(&args),
         Command::Convert(args) => convert::main(&args),
         Command::Board(command) => board::main(&command),
         Command::Pose(args) => pose::main(&args),
+        Command::Check(args) => check::main(&args),
+        Command::Weights(tool) => edit::weights(tool),
+        Command::Mesh(tool) => edit::mesh(tool),
         Command::Ragdoll(args) => ragdoll::main(args),
         Command::Bake(args) => bake::main(&args),
     };

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use sinew_core::trace::Recorder;
-use sinew_core::{Command, Event, Flags, InstanceId, JointId, PlayDef, Rig, Simulation};
+use sinew_core::{ClipId, Command, Event, Flags, InstanceId, JointId, PlayDef, Rig, Simulation};
 use sinew_harness::recording::moment;
 use sinew_harness::sweep::{Reach, Sweep};
 use sinew_harness::tracking::Tracking;
-use sinew_harness::{Error, csv};
+use sinew_harness::view::{self, Take};
+use sinew_harness::{Error, Loaded, csv};
 
 use super::console::{self, count};
 use super::output::{self, Output, Staged};
@@ -39,12 +40,24 @@ pub struct Args {
     /// Write a recording that `sinew verify` and a microcontroller can replay ('-' for standard output)
     #[arg(long, value_name = "OUT")]
     pub(super) record: Option<PathBuf>,
+    /// Write a page that shows the run in a browser ('-' for standard output)
+    #[arg(long, value_name = "OUT")]
+    pub(super) html: Option<PathBuf>,
+}
+
+impl Args {
+    fn paths(&self) -> Vec<&Path> {
+        [&self.csv, &self.record, &self.html].into_iter().filter_map(Option::as_deref).collect()
+    }
 }
 
 pub fn main(args: &Args) -> Result<Status, Error> {
-    let paths: Vec<&Path> = [&args.csv, &args.record].into_iter().filter_map(Option::as_deref).collect();
     args.record.as_deref().map(output::check_not_terminal).transpose()?;
-    let (loaded, clip) = args.rig.load_for(args.clip.as_deref(), &paths)?;
+    let (loaded, clip) = args.rig.load_for(args.clip.as_deref(), &args.paths())?;
+    simulate(args, loaded, clip)
+}
+
+pub(super) fn simulate(args: &Args, loaded: Loaded, clip: Option<ClipId>) -> Result<Status, Error> {
     let loaded = match clip {
         Some(clip) => loaded.starting_with(clip)?,
         None => loaded,
@@ -63,7 +76,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
             args.rig.file
         ));
     }
-    let mut outputs = Outputs::create(args, &simulation)?;
+    let mut outputs = Outputs::create(args, &loaded, &simulation, ticks)?;
     let mut log = Log { tracking: Tracking::new(&simulation), ..Log::default() };
     let mut progress = Progress::new("simulating", ticks);
     while simulation.tick() < ticks && !outputs.all_closed() {
@@ -82,7 +95,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
 
     // Data on standard output must stay clean, so the report then goes with the warnings.
     let report = report(&args.rig.file, &simulation, sweep.as_ref(), log);
-    if paths.iter().any(|path| output::is_stdout(path)) {
+    if args.paths().iter().any(|path| output::is_stdout(path)) {
         console::note(report);
     } else {
         console::say(report)?;
@@ -108,13 +121,14 @@ pub(super) fn ticks_in(file: &str, rig: Rig<'_>, option: &str, seconds: f64) -> 
     Ok((seconds * rig.rate_hz().to_num::<f64>()).round() as u32)
 }
 
-struct Outputs {
+struct Outputs<'a> {
     table: Option<Output>,
     recorder: Option<Recorder<Output>>,
+    page: Option<(Output, Take<'a>)>,
 }
 
-impl Outputs {
-    fn create(args: &Args, simulation: &Simulation<'_>) -> Result<Self, Error> {
+impl<'a> Outputs<'a> {
+    fn create(args: &Args, loaded: &Loaded, simulation: &Simulation<'a>, ticks: u32) -> Result<Self, Error> {
         let mut table = args.csv.as_deref().map(Output::create).transpose()?;
         let recording = args.record.as_deref().map(Output::create_live).transpose()?;
         if let Some(table) = &mut table {
@@ -122,25 +136,32 @@ impl Outputs {
             table.with(|out| csv::write_row(out, simulation))?;
         }
         let start = |output| Recorder::start(output, simulation.rig(), simulation.state(), SNAPSHOT_INTERVAL);
-        Ok(Self { table, recorder: recording.map(start).transpose()? })
+        let page = args.html.as_deref().map(Output::create).transpose()?;
+        let page = page.map(|output| (output, Take::new(&args.rig.file, simulation, ticks).colored(loaded)));
+        page.iter().for_each(|(_, take)| super::view::warn_if_thinned(&args.rig.file, take));
+        Ok(Self { table, recorder: recording.map(start).transpose()?, page })
     }
 
     fn tick(&mut self, commands: &[Command], simulation: &Simulation<'_>) -> Result<(), Error> {
         if let Some(table) = &mut self.table {
             table.with(|out| csv::write_row(out, simulation))?;
         }
+        self.page.iter_mut().for_each(|(_, take)| take.observe(simulation));
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.tick(commands, simulation.state()))
     }
 
     /// Whether the run had outputs, and nobody reads any of them now.
     fn all_closed(&self) -> bool {
         let mut outputs = self.table.iter().chain(self.recorder.iter().map(Recorder::sink)).peekable();
-        outputs.peek().is_some() && outputs.all(Output::is_closed)
+        self.page.is_none() && outputs.peek().is_some() && outputs.all(Output::is_closed)
     }
 
     fn stage(self, simulation: &Simulation<'_>) -> Result<Vec<Staged>, Error> {
         let recording = self.recorder.map(|recorder| recorder.finish(simulation.state())).transpose()?;
-        self.table.into_iter().chain(recording).map(Output::stage).collect()
+        let write = |(mut output, take): (Output, _)| {
+            output.with(|out| out.write_all(view::page(take).as_bytes())).map(|()| output)
+        };
+        self.table.into_iter().chain(recording).chain(self.page.map(write).transpose()?).map(Output::stage).collect()
     }
 }
 

@@ -8,7 +8,7 @@ const MAGNITUDE_MAX: f64 = 1e15;
 
 impl Model {
     /// Gives each nameless part a name from its index, and each repeated name a suffix.
-    pub(super) fn name_parts(&mut self) {
+    pub(crate) fn name_parts(&mut self) {
         rename("node", self.bones.iter_mut().map(|bone| &mut bone.name));
         rename("mesh", self.meshes.iter_mut().map(|mesh| &mut mesh.name));
         rename("morph", self.morphs.iter_mut().map(|morph| &mut morph.name));
@@ -16,7 +16,7 @@ impl Model {
     }
 
     /// Names the first element with a number that is not finite, or is absurdly large.
-    pub(super) fn check_numbers(&self) -> Result<(), String> {
+    pub(crate) fn check_numbers(&self) -> Result<(), String> {
         for bone in &self.bones {
             let (translation, rotation, scale) = (bone.rest.translation, bone.rest.rotation, bone.rest.scale);
             let numbers = translation.to_array().into_iter().chain(rotation.to_array()).chain(scale.to_array());

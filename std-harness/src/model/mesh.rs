@@ -24,6 +24,8 @@ pub(crate) struct Skin {
     pub influences: Vec<Vec<Influence>>,
     /// For each vertex, from 0 for linear blending to 1 for dual quaternions. Empty if all are 0.
     pub dual_quaternion_shares: Vec<f64>,
+    /// For each vertex, what its weights summed to in its file. Empty if they did not come from one.
+    pub sums_in_file: Vec<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +44,11 @@ pub(crate) struct Influence {
 impl Influence {
     pub fn whole(binding: usize) -> Vec<Self> {
         vec![Self { binding, weight: 1.0 }]
+    }
+
+    /// Of the weights that are above 0.
+    pub fn sum(influences: &[Self]) -> f64 {
+        influences.iter().map(|influence| influence.weight.max(0.0)).sum()
     }
 
     /// Heaviest first, each binding once, and summing to 1. `None` if no weight is above 0.

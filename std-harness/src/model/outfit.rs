@@ -8,7 +8,7 @@ use crate::import::notes::Notes;
 
 impl Model {
     /// Adds the meshes of `donor`, on the bones of the same names. Its other bones come too, under their parents.
-    pub(super) fn wear(&mut self, donor: &Self, notes: &mut Notes) -> Result<(), String> {
+    pub(crate) fn wear(&mut self, donor: &Self, notes: &mut Notes) -> Result<(), String> {
         if donor.meshes.is_empty() {
             return Err("holds no mesh to wear; export it with its meshes, or leave it out".into());
         }

@@ -6,6 +6,7 @@ mod recordings;
 mod rigs;
 mod run;
 mod sweep;
+mod view;
 
 use std::fs;
 use std::path::PathBuf;

@@ -2,6 +2,7 @@
 //! every answer has a closed form.
 
 mod bad_files;
+mod checks;
 mod control;
 mod corpus;
 mod examples;
@@ -11,6 +12,8 @@ mod formats;
 mod humanoids;
 mod ragdolls;
 mod rigs;
+mod rod;
+mod weights;
 
 use std::fs;
 use std::process::Command;

@@ -34,7 +34,7 @@ fn set_skinning(model: &mut Model, pick: &str, method: &SkinningMethod) -> Lower
         _ => Vec::new(),
     };
     for mesh in model.meshes.iter_mut().filter(|mesh| picks(pick, &mesh.name)) {
-        let Some(Skin { bindings, influences, dual_quaternion_shares }) = &mut mesh.skin else { continue };
+        let Some(Skin { bindings, influences, dual_quaternion_shares, .. }) = &mut mesh.skin else { continue };
         let shares: Vec<f64> = match method {
             SkinningMethod::Even(share) => vec![*share; influences.len()],
             SkinningMethod::ByVertex(shares) if shares.len() == influences.len() => shares.clone(),

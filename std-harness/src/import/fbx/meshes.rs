@@ -64,6 +64,7 @@ fn skin(deformer: &ufbx::SkinDeformer, count: usize, own: Binding, budget: &Budg
         }
         bindings.push(Binding { bone, inverse_bind: matrix(&cluster.geometry_to_bone) });
     }
+    let sums_in_file = lists.iter().map(|list| Influence::sum(list)).collect();
     let lists: Vec<_> = lists.into_iter().map(Influence::tidy).collect();
     let spare = bindings.len();
     bindings.extend(lists.iter().any(Option::is_none).then_some(own));
@@ -75,7 +76,7 @@ fn skin(deformer: &ufbx::SkinDeformer, count: usize, own: Binding, budget: &Budg
     }
     let has_shares = (0..count).any(|vertex| share(vertex) > 0.0);
     let dual_quaternion_shares = (0..count).filter(|_| has_shares).map(share).collect();
-    Ok(Skin { bindings, influences, dual_quaternion_shares })
+    Ok(Skin { bindings, influences, dual_quaternion_shares, sums_in_file })
 }
 
 fn shape(channel: &ufbx::BlendChannel, count: usize, placement: DAffine3, budget: &Budget) -> Read<BlendShape> {

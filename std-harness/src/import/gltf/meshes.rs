@@ -42,12 +42,12 @@ pub(super) fn add(model: &mut Model, data: &Data<'_>, bone: usize, notes: &mut N
             let normals = normals.flat_map(|normals| normals.values.as_chunks().0).map(|v| v.map(f64::from).into());
             let skin = bindings.clone().map(|bindings| -> Read<Skin> {
                 data.budget.spend(16 * bindings.len())?;
-                let influences = if has_joints(primitive) {
+                let (influences, sums_in_file) = if has_joints(primitive) {
                     influences(data, primitive, count, joint_count, &name, notes)?
                 } else {
-                    vec![Influence::whole(joint_count); count]
+                    (vec![Influence::whole(joint_count); count], vec![0.0; count])
                 };
-                Ok(Skin { bindings, influences, dual_quaternion_shares: shares(data, primitive, count)? })
+                Ok(Skin { bindings, influences, dual_quaternion_shares: shares(data, primitive, count)?, sums_in_file })
             });
             Ok((count > 0).then_some(Mesh {
                 name: name.clone(),
@@ -99,7 +99,7 @@ fn influences(
     joint_count: usize,
     name: &str,
     notes: &mut Notes,
-) -> Read<Vec<Vec<Influence>>> {
+) -> Read<(Vec<Vec<Influence>>, Vec<f64>)> {
     let mut sets = Vec::new();
     while primitive.attributes.contains_key(&format!("JOINTS_{}", sets.len())) {
         let read = |kind: &str| {
@@ -125,10 +125,12 @@ fn influences(
                 influences.push(Influence { binding: joint(set, slot)?, weight: weights[slot] });
             }
         }
-        Influence::tidy(influences).map(Ok).unwrap_or_else(|| {
+        let sum = Influence::sum(&influences);
+        let tidy = Influence::tidy(influences).map(Ok).unwrap_or_else(|| {
             notes.object(name, "vertices with no weight follow their first joint");
             joint(0, 4 * vertex).map(Influence::whole)
-        })
+        });
+        Ok((tidy?, sum))
     };
     (0..count).map(vertex).collect()
 }

@@ -19,7 +19,7 @@ const SPREAD_MISSING: f64 = 0.4 * 0.01 * 0.01;
 /// The smallest moment is at least this share of the largest.
 const THINNESS_MIN: f64 = 1e-4;
 /// kg/m³, of osmium.
-const DENSITY_MAX: f64 = 22_600.0;
+pub(crate) const DENSITY_MAX: f64 = 22_600.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Mass {

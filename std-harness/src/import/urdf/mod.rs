@@ -6,6 +6,7 @@ mod robot;
 mod travel;
 mod tree;
 mod weight;
+mod written;
 mod xml;
 
 use std::collections::HashMap;
@@ -21,9 +22,11 @@ use crate::asset::{
     Anchor, Asset, Body, Frames, Gear, Geometry, Inertia, Joint, Material, Origin, Part, Preset, Shape, WORLD,
 };
 use drive::Demand;
+pub(crate) use mass::DENSITY_MAX;
 use robot::{Kind, Robot, Solid};
 use travel::Travel;
 use tree::{Group, Mount};
+pub(crate) use written::{WrittenRobot, as_written};
 
 pub(crate) const XACRO: &str =
     "this is xacro, a macro language, and not yet URDF; expand it first, as in `xacro robot.urdf.xacro > robot.urdf`";

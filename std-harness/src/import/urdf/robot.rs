@@ -55,6 +55,8 @@ pub(super) struct Joint {
     /// Lower and upper; zeros if there are none.
     pub range: [f64; 2],
     pub effort: Option<f64>,
+    /// Only the checks read it, so one that is no number is left out.
+    pub velocity: Option<f64>,
     pub damping: f64,
     pub friction: f64,
     pub mimic: Option<Mimic>,
@@ -181,6 +183,7 @@ fn joint(element: Element<'_, '_>, parent: usize, child: usize) -> Result<Joint,
         axis: axis.transpose()?.flatten().unwrap_or(X),
         range: [limit("lower")?.unwrap_or_default(), limit("upper")?.unwrap_or_default()],
         effort: limit("effort")?,
+        velocity: limit("velocity").ok().flatten(),
         damping: element.below("dynamics", "damping")?.unwrap_or_default(),
         friction: element.below("dynamics", "friction")?.unwrap_or_default(),
         mimic: mimic.transpose()?,

@@ -74,7 +74,8 @@ fn mesh(model: &mut Model, tube: &Tube, used: &mut IndexSet<usize>) -> Lowered<M
         mode: Surface::TRIANGLES,
         material: tube.color.map(|color| material(model, color)).transpose()?,
     };
-    let skin = Some(Skin { bindings: Vec::new(), influences, dual_quaternion_shares: Vec::new() });
+    let skin =
+        Some(Skin { bindings: Vec::new(), influences, dual_quaternion_shares: Vec::new(), sums_in_file: Vec::new() });
     Ok(Mesh {
         name: tube.name.clone(),
         bone: model.bones.len(),

@@ -1,0 +1,76 @@
+//! What a tool needs to draw a compiled rig: its shapes, its blend shapes, and what its outputs follow.
+
+use super::def::{Coordinate, Geometry, Signal};
+use super::id::{BodyId, BoneId, JointId, MorphId, OutputId};
+use super::image::Rig;
+use super::model::Mesh;
+use super::model::records::{DeltaRecord, SignalRecord, TargetRecord, VertexRecord};
+use super::records::{Form, NONE, ShapeRecord};
+use crate::geom::{Pose, Quat, Vec3};
+use crate::num::Fx;
+
+/// What never changes about a shape.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ShapeInfo {
+    /// `None` for the ground.
+    pub body: Option<BodyId>,
+    /// In the body's own space, or for the ground in the world.
+    pub pose: Pose,
+    /// A capsule of no length is given as a sphere.
+    pub geometry: Geometry,
+}
+
+impl Rig<'_> {
+    /// The ground and the shapes of its own bodies, planes first.
+    pub fn shapes(&self) -> impl Iterator<Item = ShapeInfo> + '_ {
+        let is_own = |shape: &ShapeRecord| shape.body == NONE || (shape.body as usize) < self.body_count();
+        self.shapes.iter().filter(move |shape| is_own(shape)).map(|shape| {
+            let principal = self.bodies.get(shape.body).map_or(Pose::IDENTITY, |body| {
+                Pose::new(Vec3::from_words(body.center, 25), Quat::from(body.principal))
+            });
+            let size = Vec3::from(shape.size);
+            ShapeInfo {
+                body: (shape.body != NONE).then_some(BodyId(shape.body)),
+                pose: principal * Pose::new(shape.center.into(), shape.rotation.into()),
+                geometry: match shape.form {
+                    Form::PLANE => Geometry::Plane,
+                    Form::BOX => Geometry::Box { half_extents: size },
+                    _ if size.x == 0 => Geometry::Sphere { radius: size.y },
+                    _ => Geometry::Capsule { radius: size.y, half_length: size.x },
+                },
+            }
+        })
+    }
+
+    /// What an output follows. `None` if the rig has no such output.
+    pub fn output_signal(&self, id: OutputId) -> Option<Signal> {
+        let signal = self.output_records().get(id.0)?.signal;
+        let (index, coordinate) = (signal.index, Coordinate::ALL[signal.coordinate()]);
+        Some(match signal.kind() {
+            SignalRecord::SCALAR => Signal::Parameter(self.model()?.parameter(index)),
+            SignalRecord::BONE => Signal::Bone(BoneId(index), coordinate),
+            SignalRecord::BEND => Signal::Bend(BoneId(index)),
+            SignalRecord::JOINT => Signal::Joint(JointId(index), coordinate),
+            SignalRecord::JOINT_TARGET => Signal::JointTarget(JointId(index), coordinate),
+            _ => Signal::Time,
+        })
+    }
+}
+
+impl<'a> Mesh<'a> {
+    /// Each blend shape: its morph, the weight at which it applies in full, and for each vertex that it moves, the index
+    /// and the changes of position and normal. A morph's in-betweens are adjacent, in rising order of weight.
+    pub fn blend_shapes(
+        &self,
+    ) -> impl Iterator<Item = (MorphId, Fx, impl Iterator<Item = (u32, Vec3, Vec3)> + use<'a>)> + use<'a> {
+        let (heap, exponent) = (self.heap, self.record.exponent);
+        heap.table::<TargetRecord>(self.record.targets).iter().map(move |target| {
+            let deltas = heap.table::<DeltaRecord>(target.deltas).iter().map(move |delta| {
+                let position = Vec3::from_wide(delta.change.position.widen(0).shift(exponent + 32));
+                (delta.vertex, position, Vec3::from_words(delta.change.normal, VertexRecord::NORMAL_BITS))
+            });
+            (MorphId(target.morph), target.weight.fx(), deltas)
+        })
+    }
+}

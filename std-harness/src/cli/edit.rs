@@ -1,0 +1,231 @@
+//! `sinew weights` and `sinew mesh`.
+
+use std::path::PathBuf;
+
+use clap::{Subcommand, ValueEnum};
+use sinew_harness::edit::{Edit, Editor};
+use sinew_harness::{Error, LoadOptions};
+
+use super::console::{note, say, warn};
+use super::output::{self, Output};
+use super::{RigArgs, Status, model};
+
+#[derive(clap::Args)]
+pub struct Files {
+    /// A model in glTF, VRM, FBX or BVH, or a rig that has one
+    file: String,
+    /// The file to write ('-' for standard output)
+    #[arg(short, long, value_name = "OUT")]
+    out: PathBuf,
+    #[command(flatten)]
+    model: model::ModelArgs,
+}
+
+#[derive(clap::Args)]
+pub struct Meshes {
+    #[command(flatten)]
+    files: Files,
+    /// Only this mesh. It may be given again
+    #[arg(long, value_name = "NAME")]
+    mesh: Vec<String>,
+    /// Bring in the meshes of another model file, and work on those
+    #[arg(long, value_name = "FILE")]
+    add: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Stance {
+    /// Arms level
+    T,
+    /// Arms 45 degrees below level
+    A,
+}
+
+#[derive(Subcommand)]
+pub enum WeightTool {
+    /// Make each vertex's weights sum to 1, and give a vertex with none those of its nearest neighbour
+    #[command(alias = "normalize")]
+    Normalise(Meshes),
+    /// Drop weak weights
+    Prune {
+        #[command(flatten)]
+        meshes: Meshes,
+        /// The least weight that stays
+        #[arg(long, value_name = "WEIGHT", default_value_t = 0.01)]
+        below: f64,
+        /// The most bones that a vertex keeps
+        #[arg(long, value_name = "N", default_value_t = 4)]
+        influences: usize,
+    },
+    /// Round weights to a step, and keep their sum at 1
+    Round {
+        #[command(flatten)]
+        meshes: Meshes,
+        /// It must go into 1 a whole number of times
+        #[arg(long, value_name = "WEIGHT", default_value_t = 0.05)]
+        step: f64,
+    },
+    /// Blend each vertex's weights with its neighbours'
+    Smooth {
+        #[command(flatten)]
+        meshes: Meshes,
+        /// How many times
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        passes: u32,
+        /// How far each time, from 0 to 1
+        #[arg(long, value_name = "SHARE", default_value_t = 0.5)]
+        strength: f64,
+    },
+    /// Copy one side's weights to the other
+    Mirror {
+        #[command(flatten)]
+        meshes: Meshes,
+        /// The figure's own side that stays
+        #[arg(long, value_name = "SIDE", default_value = "left")]
+        from: Side,
+    },
+    /// Hand the weight from a bone's parent to the bone evenly across their joint
+    Ramp {
+        #[command(flatten)]
+        meshes: Meshes,
+        /// The bone whose origin is the joint
+        #[arg(long, value_name = "NAME")]
+        bone: String,
+        /// The length of the ramp [default: half of the parent's]
+        #[arg(long, value_name = "METRES")]
+        width: Option<f64>,
+    },
+    /// Weight the meshes that have no skin, by heat diffusion from the bones
+    Auto {
+        #[command(flatten)]
+        meshes: Meshes,
+        /// Only this bone. It may be given again
+        #[arg(long, value_name = "NAME")]
+        bone: Vec<String>,
+    },
+    /// Weight the meshes that have no skin from the nearest points of one that has
+    Wrap {
+        #[command(flatten)]
+        meshes: Meshes,
+        /// The skinned mesh [default: the only one]
+        #[arg(long, value_name = "MESH")]
+        from: Option<String>,
+    },
+    /// Write the weights as a CSV table
+    Export(Meshes),
+    /// Read weights from a CSV table
+    Import {
+        #[command(flatten)]
+        meshes: Meshes,
+        /// As `export` writes it. A vertex that has no row keeps its weights
+        #[arg(long, value_name = "CSV")]
+        table: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum MeshTool {
+    /// Move the scale of nodes, and the rotation of meshes, into vertices and children
+    ResetTransforms(Files),
+    /// Remove faces of no area, and vertices that no face uses
+    RemoveLoose(Meshes),
+    /// Bind a humanoid again in the T-pose or the A-pose
+    Rebind {
+        #[command(flatten)]
+        files: Files,
+        /// The new bind pose
+        #[arg(long, ignore_case = true, required_unless_present = "arm_drop", conflicts_with = "arm_drop")]
+        pose: Option<Stance>,
+        /// Or the angle of the arms below level
+        #[arg(long, value_name = "DEGREES", allow_negative_numbers = true)]
+        arm_drop: Option<f64>,
+    },
+    /// Add the clip by which `sinew check` tries the skin: each bone, each way, in turn
+    RangeOfMotion(Files),
+}
+
+pub fn weights(tool: WeightTool) -> Result<Status, Error> {
+    match tool {
+        WeightTool::Normalise(meshes) => meshes.change(&Edit::Normalise),
+        WeightTool::Prune { meshes, below, influences } => meshes.change(&Edit::Prune { below, influences }),
+        WeightTool::Round { meshes, step } => meshes.change(&Edit::Round(step)),
+        WeightTool::Smooth { meshes, passes, strength } => meshes.change(&Edit::Smooth { passes, strength }),
+        WeightTool::Mirror { meshes, from } => meshes.change(&Edit::Mirror { from_left: from == Side::Left }),
+        WeightTool::Ramp { meshes, bone, width } => meshes.change(&Edit::Ramp { bone, width }),
+        WeightTool::Auto { meshes, bone } => meshes.change(&Edit::Automatic(bone)),
+        WeightTool::Wrap { meshes, from } => meshes.change(&Edit::Wrap(from)),
+        WeightTool::Import { meshes, table } => {
+            output::check_distinct(&table, &[&meshes.files.out])?;
+            meshes.change(&Edit::Table(table))
+        }
+        WeightTool::Export(meshes) => {
+            let out = meshes.check_out("csv")?;
+            write(&out, meshes.open()?.table()?.as_bytes(), Vec::new())
+        }
+    }
+}
+
+pub fn mesh(tool: MeshTool) -> Result<Status, Error> {
+    let whole = |files| Meshes { files, mesh: Vec::new(), add: None };
+    match tool {
+        MeshTool::ResetTransforms(files) => whole(files).change(&Edit::ResetTransforms),
+        MeshTool::RemoveLoose(meshes) => meshes.change(&Edit::RemoveLoose),
+        MeshTool::Rebind { files, pose, arm_drop } => {
+            let degrees = arm_drop.unwrap_or(if pose == Some(Stance::A) { 45.0 } else { 0.0 });
+            whole(files).change(&Edit::Rebind(degrees.to_radians()))
+        }
+        MeshTool::RangeOfMotion(files) => whole(files).change(&Edit::RangeOfMotion),
+    }
+}
+
+impl Meshes {
+    fn check_out(&self, wanted: &str) -> Result<PathBuf, Error> {
+        let out = &self.files.out;
+        if out.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case(wanted)) {
+            return Err(Error::new(out.display().to_string(), format!("this tool writes .{wanted}; end the name so")));
+        }
+        Ok(out.clone())
+    }
+
+    fn open(self) -> Result<Editor, Error> {
+        let Files { file, out, model } = self.files;
+        let mut editor = Editor::new(&RigArgs { file, model, ..RigArgs::default() }.load_for(None, &[&out])?.0)?;
+        if let Some(file) = &self.add {
+            output::check_distinct(file, &[&out])?;
+            let other = sinew_harness::load(file, &LoadOptions::default())?;
+            other.warnings.iter().for_each(warn);
+            editor.add_meshes(&other)?;
+        }
+        self.mesh.iter().try_for_each(|name| editor.pick(name))?;
+        Ok(editor)
+    }
+
+    fn change(self, edit: &Edit) -> Result<Status, Error> {
+        let out = self.check_out("glb")?;
+        output::check_not_terminal(&out)?;
+        let mut editor = self.open()?;
+        let lines = editor.apply(edit)?;
+        let (bytes, warnings) = editor.into_glb()?;
+        warnings.iter().for_each(warn);
+        write(&out, &bytes, lines)
+    }
+}
+
+fn write(out: &std::path::Path, bytes: &[u8], mut lines: Vec<String>) -> Result<Status, Error> {
+    let mut output = Output::create(out)?;
+    output.with(|out| out.write_all(bytes))?;
+    let staged = output.stage()?;
+    lines.push(format!("{}: {} bytes", out.display(), bytes.len()));
+    if output::is_stdout(out) {
+        note(lines.join("\n"))
+    } else {
+        say(lines.join("\n"))?
+    }
+    staged.commit().map(|()| Status::Success)
+}

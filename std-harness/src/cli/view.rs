@@ -1,0 +1,171 @@
+//! `sinew view`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use sinew_core::trace::Recording;
+use sinew_core::{Command, PlayDef, Rig, Simulation};
+use sinew_harness::recording::{Opened, RecordingFile, diff, moment};
+use sinew_harness::view::{self, Take};
+use sinew_harness::{Error, Loaded};
+
+use super::console::{note, say, warn};
+use super::output::{self, Output};
+use super::progress::Progress;
+use super::{RigArgs, Status, run};
+
+#[derive(clap::Args)]
+#[command(mut_arg("file", |file| file.index(1).help("A recording, or any file that `sinew run` takes")))]
+pub struct Args {
+    #[command(flatten)]
+    rig: RigArgs,
+    /// A second recording, to lay over the first
+    #[arg(index = 2)]
+    other: Option<PathBuf>,
+    /// The page to write ('-' for standard output) [default: the file's name with .html, in this folder]
+    #[arg(short, long, visible_alias = "html", value_name = "OUT")]
+    out: Option<PathBuf>,
+    /// Play only this clip [default: a bare model or a machine of servos plays each of its clips in turn]
+    #[arg(long, value_name = "NAME|INDEX")]
+    clip: Option<String>,
+    /// How long to simulate
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seconds: Option<f64>,
+    /// Take each driven joint through its range and back
+    #[arg(long)]
+    sweep: bool,
+}
+
+pub fn main(args: Args) -> Result<Status, Error> {
+    let file = args.rig.file.clone();
+    let out = args.out.unwrap_or_else(|| {
+        let stem = Path::new(file.strip_prefix("demo:").unwrap_or(&file)).file_stem().unwrap_or_default();
+        format!("{}.html", stem.to_string_lossy()).into()
+    });
+    let is_directed = args.clip.is_some() || args.seconds.is_some() || args.sweep;
+    if args.other.is_some() || is_recording(&file) {
+        if is_directed || args.rig.floating || args.rig.options().has_overrides() {
+            return Err(Error::new(
+                file,
+                "a recording is shown as it was made; leave out the options, or record it again",
+            ));
+        }
+        return show_recordings(Path::new(&file), args.other.as_deref(), &out);
+    }
+    let (loaded, clip) = args.rig.load_for(args.clip.as_deref(), &[&out])?;
+    let rig = loaded.image.rig();
+    if !is_directed && is_reel(rig) {
+        let take = reel(&file, &loaded);
+        warn_if_thinned(&file, &take);
+        return write(&out, &view::page(take)).map(|()| Status::Success);
+    }
+    let (seconds, sweep, html) = (args.seconds, args.sweep, Some(out.clone()));
+    run::simulate(&run::Args { rig: args.rig, seconds, sweep, html, ..run::Args::default() }, loaded, clip)
+}
+
+fn is_recording(file: &str) -> bool {
+    let has_magic = || {
+        let mut start = [0; Recording::MAGIC.len()];
+        std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == Recording::MAGIC
+    };
+    file.ends_with(".trace") || Path::new(file).is_file() && has_magic()
+}
+
+/// Whether a rig is a bare model or a machine of servos, and has clips, none of which it plays by itself.
+fn is_reel(rig: Rig<'_>) -> bool {
+    let has_clips = rig.model().is_some_and(|model| model.clips().len() > 0);
+    let is_idle = || Simulation::new(rig).layer(0).is_some_and(|layer| layer.clip.is_none() && layer.state.is_none());
+    has_clips && (rig.body_count() == 0 && rig.duration_ticks().is_none() || rig.outputs().len() > 0) && is_idle()
+}
+
+/// The rest pose, and then each clip in turn.
+fn reel<'a>(file: &str, loaded: &'a Loaded) -> Take<'a> {
+    let rig = loaded.image.rig();
+    let clips = rig.model().into_iter().flat_map(|model| model.clips().map(move |id| (id, model.clip_name(id))));
+    let clips = Vec::from_iter(clips.map(|(id, name)| (id, name, loaded.pass(id))));
+    let ticks = clips.iter().fold(0, |sum: u32, clip| sum.saturating_add(clip.2));
+    let mut simulation = Simulation::new(rig);
+    let (mut take, mut progress) =
+        (Take::new(file, &simulation, ticks).colored(loaded), Progress::new("playing", ticks));
+    for (id, name, ticks) in clips {
+        for tick in 0..ticks {
+            simulation.step_with((tick == 0).then(|| Command::Play(0, PlayDef::new(id))));
+            take.observe(&simulation);
+            if tick == 0 {
+                take.mark(name);
+            }
+            progress.update(simulation.tick());
+        }
+    }
+    take
+}
+
+fn show_recordings(first: &Path, second: Option<&Path>, out: &Path) -> Result<Status, Error> {
+    let read = |path: &Path| {
+        output::check_distinct(&path.to_string_lossy(), &[out])?;
+        RecordingFile::read(path)
+    };
+    let (first, second, mut status) = (read(first)?, second.map(read).transpose()?, Status::Success);
+    let first = whole_ticks(&first, &mut status)?;
+    let page = match second.as_ref().map(|file| whole_ticks(file, &mut status)).transpose()? {
+        None => view::page(replay(first, &mut status)?),
+        Some(second) => {
+            let takes = [replay(first, &mut status)?, replay(second, &mut status)?];
+            view::overlay(takes, &diff(first, second)?)
+        }
+    };
+    write(out, &page).map(|()| status)
+}
+
+/// What a crash left of a recording is worth seeing.
+fn whole_ticks<'a>(file: &'a RecordingFile, status: &mut Status) -> Result<Opened<'a>, Error> {
+    let (opened, fault) = file.salvage()?;
+    if let Some(fault) = fault {
+        warn(format_args!("{fault}; the page shows the ticks before that"));
+        *status = Status::Finding;
+    }
+    Ok(opened)
+}
+
+/// A recording that does not replay as it was made is shown up to the first tick that differs.
+fn replay<'a>(opened: Opened<'a>, status: &mut Status) -> Result<Take<'a>, Error> {
+    let (mut replay, ticks) = (opened.replay()?, opened.recording.tick_count());
+    let (mut take, mut progress) =
+        (Take::new(opened.name, replay.simulation(), ticks), Progress::new("replaying", ticks));
+    for tick in 1..=ticks {
+        let is_mismatch = matches!(replay.step(), Some(Err(_)));
+        take.observe(replay.simulation());
+        progress.update(tick);
+        if is_mismatch {
+            let when = moment(opened.recording.rig(), replay.simulation().tick());
+            warn(format_args!(
+                "{}: the replay differs at {when}, so the page ends there; see `sinew verify`",
+                opened.name
+            ));
+            take.mark("the replay differs from the recording");
+            *status = Status::Finding;
+            break;
+        }
+    }
+    warn_if_thinned(opened.name, &take);
+    Ok(take)
+}
+
+pub(super) fn warn_if_thinned(file: &str, take: &Take<'_>) {
+    if take.stride() > 1 {
+        warn(format_args!("{file}: the page keeps one tick in {}; to see them all, show a shorter run", take.stride()));
+    }
+}
+
+fn write(out: &Path, page: &str) -> Result<(), Error> {
+    let mut output = Output::create(out)?;
+    output.with(|out| out.write_all(page.as_bytes()))?;
+    let (staged, line) =
+        (output.stage()?, format!("{}: {} kB; open it in a browser", out.display(), page.len() / 1000));
+    if output::is_stdout(out) {
+        note(line)
+    } else {
+        say(line)?
+    }
+    staged.commit()
+}

@@ -1,0 +1,136 @@
+// One instance of a rig over time. The columns are in the order of src/view/actor.rs.
+import { add, compose, distance, frameOf, range, subtract } from './math.js';
+
+/** @typedef {import('./math.js').Frame} Frame */
+/** @typedef {'bone' | 'joint' | 'output' | 'parameter'} PartKind */
+/** @typedef {{ actor: Actor, kind: PartKind, index: number }} Part */
+/** @typedef {{ part: Part | null, from: number[], to: number[], isThin: boolean }} Limb */
+
+/** Where each reading starts among a joint's columns. */
+export const JOINT = { a: 0, b: 7, place: 14, target: 20, limits: 26, drive: 34, force: 40, torque: 41, broken: 42, width: 43 };
+
+/** @type {(series: import('./series.js').Series, row: number, first: number) => import('./math.js').Pose} */
+const poseAt = (series, row, first) => ({ position: series.slice(row, first, 3), rotation: series.slice(row, first + 3, 4) });
+
+export class Actor {
+    /**
+     * @param {import('./data.js').ActorData} data
+     * @param {import('./data.js').Outline} outline
+     * @param {import('./series.js').Blobs} blobs
+     */
+    constructor(data, outline, blobs) {
+        this.outline = outline;
+        this.isInstance = data.outline > 0;
+        this.firstFrame = data.firstFrame;
+        this.driven = data.driven;
+        this.bodies = blobs.series(data.bodies);
+        this.joints = blobs.series(data.joints);
+        this.bones = blobs.series(data.bones);
+        this.parameters = blobs.series(data.parameters);
+        this.controls = blobs.series(data.controls);
+        this.outputs = blobs.series(data.outputs);
+        this.palettes = data.palettes.map((palette) => blobs.series(palette));
+        this.deformers = new Set(outline.meshes.filter((mesh) => mesh.slots.length > 1).flatMap((mesh) => mesh.slots));
+    }
+
+    /**
+     * Its own row for a frame of the take, or null if it is not there then.
+     * @param {number} frame
+     */
+    row(frame) {
+        const row = frame - this.firstFrame;
+        return row >= 0 && row < this.bodies.rows ? row : null;
+    }
+
+    /** @type {(row: number, body: number) => Frame} */
+    body = (row, body) => frameOf(poseAt(this.bodies, row, 10 * body));
+
+    /** @type {(row: number) => import('./math.js').Pose} */
+    placement = (row) => poseAt(this.bones, row, 0);
+
+    /** @type {(row: number, bone: number) => import('./math.js').Pose} */
+    local = (row, bone) => poseAt(this.bones, row, 7 + 10 * bone);
+
+    /** @type {(row: number, bone: number) => Frame} */
+    #inParent = (row, bone) => frameOf(this.local(row, bone), this.bones.slice(row, 14 + 10 * bone, 3));
+
+    /**
+     * One bone in the world.
+     * @param {number} row
+     * @param {number} bone
+     */
+    bone(row, bone) {
+        let frame = this.#inParent(row, bone);
+        for (let up = this.outline.bones[bone].parent; up !== null; up = this.outline.bones[up].parent) {
+            frame = compose(this.#inParent(row, up), frame);
+        }
+        return compose(frameOf(this.placement(row)), frame);
+    }
+
+    /**
+     * Every bone in the world.
+     * @param {number} row
+     */
+    skeleton(row) {
+        /** @type {Frame[]} */
+        const frames = [];
+        for (const [bone, { parent }] of this.outline.bones.entries()) {
+            frames.push(compose(parent === null ? frameOf(this.placement(row)) : frames[parent], this.#inParent(row, bone)));
+        }
+        return frames;
+    }
+
+    /**
+     * @param {number} row
+     * @param {number} index
+     */
+    joint(row, index) {
+        const first = JOINT.width * index;
+        const [a, b] = [JOINT.a, JOINT.b].map((side) => frameOf(poseAt(this.joints, row, first + side)));
+        const [place, target] = [JOINT.place, JOINT.target].map((start) => this.joints.slice(row, first + start, 6));
+        // The three linear axes share one limit.
+        const limits = range(6).map((axis) => this.joints.slice(row, first + JOINT.limits + 2 * Math.max(axis - 2, 0), 2));
+        return { a, b, place, target, limits, isBroken: this.joints.at(row, first + JOINT.broken) > 0 };
+    }
+
+    /**
+     * The sticks of its skeleton: its bones, or if it has none, the spans from joint to joint across each body.
+     * @param {number} row
+     * @returns {Limb[]}
+     */
+    limbs(row) {
+        const { bones, joints, controls } = this.outline;
+        const frames = this.skeleton(row);
+        /** @type {(bone: number) => boolean} */
+        const isHelper = (bone) => (this.deformers.size ? !this.deformers.has(bone) : controls.includes(bone));
+        if (bones.length) {
+            return bones.flatMap(({ parent }, bone) => parent === null ? [] : [{
+                part: { actor: this, kind: /** @type {const} */ ('bone'), index: parent },
+                from: frames[parent].position,
+                to: frames[bone].position,
+                isThin: isHelper(parent) || isHelper(bone),
+            }]);
+        }
+        const ends = joints.map((_, joint) => [JOINT.a, JOINT.b].map((side) => this.joints.slice(row, JOINT.width * joint + side, 3)));
+        const held = this.outline.bodies.map(() => /** @type {{ joint: number, side: number }[]} */ ([]));
+        joints.forEach(({ bodies }, joint) => bodies.forEach((body, side) => body !== null && held[body].push({ joint, side })));
+        return held.flatMap((holds, body) => {
+            const center = this.bodies.slice(row, 10 * body + 7, 3);
+            const root = holds.find(({ side }) => side === 1) ?? (holds.length === 1 ? holds[0] : undefined);
+            const from = root ? ends[root.joint][root.side] : center;
+            const tips = holds.filter((hold) => hold !== root).map(({ joint, side }) => ends[joint][side]);
+            const isLeaf = tips.every((tip) => distance(tip, from) < 1e-5);
+            /** @type {Part | null} */
+            const part = root ? { actor: this, kind: 'joint', index: root.joint } : null;
+            return (isLeaf ? [add(center, subtract(center, from), 0.6)] : tips).map((to) => ({ part, from, to, isThin: false }));
+        });
+    }
+}
+
+/** @type {(part: Part) => string} */
+export function nameOf({ actor: { outline }, kind, index }) {
+    return kind === 'parameter' ? outline.parameters[index] : outline[/** @type {const} */ (`${kind}s`)][index].name;
+}
+
+/** @type {(a: Part | null, b: Part | null) => boolean} */
+export const isSamePart = (a, b) => !!a && !!b && a.actor === b.actor && a.kind === b.kind && a.index === b.index;

@@ -1,0 +1,72 @@
+// What the page holds, as src/view writes it.
+import { Blobs } from './series.js';
+
+/** @typedef {import('./series.js').Blob} Blob */
+/** @typedef {import('./series.js').PackedSeries} PackedSeries */
+
+/**
+ * @typedef {object} MeshData
+ * @property {string} name
+ * @property {(number | null)[]} slots The bone of each slot of its palette.
+ * @property {Blob} vertices A position and a normal for each.
+ * @property {Blob} influences Eight words for each vertex: a slot, and in the high half a weight out of 32,768.
+ * @property {Blob} dualShares
+ * @property {Blob} triangles
+ * @property {{ morph: number, weight: number, vertices: Blob, changes: Blob }[]} blendShapes
+ */
+
+/**
+ * @typedef {object} ShapeData
+ * @property {number | null} body
+ * @property {'capsule' | 'box' | 'plane'} form
+ * @property {number[]} size Half extents, or a capsule's half length and then its radius.
+ * @property {number[]} position
+ * @property {number[]} rotation
+ */
+
+/**
+ * @typedef {object} Outline All that never changes about a rig.
+ * @property {string} name Of its kind.
+ * @property {string[]} bodies
+ * @property {ShapeData[]} shapes
+ * @property {{ name: string, bodies: (number | null)[], motions: ('locked' | 'limited' | 'free')[] }[]} joints
+ * @property {{ name: string, joint: number | null, bone: number | null }[]} outputs
+ * @property {{ name: string, parent: number | null, rest: number[] }[]} bones
+ * @property {number[]} controls Their bones.
+ * @property {string[]} parameters Morphs, and then sliders.
+ * @property {MeshData[]} meshes
+ */
+
+/**
+ * @typedef {Record<'bodies' | 'joints' | 'bones' | 'parameters' | 'controls' | 'outputs', PackedSeries> &
+ *     { outline: number, firstFrame: number, driven: boolean[][], palettes: PackedSeries[] }} ActorData
+ */
+
+/**
+ * @typedef {object} TakeData
+ * @property {string} name
+ * @property {number} rate Ticks per second.
+ * @property {number} firstTick
+ * @property {number} stride Ticks per frame.
+ * @property {number} frames
+ * @property {[ticks: number, text: string][]} marks
+ * @property {[mesh: string, linear: number[]][]} colors
+ * @property {Outline[]} outlines
+ * @property {ActorData[]} actors
+ * @property {PackedSeries} contactCounts
+ * @property {PackedSeries} contacts
+ */
+
+/** @typedef {{ takes: TakeData[], parting: number | null, notes: string[] }} Description */
+
+/** @param {string} id */
+function inflated(id) {
+    const text = atob(document.getElementById(id)?.textContent ?? '');
+    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+    return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('deflate')));
+}
+
+/** @returns {Promise<{ description: Description, blobs: Blobs }>} */
+export async function readPage() {
+    return { description: await inflated('description').json(), blobs: new Blobs(await inflated('blobs').arrayBuffer()) };
+}

@@ -1,0 +1,68 @@
+// The list of every part, by kind and by instance.
+import { isSamePart, nameOf } from './actor.js';
+import { element } from './dom.js';
+
+/** @typedef {import('./actor.js').Part} Part */
+
+/** @type {[import('./actor.js').PartKind, string][]} */
+const GROUPS = [['joint', 'Joints'], ['output', 'Servos'], ['bone', 'Bones'], ['parameter', 'Morphs and sliders']];
+const DEPTH_MAX = 12;
+
+/**
+ * Each bone under its parent, with its depth.
+ * @param {import('./data.js').Outline} outline
+ */
+function boneTree({ bones }) {
+    /** @type {Map<number | null, number[]>} */
+    const children = new Map();
+    bones.forEach(({ parent }, bone) => children.get(parent)?.push(bone) ?? children.set(parent, [bone]));
+    /** @type {(parent: number | null, depth: number) => number[][]} */
+    const under = (parent, depth) => (children.get(parent) ?? []).map((bone) => [bone, depth]).reverse();
+    const [rows, waiting] = [/** @type {number[][]} */ ([]), under(null, 0)];
+    for (let row = waiting.pop(); row; row = waiting.pop()) {
+        rows.push(row);
+        waiting.push(...under(row[0], row[1] + 1));
+    }
+    return rows;
+}
+
+/**
+ * Fills `list`, and gives a function that shows which part is picked.
+ * @param {HTMLElement} list
+ * @param {HTMLInputElement} filter
+ * @param {import('./take.js').Take} take
+ * @param {(part: Part) => void} pick
+ */
+export function buildOutliner(list, filter, take, pick) {
+    /** @type {{ part: Part, button: HTMLButtonElement, group: HTMLDetailsElement }[]} */
+    const entries = [];
+    for (const [number, actor] of take.actors.entries()) {
+        for (const [kind, title] of GROUPS) {
+            const parts = actor.outline[/** @type {const} */ (`${kind}s`)];
+            if (!parts.length) continue;
+            const heading = actor.isInstance ? `${actor.outline.name} ${number} · ${title}` : title;
+            const group = list.appendChild(element('details', { open: number < 2 }, element('summary', {}, heading)));
+            for (const [index, depth] of kind === 'bone' ? boneTree(actor.outline) : parts.map((_, index) => [index, 0])) {
+                const part = { actor, kind, index };
+                const button = group.appendChild(element('button', { title: nameOf(part), onclick: () => pick(part) }, nameOf(part)));
+                button.dataset.kind = kind;
+                button.style.paddingLeft = `${24 + 7 * Math.min(depth, DEPTH_MAX)}px`;
+                entries.push({ part, button, group });
+            }
+        }
+    }
+    filter.addEventListener('input', () => {
+        for (const { button, group } of entries) {
+            button.hidden = !button.title.toLowerCase().includes(filter.value.toLowerCase());
+            group.open ||= !button.hidden && filter.value !== '';
+        }
+    });
+    return (/** @type {Part | null} */ picked) => {
+        for (const { part, button, group } of entries) {
+            button.ariaCurrent = String(isSamePart(part, picked));
+            if (!isSamePart(part, picked)) continue;
+            group.open = true;
+            button.scrollIntoView({ block: 'nearest' });
+        }
+    };
+}

@@ -1,0 +1,283 @@
+// Draws meshes, shapes, their shadows and the ground with WebGL 2.
+import { blended, blendShares, shapeGeometry } from './geometry.js';
+import { across, add, compose, direction, frameOf, scale, subtract, UNIT } from './math.js';
+import { DEPTH_FRAGMENT, GROUND_FRAGMENT, GROUND_VERTEX, SKIN_VERTEX, SLOTS_PER_LINE, SURFACE_FRAGMENT } from './shaders.js';
+import { heatedBone, secondsOf } from './take.js';
+
+/** @typedef {import('./take.js').Stage} Stage */
+/** @typedef {import('./actor.js').Actor} Actor */
+/** @typedef {Record<string, number | number[]>} Uniforms */
+/** @typedef {{ array: WebGLVertexArrayObject, buffer: WebGLBuffer, vertices: number, corners: number, shares: string }} Batch */
+/** @typedef {{ bind: () => Batch, uniforms: Uniforms, tint: number[] }} Item */
+
+const SHADOW_TEXELS = 2048;
+const TINTS = { mesh: [0.8, 0.79, 0.78], shape: [0.62, 0.66, 0.72], picked: [1, 0.7, 0.33], other: [0.95, 0.45, 0.8, 0.2] };
+/** @type {Record<string, number>} */
+const FORCED_SHARES = { rig: -1, linear: 0, dual: 1 };
+
+export class Renderer {
+    /**
+     * @param {HTMLCanvasElement} canvas
+     * @param {import('./series.js').Blobs} blobs
+     */
+    constructor(canvas, blobs) {
+        const gl = canvas.getContext('webgl2');
+        if (!gl) throw new Error('This page needs WebGL 2. Turn on hardware acceleration, or try another browser.');
+        /** @type {WebGL2RenderingContext} */
+        this.gl = gl;
+        this.blobs = blobs;
+        /** @type {Map<object, Batch>} */
+        this.batches = new Map();
+        this.surface = this.#program(SKIN_VERTEX, SURFACE_FRAGMENT);
+        this.depth = this.#program(SKIN_VERTEX, DEPTH_FRAGMENT, ['point']);
+        this.ground = this.#program(GROUND_VERTEX, GROUND_FRAGMENT);
+        this.shadowTarget = gl.createFramebuffer();
+        const shadows = this.#texture(1, gl.LINEAR);
+        gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, SHADOW_TEXELS, SHADOW_TEXELS);
+        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+        gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
+        gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, shadows, 0);
+        this.#texture(0, gl.NEAREST);
+        this.#setPalette([0]);
+        for (const location of [2, 3]) gl.vertexAttribI4ui(location, 0, 0, 0, 0);
+        gl.enable(gl.DEPTH_TEST);
+        gl.depthFunc(gl.LEQUAL);
+        gl.enable(gl.BLEND);
+        gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    }
+
+    /**
+     * Gives a function that makes the program current and sets those of its uniforms that it is given.
+     * @param {string} vertex
+     * @param {string} fragment
+     * @param {string[]} captured
+     */
+    #program(vertex, fragment, captured = []) {
+        const gl = this.gl;
+        const program = gl.createProgram();
+        const logs = [vertex, fragment].map((source, index) => {
+            const shader = /** @type {WebGLShader} */ (gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
+            gl.shaderSource(shader, source);
+            gl.compileShader(shader);
+            gl.attachShader(program, shader);
+            return gl.getShaderInfoLog(shader);
+        });
+        gl.transformFeedbackVaryings(program, captured, gl.INTERLEAVED_ATTRIBS);
+        gl.linkProgram(program);
+        if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error([...logs, gl.getProgramInfoLog(program)].join('\n'));
+        gl.useProgram(program);
+        gl.uniform1i(gl.getUniformLocation(program, 'shadows'), 1);
+        /** @type {Record<string, WebGLUniformLocation | null>} */
+        const locations = {};
+        return (/** @type {Uniforms} */ uniforms) => {
+            gl.useProgram(program);
+            for (const [name, value] of Object.entries(uniforms)) {
+                if (!(name in locations)) locations[name] = gl.getUniformLocation(program, name);
+                if (typeof value === 'number') gl.uniform1f(locations[name], value);
+                else if (value.length === 16) gl.uniformMatrix4fv(locations[name], true, value);
+                else if (value.length === 9) gl.uniformMatrix3fv(locations[name], false, value);
+                else gl[/** @type {'uniform3fv'} */ (`uniform${value.length}fv`)](locations[name], value);
+            }
+        };
+    }
+
+    /**
+     * @param {number} unit
+     * @param {number} filter
+     */
+    #texture(unit, filter) {
+        const [gl, texture] = [this.gl, this.gl.createTexture()];
+        gl.activeTexture(gl.TEXTURE0 + unit);
+        gl.bindTexture(gl.TEXTURE_2D, texture);
+        for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, name, filter);
+        return texture;
+    }
+
+    /** @param {number[]} numbers */
+    #setPalette(numbers) {
+        const [gl, width] = [this.gl, 5 * SLOTS_PER_LINE];
+        const lines = Math.ceil(numbers.length / 4 / width);
+        const texels = new Float32Array(4 * width * lines);
+        texels.set(numbers);
+        gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, width, lines, 0, gl.RGBA, gl.FLOAT, texels);
+    }
+
+    /**
+     * Binds the buffers of a mesh or a shape, and makes them if need be.
+     * @param {object} key
+     * @param {() => import('./geometry.js').Geometry & { influences?: Uint32Array, dualShares?: Float32Array }} make
+     */
+    #batch(key, make) {
+        const gl = this.gl;
+        let batch = this.batches.get(key);
+        if (!batch) {
+            const [{ vertices, triangles, influences, dualShares }, array] = [make(), gl.createVertexArray()];
+            /** @type {(target: number, data: ArrayBufferView, locations: number[]) => WebGLBuffer} */
+            const upload = (target, data, locations) => {
+                const buffer = gl.createBuffer();
+                gl.bindBuffer(target, buffer);
+                gl.bufferData(target, data, gl.STATIC_DRAW);
+                locations.forEach((location) => gl.enableVertexAttribArray(location));
+                return buffer;
+            };
+            gl.bindVertexArray(array);
+            upload(gl.ELEMENT_ARRAY_BUFFER, triangles, []);
+            const buffer = upload(gl.ARRAY_BUFFER, vertices, [0, 1]);
+            for (const k of [0, 1]) gl.vertexAttribPointer(k, 3, gl.FLOAT, false, 24, 12 * k);
+            if (influences && dualShares) {
+                upload(gl.ARRAY_BUFFER, influences, [2, 3]);
+                for (const k of [0, 1]) gl.vertexAttribIPointer(2 + k, 4, gl.UNSIGNED_INT, 32, 16 * k);
+                upload(gl.ARRAY_BUFFER, dualShares, [4]);
+                gl.vertexAttribPointer(4, 1, gl.FLOAT, false, 0, 0);
+            }
+            batch = { array, buffer, vertices: vertices.length / 6, corners: triangles.length, shares: '' };
+            this.batches.set(key, batch);
+        }
+        gl.bindVertexArray(batch.array);
+        return batch;
+    }
+
+    /**
+     * @param {Stage} stage
+     * @param {{ actor: Actor, row: number }} member
+     * @param {number[]} origin
+     * @returns {Item[]}
+     */
+    #meshes(stage, { actor, row }, origin) {
+        const { gl, blobs } = this;
+        const bone = stage.picked?.actor === actor ? heatedBone(stage) : null;
+        return actor.outline.meshes.map((mesh, index) => ({
+            tint: (bone === null && stage.takes[0].colors.get(mesh.name)) || TINTS.mesh,
+            uniforms: {
+                isSkinned: 1,
+                offset: subtract(actor.placement(row).position, origin),
+                forcedShare: FORCED_SHARES[stage.skinning],
+                isHeated: Number(bone !== null),
+                heatedSlot: bone === null ? -1 : mesh.slots.indexOf(bone),
+            },
+            bind: () => {
+                const batch = this.#batch(mesh, () => ({
+                    vertices: blobs.floats(mesh.vertices),
+                    triangles: blobs.integers(mesh.triangles),
+                    influences: blobs.integers(mesh.influences),
+                    dualShares: blobs.floats(mesh.dualShares),
+                }));
+                const shares = blendShares(mesh, actor.parameters.slice(row));
+                if (shares.join() !== batch.shares) {
+                    gl.bindBuffer(gl.ARRAY_BUFFER, batch.buffer);
+                    gl.bufferSubData(gl.ARRAY_BUFFER, 0, blended(mesh, shares, blobs));
+                    batch.shares = shares.join();
+                }
+                this.#setPalette(actor.palettes[index].slice(row));
+                return batch;
+            },
+        }));
+    }
+
+    /**
+     * @param {Stage} stage
+     * @param {{ actor: Actor, row: number }} member
+     * @param {number[]} origin
+     * @returns {Item[]}
+     */
+    #shapes({ picked, layers, size }, { actor, row }, origin) {
+        const moved = picked?.actor === actor && picked.kind === 'joint' ? actor.outline.joints[picked.index].bodies[1] : null;
+        const isVeiled = layers.has('mesh') && actor.outline.meshes.length > 0;
+        return actor.outline.shapes.flatMap((shape) => {
+            if (shape.body === null) return [];
+            const { position, axes } = compose(actor.body(row, shape.body), frameOf(shape));
+            return [{
+                tint: [...(shape.body === moved ? TINTS.picked : TINTS.shape), isVeiled || shape.form === 'plane' ? 0.2 : 1],
+                uniforms: { isSkinned: 0, isHeated: 0, axes: axes.flat(), offset: subtract(position, origin) },
+                bind: () => this.#batch(shape, () => shapeGeometry(shape, 3 * size)),
+            }];
+        });
+    }
+
+    /**
+     * Where the GPU puts each vertex of each of an actor's meshes, in the world less `origin`.
+     * @param {Stage} stage
+     * @param {{ actor: Actor, row: number }} member
+     * @param {number[]} origin
+     */
+    skin(stage, member, origin) {
+        const gl = this.gl;
+        return this.#meshes(stage, member, origin).map(({ bind, uniforms }) => {
+            const [points, buffer] = [new Float32Array(3 * bind().vertices), gl.createBuffer()];
+            this.depth(uniforms);
+            gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+            gl.bufferData(gl.TRANSFORM_FEEDBACK_BUFFER, points.byteLength, gl.STATIC_COPY);
+            gl.enable(gl.RASTERIZER_DISCARD);
+            gl.beginTransformFeedback(gl.POINTS);
+            gl.drawArrays(gl.POINTS, 0, points.length / 3);
+            gl.endTransformFeedback();
+            gl.disable(gl.RASTERIZER_DISCARD);
+            gl.getBufferSubData(gl.TRANSFORM_FEEDBACK_BUFFER, 0, points);
+            gl.deleteBuffer(buffer);
+            return points;
+        });
+    }
+
+    /**
+     * @param {(uniforms: Uniforms) => void} program
+     * @param {Item[]} items
+     */
+    #drawAll(program, items) {
+        const gl = this.gl;
+        for (const { bind, uniforms, tint } of items) {
+            const { corners, vertices } = bind();
+            program({ ...uniforms, tint: [...tint, 1].slice(0, 4) });
+            if (corners) gl.drawElements(gl.TRIANGLES, corners, gl.UNSIGNED_INT, 0);
+            else gl.drawArrays(gl.POINTS, 0, vertices);
+        }
+    }
+
+    /**
+     * @param {Stage} stage
+     * @param {import('./camera.js').Camera} camera
+     * @param {number} floor m: the height of the grid.
+     */
+    draw(stage, camera, floor) {
+        const [gl, { target, reach }] = [this.gl, camera];
+        const items = stage.takes.flatMap((take, index) => {
+            const own = take.cast(secondsOf(stage)).flatMap((member) => [
+                ...(stage.layers.has('mesh') ? this.#meshes(stage, member, target) : []),
+                ...(stage.layers.has('shapes') ? this.#shapes(stage, member, target) : []),
+            ]);
+            return index ? own.filter(() => stage.layers.has('other')).map((item) => ({ ...item, tint: TINTS.other })) : own;
+        });
+        const [solids, ghosts] = [true, false].map((isSolid) => items.filter(({ tint }) => (tint[3] ?? 1) === 1 === isSolid));
+
+        // The sun keeps to the camera's left shoulder, so no side of a figure is left in the dark.
+        const toSun = direction(add([Math.sin(camera.yaw - 0.75), 0, Math.cos(camera.yaw - 0.75)], UNIT[1], 1.25));
+        const shadowReach = 0.7 * reach;
+        const sun = [...[...across(toSun), scale(toSun, -0.25)].flatMap((axis) => [...scale(axis, 1 / shadowReach), 0]), 0, 0, 0, 1];
+        gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
+        gl.viewport(0, 0, SHADOW_TEXELS, SHADOW_TEXELS);
+        gl.clear(gl.DEPTH_BUFFER_BIT);
+        this.depth({ camera: sun });
+        this.#drawAll(this.depth, solids);
+
+        const [width, height] = [camera.width, camera.height].map((side) => Math.round(side * devicePixelRatio));
+        if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
+        gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+        gl.viewport(0, 0, width, height);
+        gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+        this.surface({ camera: camera.matrix, sun, toSun, shadowReach, eye: camera.eye });
+        this.#drawAll(this.surface, solids);
+
+        gl.depthMask(false);
+        const [cell, level] = [10 ** Math.round(Math.log10(reach / 30)), [target[0], target[2]]];
+        const [phase, origin] = [level.map((x) => x % (10 * cell)), scale(level, -1)];
+        this.ground({ camera: camera.matrix, sun, height: floor - target[1], extent: 1.6 * reach, cell, phase, origin });
+        gl.bindVertexArray(null);
+        gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
+        // Shapes lie inside the mesh, and must show through it.
+        if (stage.layers.has('shapes') && stage.layers.has('mesh') && items.some(({ uniforms }) => uniforms.isSkinned)) gl.disable(gl.DEPTH_TEST);
+        gl.enable(gl.CULL_FACE);
+        this.#drawAll(this.surface, ghosts);
+        gl.disable(gl.CULL_FACE);
+        gl.enable(gl.DEPTH_TEST);
+        gl.depthMask(true);
+    }
+}
