@@ -110,8 +110,7 @@ async function start() {
 
     /** @type {import('./plot.js').Plot[]} */
     let plots = [];
-    /** @type {number[] | null} */
-    let followed = null;
+    let lastSeconds = 0;
     let isDue = false;
     const inFocus = () => take.cast(secondsOf(stage)).filter(({ actor }) => actor === (stage.picked?.actor ?? actor));
     const redraw = () => {
@@ -124,10 +123,10 @@ async function start() {
     function draw(stamp) {
         isDue = false;
         timeline.advance(stamp);
-        const points = stage.layers.has('follow') ? inFocus().flatMap(landmarks) : [];
-        const center = points.length ? bounds(points).center : null;
-        if (center && followed) camera.target = add(camera.target, subtract(center, followed));
-        followed = center;
+        const before = take.cast(lastSeconds);
+        const followed = stage.layers.has('follow') ? inFocus().flatMap((now) => before.filter(({ actor }) => actor === now.actor).map((then) => [then, now])) : [];
+        const [from, to] = [0, 1].map((side) => bounds(followed.flatMap((pair) => landmarks(pair[side]))).center);
+        [camera.target, lastSeconds] = [add(camera.target, subtract(to, from)), secondsOf(stage)];
         camera.settle(overlay);
         renderer.draw(stage, camera, floor);
         drawOverlay(overlay, stage, camera);
@@ -140,7 +139,7 @@ async function start() {
 
     /** @param {import('./actor.js').Part | null} part */
     function pick(part) {
-        [stage.picked, followed] = [part, null];
+        stage.picked = part;
         plots = inspect(byId('inspector', HTMLElement), stage, description.notes, (seconds) => timeline.goTo(seconds / take.secondsPerFrame));
         showPicked(part);
         redraw();

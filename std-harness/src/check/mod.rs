@@ -51,7 +51,7 @@ impl Report {
     }
 }
 
-/// Checks any file that [`load`] takes. An error means that it could not be read at all.
+/// Checks any file that [`load()`] takes. An error means that it could not be read at all.
 pub fn check(file: &str, options: &LoadOptions, standards: Standards) -> Result<Report, Error> {
     let mut report = Report::default();
     let loaded = match load(file, options) {
@@ -70,6 +70,9 @@ pub fn check(file: &str, options: &LoadOptions, standards: Standards) -> Result<
     };
     report.warnings.clone_from(&loaded.warnings);
     let rig = loaded.image.rig();
+    for kind in rig.kinds().filter(|&kind| rig.kind(kind).is_some()).map(|kind| rig.kind_name(kind)) {
+        report.warnings.push(format!("{file}: kind {kind:?} was not checked; check its own file"));
+    }
     let sources = rig.model().map(|_| loaded.sources()).transpose()?;
     if let Some(sources) = &sources {
         let (model, sheets) = (&sources.model, sources.model.sheets());
