@@ -98,7 +98,7 @@ impl Editor {
     /// Brings in the meshes of another model, and picks them.
     pub fn add_meshes(&mut self, other: &Loaded) -> Result<(), Error> {
         let first = self.model.meshes.len();
-        self.model.wear(&other.sources()?.model, &mut self.notes).map_err(|problem| other.error(problem))?;
+        self.model.wear(&other.sources()?.model).map_err(|problem| other.error(problem))?;
         self.model.name_parts();
         self.picked.extend(self.model.meshes[first..].iter().map(|mesh| mesh.bone));
         Ok(())

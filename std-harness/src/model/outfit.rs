@@ -4,11 +4,10 @@ use glam::DAffine3;
 
 use super::bind::pair;
 use super::{Bone, Local, Model};
-use crate::import::notes::Notes;
 
 impl Model {
     /// Adds the meshes of `donor`, on the bones of the same names. Its other bones come too, under their parents.
-    pub(crate) fn wear(&mut self, donor: &Self, notes: &mut Notes) -> Result<(), String> {
+    pub(crate) fn wear(&mut self, donor: &Self) -> Result<(), String> {
         if donor.meshes.is_empty() {
             return Err("holds no mesh to wear; export it with its meshes, or leave it out".into());
         }
@@ -44,10 +43,9 @@ impl Model {
             })
         });
         let morphs: Vec<usize> = morphs.collect();
+        let first_material = donor.materials.clone().map(|more| self.materials.get_or_insert_default().append(more));
         for mut mesh in donor.meshes.iter().cloned() {
-            if mesh.surface.material.take().is_some() {
-                notes.file("an outfit's materials are not kept, so an exported GLB shows it plain");
-            }
+            mesh.surface.material = mesh.surface.material.zip(first_material).map(|(own, first)| first + own);
             match &mut mesh.skin {
                 Some(skin) => skin.bindings.iter_mut().for_each(|binding| {
                     (binding.bone, binding.inverse_bind) =

@@ -97,10 +97,8 @@ impl ModelSource {
     /// Adds the outfits and the clips of the other files.
     pub fn read_others(&self, model: &mut Model, map: &Map, warnings: &mut Vec<String>) -> Result<(), Error> {
         for file in &self.outfits {
-            let mut notes = Notes::default();
-            model.wear(&file.read(warnings)?, &mut notes).map_err(|problem| Error::new(&file.path, problem))?;
+            model.wear(&file.read(warnings)?).map_err(|problem| Error::new(&file.path, problem))?;
             model.name_parts();
-            warnings.extend(notes.into_warnings().map(|warning| format!("{}: {warning}", file.path)));
         }
         for file in &self.clip_files {
             let (donor, mut notes) = (file.read(warnings)?, Notes::default());

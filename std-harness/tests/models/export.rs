@@ -60,3 +60,33 @@ fn fbx_and_bvh_move_the_same_after_export() {
     folder.sinew(0, "convert arm.gltf --clips arm.bvh -o both.glb");
     assert_at(folder.vertices("both.glb --clip arm --time 0.5")[5], [1.25, 0.875, 0.0]);
 }
+
+#[test]
+fn an_outfit_keeps_its_own_materials_textures_and_credit() {
+    let folder = Folder::new();
+    let coat = |index: usize| {
+        json!({
+            "name": "coat",
+            "normalTexture": { "index": index },
+            "extensions": { "KHR_materials_sheen": { "sheenColorTexture": { "index": index } } },
+            "extras": { "oldTexture": { "index": 0 } },
+        })
+    };
+    let changes = [
+        ("/materials/0", coat(0)),
+        ("/samplers/0/magFilter", json!(9729)),
+        ("/images/0/name", json!("tweed")),
+        ("/asset/copyright", json!("A tailor")),
+    ];
+    folder.write("coat.gltf", gltf_with(&changes));
+    folder.write("dressed.toml", "model = { file = 'arm.gltf', outfits = ['coat.gltf'] }");
+    assert_eq!(folder.sinew(0, "convert dressed.toml -o out.glb")[1], "");
+    let (document, source) = (chunks(&folder.read("out.glb")).0, serde_json::from_str::<Value>(GLTF).unwrap());
+    assert_eq!(document["materials"], json!([source["materials"][0], coat(1)]));
+    assert_eq!(document["textures"], json!([{ "source": 0, "sampler": 0 }, { "source": 1, "sampler": 1 }]));
+    assert_eq!(document["samplers"][1]["magFilter"], 9729);
+    assert_eq!([&document["images"][1]["name"], &document["asset"]["copyright"]], ["tweed", "A tailor"]);
+    let used =
+        document["meshes"].as_array().unwrap().iter().filter_map(|mesh| mesh["primitives"][0]["material"].as_u64());
+    assert_eq!(Vec::from_iter(used), [0, 1]);
+}
