@@ -17,7 +17,12 @@ pub(crate) fn decode(file: &str, bytes: &[u8], warnings: &mut Vec<String>) -> Re
         Some(text) if !text.contains('\0') => {
             Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
         }
-        _ => Err(Error::new(file, "this is not text, or it is damaged; check its extension, and save it as UTF-8")),
+        text => {
+            let line = text.and_then(|text| text.split('\n').position(|line| line.contains('\0')));
+            let place = line.map_or_else(String::new, |line| format!(" on line {}", line + 1));
+            let fix = "check its extension, and save it as UTF-8";
+            Err(Error::new(file, format!("this is not text, or it is damaged{place}; {fix}")))
+        }
     }
 }
 

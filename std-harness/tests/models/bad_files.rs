@@ -59,6 +59,8 @@ fn fbx() {
         &[
             (FBX[..FBX.find("a: 0,1,2,-4").unwrap()].into(), &["PolygonVertexIndex", "cut short"]),
             (replaced(FBX, "a: 0,1,2,-4", "a: 0,1,9,-4"), &["Geometry \"sleeve\"", "out of range"]),
+            (replaced(FBX, "\"UpAxis\", ", "\"Up\"{{Axis\", "), &["GlobalSettings"]),
+            (replaced(FBX, "UpAxis", "Up\0Axis"), &["damaged on line "]),
             (replaced(FBX, "a: 2,3", "a: 2,8"), &["\"rig:forearm\"", "index 8"]),
             (replaced(FBX, "a: -12.5,0,0,12.5", "a: -12.5,0,0,1e999"), &["\"sleeve\"", "vertex 1", "not a finite"]),
             (replaced(FBX, "C: \"OO\",1,0", "C: \"OO\",1,2"), &["Model \"rig:", "its own ancestor"]),
@@ -129,5 +131,9 @@ fn binary_fbx() {
     assert_eq!(folder.write("leg.fbx", &whole).info("leg.fbx")["bones"], 2);
     let cut = whole.windows(4).rposition(|bytes| bytes == b"Limb").unwrap();
     folder.write("leg.fbx", &whole[..cut]).assert_refuses("info leg.fbx", &["Model \"knee\", at byte", "cut short"]);
+    // Its first record can be named once the kind of that is whole.
+    for length in (47..whole.len() - 13).step_by(5) {
+        folder.write("leg.fbx", &whole[..length]).assert_refuses("info leg.fbx", &[", at byte", "cut short"]);
+    }
     folder.write("leg.fbx", with_hip_under("2")).assert_refuses("info leg.fbx", &["Model \"hip\"", "its own ancestor"]);
 }

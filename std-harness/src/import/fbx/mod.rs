@@ -48,8 +48,7 @@ fn load(file: &str, bytes: &[u8], memory: usize, warnings: &mut Vec<String>) -> 
     }
     let scene = ufbx::load_memory(bytes, options(memory)).map_err(|error| {
         let outline = outline.unwrap_or_else(|| Outline::of_binary(file, bytes));
-        let is_unexplained = !matches!(error.type_, ErrorType::TruncatedFile | ErrorType::Io | ErrorType::MemoryLimit);
-        let damage = || is_unexplained.then(|| outline.damage(bytes_accepted(bytes, memory)))?;
+        let damage = || outline.damage(bytes_accepted(bytes, memory));
         outline.cut().or_else(|| outline.cycle()).or_else(damage).unwrap_or_else(|| Error::new(file, explain(&error)))
     })?;
     for warning in &scene.metadata.warnings {

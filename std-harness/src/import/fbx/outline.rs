@@ -25,6 +25,8 @@ pub(super) struct Outline<'a> {
     records: Vec<Record>,
     /// The last record has a length that cannot be right, so those after it were not found.
     is_broken: bool,
+    /// A binary file stops short of the empty record that ends its list.
+    is_unfinished: bool,
 }
 
 pub(super) fn is_binary(bytes: &[u8]) -> bool {
@@ -56,7 +58,7 @@ impl<'a> Outline<'a> {
             start = end;
         }
         open.into_iter().for_each(|record| records[record].end = usize::MAX);
-        Self { file, text, length: text.len(), records, is_broken: false }
+        Self { file, text, length: text.len(), records, is_broken: false, is_unfinished: false }
     }
 
     /// A record is its end, the count and the length of its values, its kind, its values, and then its children.
@@ -71,7 +73,7 @@ impl<'a> Outline<'a> {
             let values = binary_values(rest.get(..length).unwrap_or(rest));
             Some((number(bytes, start, size)?, kind, values, (kind_at + kind_length).saturating_add(length)))
         };
-        let mut is_broken = false;
+        let (mut is_broken, mut is_unfinished) = (false, true);
         while let Some((end, kind, values, next)) = header(start).filter(|_| !is_broken) {
             while open.pop_if(|record| records[*record].end <= start).is_some() {}
             if end != 0 {
@@ -81,11 +83,12 @@ impl<'a> Outline<'a> {
                 records.push(Record { kind, values, parent: open.last().copied(), start, end });
                 open.push(records.len() - 1);
             } else if open.is_empty() {
+                is_unfinished = false;
                 break;
             }
             start = next;
         }
-        Self { file, text: "", length: bytes.len(), records, is_broken }
+        Self { file, text: "", length: bytes.len(), records, is_broken, is_unfinished }
     }
 
     /// Names the innermost record that does not fit in its parent or in the file.
@@ -93,8 +96,11 @@ impl<'a> Outline<'a> {
         if let Some(record) = self.records.last().filter(|_| self.is_broken) {
             return Some(self.error(record, "has a wrong length; the file is damaged, so copy or export it again"));
         }
-        let record = self.records.iter().rev().find(|record| record.end > self.length)?;
-        Some(self.error(record, "runs past the end; the file is cut short, so copy or export it again"))
+        if let Some(record) = self.records.iter().rev().find(|record| record.end > self.length) {
+            return Some(self.error(record, "runs past the end; the file is cut short, so copy or export it again"));
+        }
+        let record = self.records.last().filter(|_| self.is_unfinished)?;
+        Some(self.error(record, "is the last whole record; the file is cut short, so copy or export it again"))
     }
 
     /// Names a node that is its own ancestor.
@@ -111,7 +117,7 @@ impl<'a> Outline<'a> {
         Some(self.error(nodes[node], "is its own ancestor; break the cycle in `Connections`"))
     }
 
-    /// Names the object that a reader had just been through when it stopped at this byte.
+    /// Names the object, or else the record, that a reader had just been through when it stopped at this byte.
     pub fn damage(&self, offset: usize) -> Option<Error> {
         // A reader of text looks ahead by one word, which may be the kind of the next record.
         let is_entered = |record: &&Record| {
@@ -120,8 +126,14 @@ impl<'a> Outline<'a> {
         };
         let last = self.records.iter().rev().find(is_entered)?;
         let inside: HashSet<usize> = self.ancestry(last).map(|record| record.start).collect();
-        let (_, object) = self.objects().find(|object| inside.contains(&object.1.start))?;
-        Some(self.error(object, "is damaged, as by an index that is out of range; copy or export the file again"))
+        if let Some((_, object)) = self.objects().find(|object| inside.contains(&object.1.start)) {
+            let problem = "is damaged, as by an index that is out of range; copy or export the file again";
+            return Some(self.error(object, problem));
+        }
+        // A reader that got through every record has found fault with the whole, and a lone line may not be FBX at all.
+        let end = self.records.iter().map(|record| record.end).max()?;
+        let is_at_fault = offset < end && self.records.iter().any(|record| record.parent.is_some());
+        is_at_fault.then(|| self.error(last, "is damaged, or what follows it is; copy or export the file again"))
     }
 
     fn ancestry<'r>(&'r self, record: &'r Record) -> impl Iterator<Item = &'r Record> {
