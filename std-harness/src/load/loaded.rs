@@ -114,10 +114,14 @@ impl Loaded {
         let model = self.model()?;
         let names: Vec<&str> = model.clips().filter_map(|id| Some(model.clip(id)?.name())).collect();
         let by_index = || model.clips().nth(name.parse().ok()?);
-        // Blender calls a take "Armature|walk".
-        let mut by_ending = model.clips().zip(&names).filter(|(_, whole)| whole.rsplit('|').next() == Some(name));
-        let only_ending = || by_ending.next().filter(|_| by_ending.next().is_none()).map(|found| found.0);
-        model.find_clip(name).or_else(by_index).or_else(only_ending).ok_or_else(|| {
+        // Blender adds the object's name to an action's: "Armature|walk" in FBX, and "walk_Armature" in glTF.
+        let is_action = |whole: &str| {
+            let object = whole.strip_prefix(name).and_then(|rest| rest.strip_prefix('_'));
+            whole.rsplit('|').next() == Some(name) || object.is_some_and(|object| model.find_bone(object).is_some())
+        };
+        let mut actions = model.clips().zip(&names).filter(|(_, whole)| is_action(whole));
+        let only_action = || actions.next().filter(|_| actions.next().is_none()).map(|found| found.0);
+        model.find_clip(name).or_else(by_index).or_else(only_action).ok_or_else(|| {
             let fix = match names.len() {
                 0 => "the model has none, so add a file of them with --clips".to_owned(),
                 count if name.parse::<i64>().is_ok() => format!("use an index from 0 to {}", count - 1),

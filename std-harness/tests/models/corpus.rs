@@ -179,7 +179,9 @@ fn every_fbx_snapshot_is_met_before_and_after_export() {
         };
         assert_agree(format_args!("{file}: {snapshot}"), &pairs, 2e-3);
         let [before, after] = [&loaded, &exported(&loaded)].map(|loaded| pose(loaded, clip, time, false).0.concat());
-        assert_agree(format_args!("exported {snapshot}"), &nearest_pairs(&after, &before), 1e-4);
+        // These have weights halfway between two steps of 2⁻¹⁵, which a 32-bit float tips to the other step.
+        let allowed = if file.starts_with("maya_dual_quaternion") { 1e-4 } else { 1e-6 };
+        assert_agree(format_args!("exported {snapshot}"), &nearest_pairs(&after, &before), allowed);
     }
 }
 
@@ -199,7 +201,7 @@ fn evaluated(scene: &ufbx::Scene, take: &ufbx::AnimStack, time: f64) -> Vec<DVec
 
 #[test]
 #[ignore = "needs SINEW_CORPUS"]
-fn every_fbx_take_meets_its_curves_at_its_frames() {
+fn every_fbx_take_meets_its_curves_at_its_frames_and_between_them() {
     let mut takes = 0;
     for path in files_under(&corpus("fbx")).iter().filter(|path| path.extension().is_some_and(|end| end == "fbx")) {
         let scene = ufbx::load_memory(&fs::read(path).unwrap(), Default::default()).unwrap();
@@ -207,14 +209,20 @@ fn every_fbx_take_meets_its_curves_at_its_frames() {
         for (index, take) in scene.anim_stacks.iter().enumerate().filter(|_| !scene.meshes.is_empty()) {
             let rate = scene.settings.frames_per_second;
             let frames = (take.time_end - take.time_begin) * rate;
-            let times = [0.0, 0.237, 0.611, 1.0].map(|share| take.time_begin + (share * frames).round() / rate);
-            let pairs = times.map(|time| {
-                nearest_pairs(
-                    &pose(&loaded, Some(&index.to_string()), time, true).0.concat(),
-                    &evaluated(&scene, take, time),
-                )
-            });
-            assert_agree(format_args!("{}, take {index}", path.display()), &pairs.concat(), 1e-4);
+            // These are keyed on every frame, and such keys are joined by lines and arcs instead of the file's curves.
+            let is_dense =
+                ["game_sausage", "kenney", "mixed_inherit"].iter().any(|name| path.to_string_lossy().contains(name));
+            for (past, allowed) in [(0.0, 1e-4)].into_iter().chain((!is_dense).then_some((0.37, 5e-4))) {
+                let frame = |share: f64| ((share * frames).round() + past).min(frames);
+                let times = [0.0, 0.237, 0.611, 1.0].map(|share| take.time_begin + frame(share) / rate);
+                let pairs = times.map(|time| {
+                    nearest_pairs(
+                        &pose(&loaded, Some(&index.to_string()), time, true).0.concat(),
+                        &evaluated(&scene, take, time),
+                    )
+                });
+                assert_agree(format_args!("{}, take {index}, {past} past", path.display()), &pairs.concat(), allowed);
+            }
             takes += 1;
         }
     }
@@ -259,12 +267,14 @@ fn a_walk_in_its_own_file_moves_a_character_as_it_moves_its_own_skeleton() {
 #[test]
 #[ignore = "needs SINEW_CORPUS"]
 fn compression_stays_within_its_error_between_the_times_that_it_measures() {
-    for (file, clip, seconds) in [("gltf/mannequiny.glb", "1", 0.6), ("bvh/cmu_01_01.bvh", "0", 22.9)] {
+    // A capture's noise is over 1 mm, so it keeps most of its keys.
+    for (file, clip, seconds, ratio) in [("gltf/mannequiny.glb", "1", 0.6, 2.0), ("bvh/cmu_01_01.bvh", "0", 22.9, 1.9)]
+    {
         let exact = open(&corpus(file), ModelOptions::default());
         let packed = open(&corpus(file), ModelOptions { clip_error: Some("1 mm".into()), ..ModelOptions::default() });
         let [before, after] = [0, 1].map(|side| packed.compression.iter().map(|clip| clip.bytes[side]).sum::<usize>());
         println!("{file}: {before} to {after} bytes");
-        assert!(3 * after < 2 * before, "{file}: {before} to {after} bytes");
+        assert!(before as f64 > ratio * after as f64, "{file}: {before} to {after} bytes");
         for time in (0..17).map(|step| seconds * f64::from(step) / 16.7) {
             let [exact, packed] = [&exact, &packed].map(|loaded| {
                 let (meshes, joints) = pose(loaded, Some(clip), time, false);

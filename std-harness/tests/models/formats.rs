@@ -84,3 +84,15 @@ fn a_clip_in_another_file_binds_by_bone_name() {
     folder.write("leg.bvh", BVH.replace("upper", "thigh").replace("forearm", "shin"));
     folder.assert_refuses("info arm.gltf --clips leg.bvh", &["leg.bvh", "\"thigh\"", "\"upper\"", "rename"]);
 }
+
+#[test]
+fn a_clip_is_found_without_the_name_of_the_object_that_blender_adds() {
+    let folder = crate::Folder::new();
+    let bent = folder.vertices("arm.gltf --clip 0 --time 100");
+    for name in ["upper|wave", "wave_upper"] {
+        folder.write("named.gltf", crate::gltf_with(&[("/animations/0/name", name.into())]));
+        assert_eq!(folder.vertices("named.gltf --clip wave --time 100"), bent);
+    }
+    folder.write("named.gltf", crate::gltf_with(&[("/animations/0/name", "wave_goodbye".into())]));
+    folder.assert_refuses("pose named.gltf --clip wave", &["no clip \"wave\""]);
+}
