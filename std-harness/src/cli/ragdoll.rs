@@ -18,12 +18,18 @@ pub struct Args {
     /// The rig file to write, in TOML ('-' for standard output)
     #[arg(short, long, value_name = "OUT")]
     out: PathBuf,
-    /// The clip that it follows, by its name or its index from 0, or a file that holds one [default: none]
+    /// The clip that it follows, by its name or its index from 0, or a file that holds one [default: the rig's, else the first]
     #[arg(long, value_name = "NAME|INDEX")]
     clip: Option<String>,
     /// Its whole mass [default: that of its capsules, filled with water]
     #[arg(long, value_name = "KG", allow_negative_numbers = true)]
     mass: Option<f64>,
+    /// Add events that shove it at 1 s and let it recover
+    #[arg(long)]
+    shove: bool,
+    /// Do not widen a joint's limit where a clip goes past it
+    #[arg(long)]
+    keep_limits: bool,
 }
 
 pub fn main(mut args: Args) -> Result<Status, Error> {
@@ -45,6 +51,7 @@ pub fn main(mut args: Args) -> Result<Status, Error> {
     }
     let mut options = RagdollOptions::default();
     (options.mass, options.clip) = (args.mass, clip);
+    (options.is_shoved, options.keeps_limits) = (args.shove, args.keep_limits);
     let ragdoll = loaded.ragdoll(&options)?;
     let text = super::convert::toml_for(&ragdoll.rig, &args.out)?;
     let mut output = Output::create(&args.out)?;
@@ -60,11 +67,18 @@ pub fn main(mut args: Args) -> Result<Status, Error> {
     if !ragdoll.widened.is_empty() {
         lines.push(format!("limits widened to admit its poses: {}", ragdoll.widened.join(", ")));
     }
+    lines.extend(ragdoll.playing.iter().map(|(clip, loops)| {
+        format!("it plays {clip:?} {}", if *loops { "in a loop" } else { "once, since that ends far from its start" })
+    }));
+    if !ragdoll.underground.is_empty() {
+        let clips = ragdoll.underground.join(", ");
+        lines.push(format!("these clips go through its ground, so fit again with --clip to play one: {clips}"));
+    }
     if output::is_stdout(&args.out) {
         console::note(lines.join("\n"));
     } else {
-        let play = if clip.is_none() && loaded.model()?.clips().len() > 0 { " --clip 0" } else { "" };
-        lines.push(format!("Try next:\n  sinew run {out}{play}\n  sinew run {out} --set sliders.strength.value=0"));
+        lines.push(format!("Try next:\n  sinew run {out}\n  sinew run {out} --set sliders.strength.value=0"));
+        lines.extend((!args.shove).then(|| "or fit it again with --shove, to see it pushed and recover".to_owned()));
         console::say(lines.join("\n"))?;
     }
     staged.commit()?;

@@ -7,6 +7,7 @@
 mod capsule;
 mod limits;
 mod segment;
+mod show;
 
 use glam::{DAffine3, DQuat, DVec3};
 use sinew_core::DriveAxis;
@@ -17,9 +18,9 @@ use crate::asset::{
     Anchor, Asset, Body, Drive, Frames, Geometry, Joint, Material, Placement, Play, Preset, Rotation, Shape,
     WATER_DENSITY,
 };
-use crate::humanoid::Stance;
+use crate::humanoid::{Part, Stance};
 use crate::load::Imported;
-use crate::model::{Clip, Local, Model};
+use crate::model::{Clip, Local, Model, picks};
 use crate::{Error, Loaded};
 use capsule::Capsule;
 use segment::Segment;
@@ -38,6 +39,10 @@ const ACCELERATION_MAX: f64 = 1500.0;
 const ANGULAR_DAMPING: f64 = 2.0;
 /// The most poses of one clip that are looked at.
 const POSES_MAX: usize = 400;
+/// As a share of the model's size: a clip that dips farther than this under the rest pose is one for the air.
+const DIP_MAX: f64 = 0.15;
+/// Likewise: how far a foot may be held up by the ground before that is reported.
+const DIP_NOTICED: f64 = 0.01;
 
 /// Choices for [`Loaded::ragdoll`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,8 +50,12 @@ const POSES_MAX: usize = 400;
 pub struct RagdollOptions {
     /// kg in all. Default: that of its capsules, filled with water.
     pub mass: Option<f64>,
-    /// The clip to play over and over. Default: what the rig plays already.
+    /// The clip to play. Default: what the rig plays already, or else the first.
     pub clip: Option<sinew_core::ClipId>,
+    /// Leaves the limits as they are where a clip goes past them.
+    pub keeps_limits: bool,
+    /// Adds events that shove it at 1 s and let it recover.
+    pub is_shoved: bool,
 }
 
 /// A rig with a ragdoll in it.
@@ -58,6 +67,10 @@ pub struct Ragdoll {
     pub is_humanoid: bool,
     /// The joints whose limits were widened, since a clip goes past them.
     pub widened: Vec<String>,
+    /// The clip that it was given to play, and whether that loops. One that ends far from its start is played once.
+    pub playing: Option<(String, bool)>,
+    /// The clips that it cannot follow, since they go through the ground.
+    pub underground: Vec<String>,
 }
 
 impl Loaded {
@@ -83,18 +96,25 @@ impl Loaded {
         if segments.is_empty() {
             return Err(self.error("its skeleton has no size to fit a body to; check the file, and its --unit"));
         }
-        let (masses, all_moves) = (masses(&segments, options.mass), moves(model, &segments, &model.clips));
+        let (masses, size) = (masses(&segments, options.mass), segment::size(model, &model.skin_points(1.0)));
+        let rest = vec![vec![DAffine3::IDENTITY; segments.len()]];
+        let clip_moves = Vec::from_iter(model.clips.iter().map(|clip| moves(model, &segments, clip)));
+        let all_moves = [rest.clone(), clip_moves.concat()].concat();
         let fit = Fit { model, segments: &segments, masses: &masses, moves: &all_moves };
+        let played = options.clip.map(|id| id.index()).or(show::is_silent(&asset).then_some(0));
         let source = asset.model.get_or_insert_default();
-        if let Some(clip) = options.clip.and_then(|id| model.clips.get(id.index())) {
-            source.playing.splice(
-                ..source.playing.len().min(1),
-                [Play { clip: clip.name.clone(), loops: true, ..Play::default() }],
-            );
+        let playing = played.and_then(|index| model.clips.get(index)).map(|clip| {
+            let ends = [clip.start, clip.end].map(|time| moves_at(model, &segments, clip, time));
+            let travels = source.clips.iter().any(|own| picks(&own.name, &clip.name) && own.root_motion.is_some());
+            (clip.name.clone(), show::is_cycle(ends, segments[0].origin, size, travels))
+        });
+        if let Some((clip, loops)) = playing.clone() {
+            source.playing.splice(..source.playing.len().min(1), [Play { clip, loops, ..Play::default() }]);
         }
         let placement = source.placement;
         fit.add_bodies(&mut asset, placement);
-        let widened = fit.add_joints(&mut asset, stance.as_ref());
+        let widened =
+            fit.add_joints(&mut asset, stance.as_ref(), if options.keeps_limits { &rest } else { &all_moves });
         for name in [STRENGTH, GAIN, BLEND] {
             if asset.rigging.sliders.iter().all(|slider| slider.name != name) {
                 asset.rigging.sliders.push(Slider { name: name.to_owned(), value: Some(1.0), ..Slider::default() });
@@ -102,16 +122,24 @@ impl Loaded {
         }
         let (to, expression) = (GAIN.to_owned(), [STRENGTH; 3].join(" * "));
         asset.rigging.nodes.push(Node::new(NodeKind::Expression { to, expression }));
-        let played = options.clip.and_then(|id| model.clips.get(id.index()));
-        let ground = played.map_or_else(
-            || fit.lowest(&all_moves),
-            |clip| fit.lowest(&moves(model, &segments, std::slice::from_ref(clip))),
-        );
-        asset.ground_height.get_or_insert(rounded(ground + placement.position[1], fit.places()));
+        if options.is_shoved {
+            let is_chest = |own: &Segment| own.role.is_some_and(|role| matches!(role.1, Part::Spine | Part::Chest));
+            let chest = segments.iter().rposition(is_chest).unwrap_or(segments.len().min(2) - 1);
+            asset.events.extend(show::shove(fit.name(chest), masses.iter().sum(), size));
+        }
+        let (floor, depths) = (fit.lowest(&rest), Vec::from_iter(clip_moves.iter().map(|moves| fit.lowest(moves))));
+        let is_admitted = |&(index, depth): &(usize, &f64)| {
+            played == Some(index) || options.clip.is_none() && floor - depth <= DIP_MAX * size
+        };
+        let ground = depths.iter().enumerate().filter(is_admitted).fold(floor, |ground, own| ground.min(*own.1));
+        let height = placement.position[1];
+        let ground = *asset.ground_height.get_or_insert(rounded(ground + height, fit.places())) - height;
+        let underground = model.clips.iter().zip(&depths).filter(|own| ground - own.1 > DIP_NOTICED * size);
+        let underground = underground.map(|own| own.0.name.clone()).collect();
         if asset.material == Material::default() {
             asset.material = Material::ORDINARY;
         }
-        Ok(Ragdoll { rig: self.rebuilt(asset)?, is_humanoid: stance.is_some(), widened })
+        Ok(Ragdoll { rig: self.rebuilt(asset)?, is_humanoid: stance.is_some(), widened, playing, underground })
     }
 }
 
@@ -128,23 +156,20 @@ fn masses(segments: &[Segment], total: Option<f64>) -> Vec<f64> {
     shares.map(|share| digits(total * share / sum, 3)).collect()
 }
 
-/// For the rest pose and for poses throughout the clips, how each segment has moved from rest.
-fn moves(model: &Model, segments: &[Segment], clips: &[Clip]) -> Vec<Vec<DAffine3>> {
+/// How each segment has moved from rest, at one time of a clip.
+fn moves_at(model: &Model, segments: &[Segment], clip: &Clip, time: f64) -> Vec<DAffine3> {
     let rigid = |matrix| Local { scale: DVec3::ONE, ..Local::from_matrix(matrix) }.matrix();
-    let (rest, mut moves) = (model.rest_matrices(), vec![vec![DAffine3::IDENTITY; segments.len()]]);
-    for clip in clips {
-        let times = clip.sample_times();
-        for &time in times.iter().step_by(times.len().div_ceil(POSES_MAX)) {
-            let pose = model.matrices(&model.locals(clip, time));
-            moves.push(
-                segments
-                    .iter()
-                    .map(|segment| rigid(pose[segment.bone]) * rigid(rest[segment.bone]).inverse())
-                    .collect(),
-            );
-        }
-    }
-    moves
+    let pose = model.matrices(&model.locals(clip, time));
+    segments
+        .iter()
+        .map(|segment| rigid(pose[segment.bone]) * rigid(model.rest_matrix(segment.bone)).inverse())
+        .collect()
+}
+
+/// The same for poses throughout the clip.
+fn moves(model: &Model, segments: &[Segment], clip: &Clip) -> Vec<Vec<DAffine3>> {
+    let times = clip.sample_times();
+    times.iter().step_by(times.len().div_ceil(POSES_MAX)).map(|&time| moves_at(model, segments, clip, time)).collect()
 }
 
 fn on_slider(name: &str) -> Amount {
@@ -242,8 +267,8 @@ impl Fit<'_> {
         [drive(mass, mass * ACCELERATION_MAX), drive(inertia, inertia * SPIN_UP_MAX + moment * ACCELERATION_MAX)]
     }
 
-    /// Gives the names of those that it widened.
-    fn add_joints(&self, asset: &mut Asset, stance: Option<&Stance>) -> Vec<String> {
+    /// Gives the names of those that it widened to admit `poses`.
+    fn add_joints(&self, asset: &mut Asset, stance: Option<&Stance>, poses: &[Vec<DAffine3>]) -> Vec<String> {
         let (rest, mut widened) = (self.model.rest_matrices(), Vec::new());
         for (index, segment) in self.segments.iter().enumerate() {
             let mut joint = Joint::new(Preset::Configurable, Frames::Anchored(Anchor::on(sinew_core::Side::B)));
@@ -257,7 +282,7 @@ impl Fit<'_> {
                 continue;
             };
             let mut range = limits::Range::new(&self.segments[parent], segment, stance, &rest);
-            let turns = self.moves.iter().map(|pose| [parent, index].map(|k| DQuat::from_mat3(&pose[k].matrix3)));
+            let turns = poses.iter().map(|pose| [parent, index].map(|k| DQuat::from_mat3(&pose[k].matrix3)));
             widened.extend(range.admit(turns).then(|| self.name(index)));
             let [a, b] = range.sides().map(|side| {
                 let (own, turn) = ([parent, index][side], range.frames[side].to_array().map(|part| rounded(part, 5)));

@@ -65,6 +65,52 @@ fn a_fitted_ragdoll_tracks_recovers_and_falls() {
     folder.assert_refuses("ragdoll arm.gltf --mass -1 -o again.toml", &["--mass"]);
 }
 
+/// `rig` was fitted with `--shove`.
+fn assert_staggers_and_recovers(folder: &Folder, rig: &str, bare_clip: &str) {
+    let [shoved, clip] = [rig, bare_clip].map(|file| folder.run(&format!("{file} --seconds 3")));
+    let [before, after] = [1..60, 120..181].map(|ticks| error(&shoved, &clip, ticks));
+    let reel = (60..90).map(|tick| (clip.position("head", tick) - shoved.position("head", tick)).z).fold(0.0, f64::max);
+    assert!(before < 3.0 && reel > 0.15 && after < 3.0, "{before} deg, then {reel} m back, then {after} deg");
+}
+
+#[test]
+fn one_command_makes_a_ragdoll_that_plays_and_is_shoved() {
+    let folder = Folder::new();
+    folder.sinew(0, "bake demo:humanoid --clip walk -o hero.glb");
+    assert_has(&folder.sinew(0, "ragdoll hero.glb --shove -o hero.toml")[0], &["plays \"walk\" in a loop"]);
+    assert_staggers_and_recovers(&folder, "hero.toml", "hero.glb --clip 0");
+}
+
+/// A leg of two bones of 0.5 m that hangs from the origin. In its clip the hip sinks, in m, and the knee bends.
+fn leg(sinks: f64, degrees: f64) -> String {
+    format!(
+        "HIERARCHY ROOT hip {{ OFFSET 0 0 0 CHANNELS 3 Xposition Yposition Zposition
+        JOINT knee {{ OFFSET 0 -0.5 0 CHANNELS 1 Zrotation End Site {{ OFFSET 0 -0.5 0 }} }} }}
+        MOTION\nFrames: 2\nFrame Time: 1\n0 0 0 0\n0 {} 0 {degrees}\n",
+        -sinks
+    )
+}
+
+#[test]
+fn clips_decide_the_ground_the_loop_and_the_limits() {
+    let folder = Folder::new();
+    folder.write("leg.bvh", leg(0.0, 0.0)).write("dive.bvh", leg(2.0, 0.0)).write("kick.bvh", leg(0.0, 90.0));
+    let fit = |options: &str| {
+        let line = format!("ragdoll leg.bvh --unit m --clips dive.bvh --clips kick.bvh -o - {options}");
+        let [rig, report] = folder.sinew(0, &line);
+        let ground = rig.lines().find_map(|line| line.strip_prefix("ground_height = ")).unwrap();
+        (ground.parse::<f64>().unwrap(), rig.contains("loop = true"), report)
+    };
+    let (ground, loops, report) = fit("");
+    assert_near(ground, -1.0, 0.05);
+    assert!(loops && report.ends_with("play one: dive\n") && report.contains("poses: knee"), "{report}");
+    let (lower, loops, report) = fit("--clip dive");
+    assert_near(lower, ground - 2.0, 1e-3);
+    assert!(!loops && !report.contains("its ground"), "{report}");
+    let (_, loops, report) = fit("--clip kick --keep-limits");
+    assert!(!loops && !report.contains("widened"), "{report}");
+}
+
 #[test]
 fn a_muscle_written_by_hand_follows_until_it_goes_limp() {
     let run = Folder::with_examples().run("limb.toml --seconds 10");
@@ -127,6 +173,8 @@ fn mannequiny_is_an_active_ragdoll_and_bakes() {
         let rig = if choice.is_empty() { "rig.toml --clip run_root.001" } else { "rig.toml" };
         assert_is_an_active_ragdoll(&folder, rig, &format!("{model} --clip run_root.001"), "spine_02");
     }
+    folder.sinew(0, &format!("ragdoll {model} --clip run --shove -o shoved.toml"));
+    assert_staggers_and_recovers(&folder, "shoved.toml", &format!("{model} --clip run"));
     folder.sinew(0, "bake rig.toml --seconds 1 -o baked.glb");
     let error = bake_error(&folder, "rig.toml", "baked.glb", 1.0);
     println!("baked within {:.3} mm", error * 1e3);
