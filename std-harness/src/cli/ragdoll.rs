@@ -77,7 +77,9 @@ pub fn main(mut args: Args) -> Result<Status, Error> {
     if output::is_stdout(&args.out) {
         console::note(lines.join("\n"));
     } else {
-        lines.push(format!("Try next:\n  sinew run {out}\n  sinew run {out} --set sliders.strength.value=0"));
+        lines.push(format!(
+            "Try next:\n  sinew run {out} --html ragdoll.html\n  sinew run {out} --set sliders.strength.value=0"
+        ));
         lines.extend((!args.shove).then(|| "or fit it again with --shove, to see it pushed and recover".to_owned()));
         console::say(lines.join("\n"))?;
     }
