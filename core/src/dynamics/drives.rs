@@ -1,6 +1,7 @@
 //! A joint's drives: for each, a direction, the error along it, and the speed that its damper aims for.
 //!
-//! An uncapped drive along a free axis is linear, so it goes straight into that axis's pivot. Any other becomes a row.
+//! A drive along a free axis is linear while it is under its cap, so it goes straight into that axis's pivot. Any other
+//! becomes a row.
 
 use super::emit::Emitter;
 use super::spring::Gains;
@@ -8,6 +9,7 @@ use crate::geom::V3;
 use crate::num::{PI, Packed, Q, Real, Wide, sin_cos, wrap_angle};
 use crate::rig::def::SpringLaw;
 use crate::state::records::{DriveState, JointState, Slot};
+use core::ops::Range;
 
 /// A drive that is on.
 #[derive(Clone, Copy)]
@@ -17,6 +19,8 @@ pub struct Drive {
     /// Its largest impulse.
     pub bound: Packed,
     pub acceleration: bool,
+    /// It has no cap, or is expected to stay well under it. The solve checks that afterwards.
+    pub is_linear: bool,
 }
 
 /// Where a drive acts.
@@ -49,6 +53,7 @@ impl Emitter<'_> {
         let (clock, weight) = (&self.rig.clock, self.record.weight.get());
         let acceleration = self.parts.joint.has(JointState::ACCELERATION << number);
         Some(Drive {
+            is_linear: state.force_max == Packed::NONE,
             gains: Gains::new(
                 state.spring.get(),
                 state.damper.get(),
@@ -61,12 +66,32 @@ impl Emitter<'_> {
         })
     }
 
+    /// The drive as it is expected to act on these axes, given its largest error and the most that a speed is off its aim.
+    #[inline(always)]
+    pub(super) fn foreseen(&mut self, drive: &Drive, axes: Range<usize>, error: Wide, slip: Q) -> Drive {
+        if drive.is_linear || drive.acceleration {
+            return *drive;
+        }
+        let last = axes.filter_map(|axis| self.parts.impulse(Slot::drive(axis)).copied()).map(Packed::size).max();
+        let room = drive.bound.get().scale(Q(3 << 28));
+        let is_linear = room.exceeds(drive.gains.most(error, slip)) && Packed::new(room).size() > last.unwrap_or(0);
+        Drive { is_linear, ..*drive }
+    }
+
+    /// A drive along one of the free axes.
+    #[inline(always)]
+    fn push_on_axis(&mut self, axis: usize, drive: &Drive, free: usize, error: Wide, target_speed: Q) {
+        let slip = self.axes[free].spring.speed.saturating_add(-target_speed);
+        let drive = self.foreseen(drive, axis..axis + 1, error, slip);
+        self.push_drive(axis, &drive, Line::Free(free), error, target_speed);
+    }
+
     fn linear_drives(&mut self) {
         for (free, k) in (0..3).filter(|&k| !self.record.is_locked(k)).enumerate() {
             let Some(slide) = &self.parts.slide else { return };
             if let Some(drive) = self.switched_on(&slide.drives[k], k) {
                 let (error, speed) = (self.position[k] - slide.target[k].widen(7), slide.target_velocity[k]);
-                self.push_drive(k, &drive, Line::Free(free), error, speed);
+                self.push_on_axis(k, &drive, free, error, speed);
             }
         }
     }
@@ -87,7 +112,7 @@ impl Emitter<'_> {
         };
         let free = self.out.linear_count as usize;
         if !physx {
-            return self.push_drive(3, &drive, Line::Free(free), error, speed);
+            return self.push_on_axis(3, &drive, free, error, speed);
         }
         let (sin, cos) = sin_cos(error.within(PI).half());
         if joint.has(JointState::SLERP) && drive.has_spring {
@@ -111,8 +136,9 @@ impl Emitter<'_> {
             spring.gain = spring.gain / response.larger(Real::power_of_two(-80));
         }
         match line {
-            Line::Free(k) if drive.bound == Packed::NONE && !self.closes_loop => {
-                (self.axes[k].spring, self.axes[k].slot) = (spring, Slot::drive(axis))
+            Line::Free(k) if drive.is_linear && !self.closes_loop => {
+                let own = &mut self.axes[k];
+                (own.spring, own.slot, own.bound) = (spring, Slot::drive(axis), drive.bound);
             }
             _ => self.push_row(Slot::drive(axis), direction, spring, drive.bound),
         }

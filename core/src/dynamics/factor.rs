@@ -1,7 +1,7 @@
 //! The first pass of the direct solve, from the leaves to the root.
 //!
 //! With δ the change of a link's velocity at its joint point and F the joint's impulse, its whole subtree obeys
-//! H·δ + g = F. The joint allows δ = y + e + S·z, where y is the parent's δ. Uncapped drives on the free axes add
+//! H·δ + g = F. The joint allows δ = y + e + S·z, where y is the parent's δ. Linear drives on the free axes add
 //! D to the diagonal and b to the residual:
 //!
 //! ```text

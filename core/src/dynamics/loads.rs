@@ -4,18 +4,19 @@
 //! explicit in that, so a light link under a heavy load would shake. It is given the inertia that keeps it stable:
 //! h·(|f·lever| + |τ|₁) for an impulse (τ, f).
 
-use super::Dynamics;
+use super::{Dynamics, Guess};
 use crate::geom::{Scaled, W3};
 use crate::num::{Packed, Real, Wide};
 use crate::rig::records::NONE;
 use crate::state::records::{JointState, Slot};
 
 impl Dynamics<'_> {
-    /// Splits the joint's impulse F = H′·y + g′ into that of its drives and that of its locks and limits.
+    /// Splits the joint's impulse F = H′·y + g′ into that of its drives and that of its locks and limits. Returns whether
+    /// the drives that were taken to be linear stayed under their caps.
     #[inline]
-    pub(super) fn find_load(&mut self, index: usize, ends_tick: bool) {
+    pub(super) fn find_load(&mut self, index: usize, ends_tick: bool) -> Guess {
         let link = &mut self.scratch.links[index];
-        let Some(record) = self.rig.joints.get(link.joint) else { return };
+        let Some(record) = self.rig.joints.get(link.joint) else { return Guess::Right };
         let mut parts = self.state.joints.parts(link.joint as usize, &record);
         let (emitted, units) = (&link.emitted, link.units);
         let mut whole = link.residual;
@@ -39,13 +40,18 @@ impl Dynamics<'_> {
         }
         let mut left = [in_si(left.angular, false), in_si(left.linear, true)];
         let axes = &self.scratch.axes[emitted.first_axis as usize..][..emitted.axis_count as usize];
+        let mut guess = Guess::Right;
         for axis in axes.iter().filter(|axis| axis.slot != Slot::EMPTY) {
             let left = &mut left[usize::from(axis.slot.is_linear())];
             let impulse = left.v.dot(axis.direction).round(30);
             left.v -= axis.direction.scale(impulse);
-            if ends_tick {
+            if ends_tick || axis.bound != Packed::NONE {
                 let impulse = Packed::new(Real::from_word(impulse.0, left.exponent));
                 parts.impulse(axis.slot).into_iter().for_each(|kept| *kept = impulse);
+                if impulse.size() > axis.bound.size() {
+                    let is_far = impulse.get().abs().exceeds(axis.bound.get().shift(1));
+                    guess = guess.max(if is_far { Guess::Overrun } else { Guess::Wrong });
+                }
             }
         }
         link.load = [left[0] + limits[0], left[1] + limits[1]];
@@ -58,9 +64,13 @@ impl Dynamics<'_> {
         }
         let (parent, lever_parent) = (link.parent as usize, emitted.lever_parent);
         link.stiffening_needed += force.dot(emitted.lever_child, 25).abs() + torque;
+        if guess != Guess::Right {
+            link.emitted.clearance = Wide(-1);
+        }
         if let Some(parent) = self.scratch.links.get_mut(parent) {
             parent.stiffening_needed += force.dot(lever_parent, 25).abs() + torque;
         }
+        guess
     }
 
     /// Adds a substep's load to the joint's total, and breaks the joint if it is too great.

@@ -43,7 +43,7 @@ const SOLVES_MAX: usize = 4;
 enum Guess {
     Right,
     Wrong,
-    /// A hard limit that was taken to be off would be passed by a visible amount.
+    /// A hard limit that was taken to be off would be passed by a visible amount, or a cap twice over.
     Overrun,
 }
 
@@ -171,8 +171,7 @@ impl Dynamics<'_> {
         let mut guess = Guess::Right;
         for member in 0..members {
             let body = self.member(member);
-            guess = guess.max(self.substitute(body, true));
-            self.find_load(body, ends_tick);
+            guess = guess.max(self.substitute(body, true)).max(self.find_load(body, ends_tick));
         }
         let is_too_light = |member| self.is_too_light(self.member(member));
         if guess == Guess::Right && (0..members).any(is_too_light) { Guess::Wrong } else { guess }

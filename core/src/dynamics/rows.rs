@@ -23,7 +23,7 @@ const RESPONSE_MIN: Real = Real::power_of_two(-24);
 const FREEDOM_MIN: Wide = Wide(1 << 40);
 
 #[inline(always)]
-pub fn along(direction: &[Q; 6], x: &[Wide]) -> Wide {
+pub fn along(direction: &[Q], x: &[Wide]) -> Wide {
     x.iter().zip(direction).fold(Wide::ZERO, |sum, (x, &a)| sum + x.scale(a))
 }
 

@@ -37,6 +37,12 @@ impl Gains {
         }
     }
 
+    /// About the largest impulse that it gives at this error (Q32), with its speed this far off its aim (Q22).
+    #[inline(always)]
+    pub fn most(&self, error: Wide, slip: Q) -> Real {
+        (error.abs().times(self.chase_rate) + slip.widen(18).abs()).to_real(40) * self.gain
+    }
+
     /// The spring at `error` (Q32) from its rest, with these speeds (Q22).
     #[inline(always)]
     pub fn spring(&self, error: Wide, before: Q, speed: Q, target: Q) -> Spring {

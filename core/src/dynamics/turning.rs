@@ -6,7 +6,7 @@
 use super::drives::{Drive, Line};
 use super::emit::Emitter;
 use crate::geom::{M3, Rotation, V3};
-use crate::num::{Packed, Q, Real, asin, rotation_vector_factor};
+use crate::num::{Q, Real, asin, rotation_vector_factor};
 use crate::rig::def::SpringLaw;
 use crate::state::records::JointState;
 
@@ -46,6 +46,16 @@ impl Emitter<'_> {
         self.out.axis_count - self.out.linear_count
     }
 
+    /// The most that the spin about a free axis is off `target`, which is in B's axes. Unless those are the free axes, it
+    /// is taken to be vast.
+    #[inline(always)]
+    fn slip(&self, target: V3) -> Q {
+        match &self.axes[self.out.linear_count as usize..self.out.axis_count as usize] {
+            [x, y, z] => V3([x, y, z].map(|axis| axis.spring.speed)).saturating_add(-target).peak(),
+            _ => Q(i32::MAX),
+        }
+    }
+
     /// A drive about B's axis `k`, with its error in Q29.
     #[inline(always)]
     fn about_own_axis(&mut self, k: usize, drive: &Drive, error: Q, target_speed: Q) {
@@ -68,7 +78,7 @@ impl Emitter<'_> {
     /// Whether a drive that is alike on all its axes can simply act about B's.
     #[inline(always)]
     fn is_even(&self, drive: &Drive) -> bool {
-        !drive.has_spring || drive.bound == Packed::NONE && !drive.acceleration || self.free_turns() == 1
+        !drive.has_spring || drive.is_linear && !drive.acceleration || self.free_turns() == 1
     }
 
     /// The errors are δ's rotation vector φ. With n its direction and c = (|φ|/2)·cot(|φ|/2), the gradient of φ_k is
@@ -80,6 +90,7 @@ impl Emitter<'_> {
         if !spin.is_zero() {
             spin = self.pose.rotation.inverse().rotate(spin);
         }
+        let drive = &self.foreseen(drive, 3..6, errors.peak().widen(3), self.slip(spin));
         if self.is_even(drive) {
             return (0..3).for_each(|k| self.about_own_axis(k, drive, errors[k], spin[k]));
         }
@@ -106,6 +117,7 @@ impl Emitter<'_> {
     fn swing(&mut self, drive: &Drive, delta: Rotation) {
         let (swing, spin) = (delta.swing(), self.parts.joint.target_spin);
         let (errors, untwist) = (swing.vector(), delta.inverse() * swing);
+        let drive = &self.foreseen(drive, 4..6, errors.peak().widen(3), self.slip(spin));
         if self.is_even(drive) {
             let errors = untwist.rotate(errors);
             return (1..3).for_each(|k| self.about_own_axis(k, drive, errors[k], spin[k]));

@@ -284,6 +284,12 @@ impl Packed {
         }
     }
 
+    /// A number that rises with the magnitude, to within the last bit.
+    #[inline(always)]
+    pub fn size(self) -> u32 {
+        ((self.0 ^ self.0 >> 31) as u32) >> 8 | (self.0 as u32) << 24
+    }
+
     pub fn or_none(value: Option<Real>) -> Self {
         value.map_or(Self::NONE, Self::new)
     }

@@ -159,13 +159,14 @@ pub struct Spring {
 pub struct Axis {
     /// γ: Q40.
     pub gamma: Wide,
-    /// An uncapped drive along the axis itself, if `slot` names one. Otherwise only `speed` is set.
+    /// A linear drive along the axis itself and its largest impulse, if `slot` names one. Otherwise only `speed` is set.
     pub spring: Spring,
     pub slot: Slot,
+    pub bound: Packed,
     /// Q30.
     pub direction: V3,
     /// Its row of L, before the diagonal; the reciprocal of the diagonal; its row of V; its column of R.
-    pub lower: [Q; 6],
+    pub lower: [Q; 5],
     pub inverse_pivot: Real,
     pub released: V6,
     pub mobility: [Q; 6],
