@@ -45,6 +45,7 @@ pub mod trace;
 mod world;
 
 pub use compile::{CompileError, Cycle, Problem};
+pub use dynamics::Phase;
 pub use fixed;
 pub use geom::{Affine, Pose, Quat, Transform, Vec3};
 pub use num::{Fx, Real};
@@ -61,6 +62,8 @@ pub use rig::{
 pub use rollback::{History, HistoryError, SnapshotError};
 pub use skin::{Detail, PaletteLayout, PosedMesh, Vertex};
 pub use state::{Contact, Event, Flags, StateField, hash_state};
+#[cfg(feature = "alloc")]
+pub use world::Worker;
 pub use world::{
     BodyReading, Cast, Figure, Hit, JointReading, JointSettings, LayerReading, MemoryError, RestoreError, Simulation,
     View,

@@ -28,6 +28,10 @@ impl Bounds {
         (0..3).all(|k| self.low[k] <= other.high[k] && other.low[k] <= self.high[k])
     }
 
+    pub fn holds(&self, other: &Self) -> bool {
+        (0..3).all(|k| self.low[k] <= other.low[k] && other.high[k] <= self.high[k])
+    }
+
     #[inline(always)]
     fn merged(&self, other: &Self) -> Self {
         Self {

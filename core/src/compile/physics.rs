@@ -3,8 +3,8 @@
 use super::error::CompileError;
 use super::kinds::Lists;
 use super::{IMAGE_WORDS_MAX, body, cues, joint, shapes, ties, trees};
-use crate::num::{Fx, Long, Real, Wide};
-use crate::rig::def::{RigDef, SpringLaw};
+use crate::num::{Fx, Long, Real, Wide, product};
+use crate::rig::def::{RigDef, SleepDef, SpringLaw};
 use crate::rig::records::{BodyRecord, Clock, Counts, JointRecord, NONE, REVISION, Settings, TieKind};
 use crate::rig::{BodyId, JointId, Place};
 use crate::state::{Layout, State, cut};
@@ -29,6 +29,9 @@ impl RigDef<'_> {
             planes: self.shapes().filter(|(.., shape)| shapes::is_plane(shape)).count() as u32 + ground,
             ties: loops + (self.rods.len() + self.gears.len()) as u32,
             contacts: self.own_contacts(),
+            sleep_ticks: self
+                .sleep
+                .map_or(0, |sleep| product(sleep.seconds, self.rate_hz).saturating_to_num::<u32>().max(1)),
             outputs: self.outputs.len() as u32,
             ..Counts::default()
         }
@@ -90,7 +93,13 @@ impl RigDef<'_> {
         let flags = flag(self.spring_law == SpringLaw::Physx, Settings::PHYSX_SPRINGS)
             | flag(joints.iter().any(|joint| joint.flags & JointRecord::PROJECTS != 0), Settings::HAS_PROJECTION);
         let rate = Long::new(Wide::from(self.rate_hz));
-        *settings = Settings { revision: REVISION, flags, rate, substeps: self.substeps, counts };
+        let (sleep, slow) = (self.sleep.unwrap_or(SleepDef::DEFAULT), [Fx::ZERO, Fx::lit("100")]);
+        let [sleep_speed, sleep_spin] = Place::Rig.checked(|clamp| {
+            clamp.fx("sleep.seconds", sleep.seconds, [Fx::ZERO, Fx::lit("1000")]);
+            Ok([clamp.word("sleep.speed", sleep.speed, slow, 22), clamp.word("sleep.spin", sleep.spin, slow, 22)])
+        })?;
+        *settings =
+            Settings { revision: REVISION, flags, rate, substeps: self.substeps, sleep_speed, sleep_spin, counts };
         Ok(())
     }
 

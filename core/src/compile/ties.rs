@@ -3,13 +3,13 @@
 use super::body::DISTANCE_MAX;
 use super::error::{CompileError, Problem};
 use super::joint::{anchor_on, ends};
-use super::trees::{find, singletons};
 use crate::geom::{Position, Scaled, V3};
 use crate::num::{Fx, Long, Packed, Real};
 use crate::rig::def::{GearDef, RigDef, RodDef};
 use crate::rig::records::{BodyRecord, Counts, JointRecord, NONE, ShapeRecord, TieKind, TieRecord, tied_bodies};
 use crate::rig::{JointId, Place};
 use crate::state::records::BodyState;
+use crate::state::{find, singletons};
 use bytemuck::Zeroable;
 
 /// The most rows that always hold in one linkage. Solving them takes time in proportion to the cube.

@@ -6,6 +6,7 @@
 use crate::num::{Packed, Real};
 use crate::rig::def::{JointDef, RigDef};
 use crate::rig::records::{BodyRecord, Clock, JointRecord, NONE};
+use crate::state::{find, singletons};
 
 /// The words of working memory that [`grow`] needs.
 pub fn work_words(bodies: usize, joints: usize) -> usize {
@@ -23,15 +24,6 @@ fn node(bodies: &[BodyRecord], body: u32) -> usize {
     if bodies.get(body as usize).is_some_and(BodyRecord::is_dynamic) { body as usize } else { bodies.len() }
 }
 
-/// Union-find, with path halving.
-pub fn find(sets: &mut [u32], mut node: usize) -> usize {
-    while sets[node] as usize != node {
-        sets[node] = sets[sets[node] as usize];
-        node = sets[node] as usize;
-    }
-    node
-}
-
 fn priority(def: &JointDef, record: &JointRecord) -> u32 {
     let drives = &def.drives;
     let driven =
@@ -42,12 +34,6 @@ fn priority(def: &JointDef, record: &JointRecord) -> u32 {
         (.., 1..) => 2,
         _ => 3,
     }
-}
-
-/// Puts each node in a set of its own.
-pub fn singletons(sets: &mut [u32]) -> &mut [u32] {
-    (0..).zip(sets.iter_mut()).for_each(|(node, set)| *set = node);
-    sets
 }
 
 /// Marks in `work` the joints that trees take, for [`grow`]. Returns how many are left to close loops.

@@ -22,24 +22,29 @@ impl Dynamics<'_> {
 
     /// The first part of a kick: gravity, damping, half of the gyroscopic torque, and the speed caps.
     pub(super) fn accelerate(&mut self) {
-        let bodies = self.state.bodies.iter_mut().zip(self.scratch.links.iter_mut());
-        for (index, (record, (body, link))) in self.rig.bodies.iter().zip(bodies).enumerate() {
-            if !takes_part(self.state.activity, index) {
-                continue;
+        for index in 0..self.state.bodies.len() {
+            if takes_part(self.state.activity, index) {
+                self.accelerate_body(index);
             }
-            (link.axes, link.before) = (body.rotation.axes(), body.velocity);
-            if !record.is_dynamic() {
-                continue;
-            }
-            let decayed = |v: V3, decay: Q| if decay == Q::ONE { v } else { v.scale(decay) };
-            let mut linear = decayed(body.velocity.linear, record.linear_decay) + record.fall;
-            if !self.state.progress.air_density.is_zero() {
-                linear = super::fields::dragged(linear, &record, self.state.progress, &self.rig.clock);
-            }
-            let angular = precess(&record, &link.axes, decayed(body.velocity.angular, record.angular_decay), true);
-            body.velocity.linear = capped(linear, record.linear_speed_max);
-            body.velocity.angular = capped(angular, record.angular_speed_max);
         }
+    }
+
+    #[inline]
+    pub(super) fn accelerate_body(&mut self, index: usize) {
+        let (record, body, link) =
+            (self.rig.bodies.at(index), &mut self.state.bodies[index], &mut self.scratch.links[index]);
+        (link.axes, link.before) = (body.rotation.axes(), body.velocity);
+        if !record.is_dynamic() {
+            return;
+        }
+        let decayed = |v: V3, decay: Q| if decay == Q::ONE { v } else { v.scale(decay) };
+        let mut linear = decayed(body.velocity.linear, record.linear_decay) + record.fall;
+        if !self.state.progress.air_density.is_zero() {
+            linear = super::fields::dragged(linear, &record, self.state.progress, &self.rig.clock);
+        }
+        let angular = precess(&record, &link.axes, decayed(body.velocity.angular, record.angular_decay), true);
+        body.velocity.linear = capped(linear, record.linear_speed_max);
+        body.velocity.angular = capped(angular, record.angular_speed_max);
     }
 
     /// The last part of a kick: what the solve found, and the other half of the gyroscopic torque.

@@ -8,6 +8,8 @@ use crate::rig::{Command, Place};
 use crate::state::records::BodyState;
 use crate::state::scratch::Pushes;
 use crate::state::{Clamp, JointParts};
+use bytemuck::bytes_of;
+use xxhash_rust::xxh64::xxh64;
 
 /// N, N·s and the like: enough to saturate the heaviest body, and far from the end of a stored number's range.
 const PUSH_MAX: Real = Real::lit("1e18");
@@ -16,8 +18,8 @@ const LEVER_MAX: Fx = Fx::lit("60");
 impl Dynamics<'_> {
     /// `None` if the command names a part that the rig lacks, or gives a zero rotation. `subject` stands for its own.
     pub fn give(&mut self, command: &Command, subject: Place, clamp: &mut Clamp) -> Option<()> {
-        let rig = self.rig;
-        match subject {
+        let (rig, before) = (self.rig, self.can_sleep().then(|| self.settings_of(subject)));
+        let done = match subject {
             Place::Body(id) => rig.bodies.get(id.0).and_then(|record| {
                 let (body, link) = (&mut self.state.bodies[id.index()], &mut self.scratch.links[id.index()]);
                 self.scratch.coupling.launched |= record.is_dynamic()
@@ -30,7 +32,26 @@ impl Dynamics<'_> {
                 give_to_joint(command, &record, principal, self.state.joints.parts(id.index(), &record), clamp)
             }),
             _ => super::Field::of(command, clamp).map(|field| self.apply_field(field)),
+        };
+        match subject {
+            _ if before.is_none() => (),
+            Place::Joint(_) if before == Some(self.settings_of(subject)) => (),
+            Place::Joint(id) => self.wake(&super::held_joint(rig, self.state.grabs, id.0)?.bodies),
+            Place::Body(id) if self.is_dynamic(id.0) => self.wake(&[id.0]),
+            Place::Body(_) if !matches!(command, Command::Teleport(..)) => (),
+            _ => self.wake_all(),
         }
+        done
+    }
+
+    /// A hash of a joint's records, to tell whether a command has changed them.
+    fn settings_of(&mut self, subject: Place) -> u64 {
+        let Place::Joint(id) = subject else { return 0 };
+        let Some(record) = self.rig.joints.get(id.0) else { return 0 };
+        let JointParts { joint, swing, slide } = self.state.joints.parts(id.index(), &record);
+        let records =
+            [bytes_of(joint), swing.map_or(&[], |swing| bytes_of(swing)), slide.map_or(&[], |slide| bytes_of(slide))];
+        records.into_iter().fold(0, |hash, bytes| xxh64(bytes, hash))
     }
 }
 

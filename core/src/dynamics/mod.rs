@@ -13,8 +13,12 @@ mod inertia;
 mod limits;
 mod loads;
 mod locks;
+mod phase;
 mod projection;
 mod rows;
+#[cfg(feature = "alloc")]
+mod share;
+mod sleep;
 mod spring;
 mod substitute;
 mod turning;
@@ -23,6 +27,7 @@ pub use commands::{give_to_body, give_to_joint};
 pub use fields::Field;
 pub use frames::JointPose;
 pub use grabs::{grab_index, held_joint};
+pub use phase::Phase;
 
 use crate::geom::Scaled;
 use crate::num::{Packed, Q, Real};
@@ -52,9 +57,15 @@ pub struct Dynamics<'a> {
     pub rig: &'a Rig<'a>,
     pub state: State<'a>,
     pub scratch: Scratch<'a>,
+    pub observer: Option<&'a mut dyn FnMut(Phase)>,
 }
 
 impl Dynamics<'_> {
+    #[inline(always)]
+    pub fn begin(&mut self, phase: Phase) {
+        self.observer.iter_mut().for_each(|observer| observer(phase));
+    }
+
     /// Clears what belongs to one tick. Commands come after this.
     pub fn begin_tick(&mut self) {
         for link in self.scratch.links.iter_mut() {
@@ -70,6 +81,7 @@ impl Dynamics<'_> {
 
     /// Drift, kick, drift. Between ticks, poses and velocities belong to the same instant.
     pub fn substep(&mut self, substep: u32) {
+        self.begin(Phase::Bodies);
         if substep == 0 && self.scratch.coupling.launched && self.rig.settings.counts.contacts != 0 {
             self.launch();
         } else {
@@ -79,9 +91,13 @@ impl Dynamics<'_> {
     }
 
     pub fn end_tick(&mut self) {
+        self.begin(Phase::Bodies);
         self.drift(true);
         if self.rig.settings.flags & Settings::HAS_PROJECTION != 0 {
             self.project();
+        }
+        if self.can_sleep() {
+            self.settle();
         }
     }
 
@@ -103,8 +119,9 @@ impl Dynamics<'_> {
             }
             return;
         }
+        self.begin(Phase::Collision);
         if counts.contacts != 0 {
-            self.find_contacts();
+            self.find_contacts(true);
         }
         self.find_islands();
         for island in order.iter().map(|body| *body as usize) {
@@ -113,6 +130,7 @@ impl Dynamics<'_> {
                 self.kick_island(self.is_coupled(island).then_some(island), members, ends_tick);
             }
         }
+        self.begin(Phase::Collision);
         self.store_contacts();
     }
 
@@ -130,6 +148,7 @@ impl Dynamics<'_> {
     /// Solves the members, and once more if that shows a wrong guess. Only an overrun is worth further solves.
     /// `coupled` names their island if it has ties or contacts.
     fn kick_island(&mut self, coupled: Option<usize>, members: usize, ends_tick: bool) {
+        self.begin(Phase::Joints);
         (0..members).for_each(|member| self.emit_link(self.member(member), false));
         coupled.inspect(|&island| self.emit_ties(island));
         for solve in 1..=SOLVES_MAX {
@@ -156,6 +175,7 @@ impl Dynamics<'_> {
 
     /// Finds each link's change of velocity and its load.
     fn solve(&mut self, coupled: Option<usize>, members: usize, ends_tick: bool) -> Guess {
+        self.begin(Phase::Trees);
         for &body in &self.scratch.members[..members] {
             let link = &mut self.scratch.links[body as usize];
             (link.first_child, link.stiffening_needed) = (NONE, Real::ZERO);
@@ -166,7 +186,9 @@ impl Dynamics<'_> {
         (0..members).rev().for_each(|member| self.factor(self.member(member)));
         if let Some(island) = coupled {
             (0..members).for_each(|member| _ = self.substitute(self.member(member), false));
+            self.begin(Phase::Coupling);
             self.couple(island, members);
+            self.begin(Phase::Trees);
         }
         let mut guess = Guess::Right;
         for member in 0..members {

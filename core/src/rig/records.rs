@@ -42,6 +42,9 @@ pub struct Settings {
     /// Hz, Q32.
     pub rate: Long,
     pub substeps: u32,
+    /// m/s and rad/s, Q22.
+    pub sleep_speed: Q,
+    pub sleep_spin: Q,
     pub counts: Counts,
 }
 
@@ -92,6 +95,8 @@ pub struct Counts {
     /// Room for instances, and how much of it is for grabs.
     pub slots: u32,
     pub grabs: u32,
+    /// How long an island waits before it sleeps, or 0 if none does.
+    pub sleep_ticks: u32,
 }
 
 impl Counts {
@@ -99,14 +104,14 @@ impl Counts {
     pub const POOL_MAX: u32 = 1 << 23;
     pub const SHAPES_MAX: u32 = 1 << 22;
 
-    /// Whether anything but a tree's own joints can act between bodies.
+    /// Whether anything but a tree's own joints can act between bodies, or islands are needed for sleep.
     pub fn is_coupled(&self) -> bool {
-        self.contacts != 0 || self.ties != 0
+        self.contacts != 0 || self.ties != 0 || self.sleep_ticks != 0
     }
 
     /// How many bodies have a word of the state that says whether they take part.
     pub fn activity(&self) -> u32 {
-        if self.slots == 0 { 0 } else { self.bodies }
+        if self.slots == 0 && self.sleep_ticks == 0 { 0 } else { self.bodies }
     }
 
     /// The pool of pairs of shapes that touch in one tick.

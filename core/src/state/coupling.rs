@@ -18,11 +18,15 @@ macro_rules! pools {
             pub launched: bool,
             /// How much of the pools the present island has taken.
             pub used: Pool,
+            /// For a share of a step: the bounds that each shape must keep within, and whether one has not.
+            pub fences: &'a [Bounds],
+            pub has_strayed: bool,
+            pub contacts_peak: usize,
         }
 
         impl<'a> Coupling<'a> {
             pub fn new($counts: &Counts, words: &mut &'a mut [u64]) -> Self {
-                let mut coupling = Self { $($name: &mut [],)* contact_count: 0, launched: false, used: Pool::default() };
+                let mut coupling = Self { $($name: &mut [],)* contact_count: 0, launched: false, used: Pool::default(), fences: &[], has_strayed: false, contacts_peak: 0 };
                 if $counts.is_coupled() {
                     $(coupling.$name = cut(words, $len);)*
                 }

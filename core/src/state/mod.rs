@@ -6,10 +6,12 @@ mod flags;
 pub(crate) mod model;
 pub(crate) mod records;
 pub(crate) mod scratch;
+mod sets;
 mod settings;
 
 pub use fields::StateField;
 pub use flags::{Contact, Event, Flags};
+pub(crate) use sets::{find, singletons};
 pub(crate) use settings::{Clamp, JointParts};
 
 use crate::rig::Rig;
@@ -143,7 +145,7 @@ impl<'a> State<'a> {
 /// Whether a body is neither absent nor asleep.
 #[inline(always)]
 pub(crate) fn takes_part(activity: &[Activity], body: usize) -> bool {
-    activity.get(body).is_none_or(|&activity| activity == Activity::AWAKE)
+    activity.get(body).is_none_or(|&activity| activity.is_awake())
 }
 
 impl JointParts<'_> {

@@ -230,7 +230,8 @@ impl Slot {
     }
 }
 
-/// Whether a body takes part in a step.
+/// Whether a body takes part in a step. Below 2^31 it is awake, and has been still for so many ticks. From there on it
+/// sleeps, under the label of one body of its island.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Activity(u32);
@@ -239,6 +240,32 @@ impl Activity {
     pub const AWAKE: Self = Self(0);
     /// Its instance has not been spawned, or has been removed.
     pub const ABSENT: Self = Self(u32::MAX);
+    const ASLEEP: u32 = 1 << 31;
+
+    pub fn asleep(label: u32) -> Self {
+        Self(Self::ASLEEP | label)
+    }
+
+    #[cfg(feature = "alloc")]
+    pub fn label(self) -> u32 {
+        self.0 & !Self::ASLEEP
+    }
+
+    #[inline(always)]
+    pub fn is_awake(self) -> bool {
+        self.0 < Self::ASLEEP
+    }
+
+    #[inline(always)]
+    pub fn is_asleep(self) -> bool {
+        !self.is_awake() && self != Self::ABSENT
+    }
+
+    /// Counts a tick of a body that is awake, and gives how many it has been still for.
+    pub fn wait(&mut self, is_still: bool) -> u32 {
+        self.0 = if is_still { self.0.min(Self::ASLEEP - 2) + 1 } else { 0 };
+        self.0
+    }
 }
 
 /// Room for one instance.

@@ -77,6 +77,7 @@ impl Stage<'_> {
         rig.kind_records().get(kind.0).filter(|kind| kind.image.count == 0 && a != b)?;
         let (bodies, frame) = ([a?, b?], clamp.pose(frame)?);
         let Some(part) = self.claim(kind, tag) else { return Some(()) };
+        self.dynamics.wake(&bodies);
         let frames = bodies.map(|body| match self.dynamics.state.bodies.get(body as usize) {
             Some(body) => {
                 Pose::new(Vec3::ZERO, body.rotation.inverse().into()) * Pose::at(-Vec3::from(body.position)) * frame
@@ -94,6 +95,7 @@ impl Stage<'_> {
 
     /// The grabs that hold an instance go with it.
     pub(super) fn remove(&mut self, part: Part) {
+        self.dynamics.wake_all();
         let (rig, state) = (self.dynamics.rig, &mut self.dynamics.state);
         let bodies = part.bodies.start..part.bodies.start + part.bodies.count;
         bodies.clone().for_each(|body| state.activity[body as usize] = Activity::ABSENT);

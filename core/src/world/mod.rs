@@ -12,6 +12,8 @@ mod ragdoll;
 mod readings;
 mod site;
 mod stage;
+#[cfg(feature = "alloc")]
+mod threads;
 mod view;
 
 pub use figure::Figure;
@@ -20,8 +22,11 @@ pub use memory::{MemoryError, RestoreError};
 pub use model_readings::LayerReading;
 pub use queries::{Cast, Hit};
 pub use readings::{BodyReading, JointReading, JointSettings};
+#[cfg(feature = "alloc")]
+pub use threads::Worker;
 pub use view::View;
 
+use crate::dynamics::Phase;
 use crate::geom::{Affine, Pose, Transform};
 use crate::num::Fx;
 use crate::rig::def::Parameter;
@@ -82,16 +87,25 @@ impl<'a> Simulation<'a> {
 
     /// Advances by one tick. The rig's own cues act first, and then `commands`, in order.
     pub fn step(&mut self, commands: &[Command]) {
-        self.tick_with(&mut commands.iter().copied());
+        self.tick_with(&mut commands.iter().copied(), None);
     }
 
     /// [`step`](Self::step), for commands that are not in a slice.
     pub fn step_with(&mut self, commands: impl IntoIterator<Item = Command>) {
-        self.tick_with(&mut commands.into_iter());
+        self.tick_with(&mut commands.into_iter(), None);
     }
 
-    fn tick_with(&mut self, input: &mut dyn Iterator<Item = Command>) {
-        Stage::new(&self.rig, &mut self.state, &mut self.scratch).tick(input);
+    /// [`step_with`](Self::step_with), calling `begin` as each phase starts. Read a clock there to get a profile.
+    pub fn step_observed(&mut self, commands: impl IntoIterator<Item = Command>, mut begin: impl FnMut(Phase)) {
+        self.tick_with(&mut commands.into_iter(), Some(&mut begin));
+    }
+
+    fn tick_with(&mut self, input: &mut dyn Iterator<Item = Command>, observer: Option<&mut dyn FnMut(Phase)>) {
+        let mut stage = Stage::new(&self.rig, &mut self.state, &mut self.scratch);
+        stage.dynamics.observer = observer.map(|observer| observer as _);
+        stage.prepare(input);
+        stage.solve();
+        stage.conclude();
     }
 
     fn progress(&self) -> Progress {

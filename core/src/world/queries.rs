@@ -8,7 +8,7 @@ use crate::rig::records::NONE;
 use crate::rig::{BodyId, Place, ShapeId};
 use crate::state::coupling::Placed;
 use crate::state::records::{Activity, TouchState};
-use crate::state::{Contact, Event, record, stored_list};
+use crate::state::{Contact, Event, stored_list};
 
 /// m: further than any two bodies can be apart.
 const REACH_MAX: Fx = Fx::lit("4000000");
@@ -62,12 +62,6 @@ impl Simulation<'_> {
         Some(ShapeId { instance, body: (shape.body != NONE).then_some(body), index: shape.index })
     }
 
-    fn is_present(&self, body: u32) -> bool {
-        let activity =
-            record(&self.state, self.layout().activity, body).filter(|_| body < self.rig.settings.counts.activity());
-        activity != Some(&Activity::ABSENT)
-    }
-
     /// Every shape that the cast meets, in no order of distance.
     pub fn hits(&self, line: Cast) -> impl Iterator<Item = Hit> + '_ {
         let (origin, direction) = (line.origin.wide().within(REACH_MAX.into()), line.direction.direction());
@@ -75,7 +69,9 @@ impl Simulation<'_> {
             [line.radius, line.distance_max].map(|length| Wide::from(length.clamp(Fx::ZERO, REACH_MAX)));
         (0..)
             .zip(self.rig.shapes.iter())
-            .filter(move |(_, shape)| shape.layers & line.layers != 0 && self.is_present(shape.body))
+            .filter(move |(_, shape)| {
+                shape.layers & line.layers != 0 && self.view().activity(shape.body) != Activity::ABSENT
+            })
             .filter_map(move |(index, shape)| {
                 let (distance, normal) = cast(
                     &shape,

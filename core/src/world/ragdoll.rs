@@ -67,6 +67,7 @@ impl<'a> Animation<'a> {
             let body = site.dynamics.state.bodies.get_mut(site.part.bodies.at(binding.body) as usize);
             body.into_iter().for_each(|body| body.carry(change));
             site.dynamics.scratch.coupling.launched = true;
+            site.dynamics.wake(&[site.part.bodies.at(binding.body)]);
         }
     }
 
@@ -94,6 +95,9 @@ impl<'a> Animation<'a> {
             (muscle.from, muscle.to) = (muscle.to, goal);
             let strength = AmountRecord { share: muscle.share, ..record.strength };
             let strength = amount(self.model, self.state.scalars, strength);
+            if muscle.strength != strength || strength != Q::ZERO && muscle.from.get() != muscle.to.get() {
+                site.dynamics.wake(&joint.bodies);
+            }
             if core::mem::replace(&mut muscle.strength, strength) != strength {
                 set_strength(rig, index as u32, &joint, site.dynamics.state.joints.parts(index, &joint), strength);
             }

@@ -9,7 +9,7 @@ use crate::rig::def::{DriveDef, Drives, LimitResponse, LinearLimit, SwingLimit, 
 use crate::rig::records::{BodyRecord, JointRecord};
 use crate::rig::{BodyId, JointId};
 use crate::state::record;
-use crate::state::records::{BodyState, DriveState, JointState, ResponseState, SlideState, SwingState};
+use crate::state::records::{Activity, BodyState, DriveState, JointState, ResponseState, SlideState, SwingState};
 
 /// Where a body is and how it moves, in world axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub struct BodyReading {
     pub linear_velocity: Vec3,
     /// rad/s.
     pub angular_velocity: Vec3,
+    /// Whether its island has come to rest and is not being solved.
+    pub is_asleep: bool,
 }
 
 /// How a joint stands, as B seen from A, and what it carries.
@@ -89,6 +91,13 @@ impl<'a> View<'a> {
         self.world.bodies.get(index).and(record(self.state, self.layout().bodies, index))
     }
 
+    /// By its place in the whole world's list.
+    pub(super) fn activity(&self, index: u32) -> Activity {
+        let activity =
+            record(self.state, self.layout().activity, index).filter(|_| index < self.world.settings.counts.activity());
+        activity.copied().unwrap_or(Activity::AWAKE)
+    }
+
     fn joint_view(&self, id: JointId) -> Option<JointView<'_>> {
         let (index, layout) = (self.part.joints.at(id.0), self.layout());
         let joint = held_joint(self.world, bytemuck::cast_slice(&self.state[layout.grabs..layout.coupled]), index)?;
@@ -109,6 +118,7 @@ impl<'a> View<'a> {
             center_of_mass: body.position.into(),
             linear_velocity: Vec3::from_words(body.velocity.linear, 22),
             angular_velocity: Vec3::from_words(body.velocity.angular, 22),
+            is_asleep: self.activity(index).is_asleep(),
         })
     }
 

@@ -73,7 +73,9 @@ impl Joints for Site<'_, '_> {
     fn steer(&mut self, signal: SignalRecord, value: Fx) {
         let (Some((index, record)), k) = (self.joint(signal.index), signal.coordinate()) else { return };
         let (mut target, clamp) = (joint_target(&self.dynamics.state, index, &record), &mut Clamp::default());
-        target[k] = value;
+        if core::mem::replace(&mut target[k], value).saturating_dist(value) > Fx::from_bits(1 << 12) {
+            self.dynamics.wake(&record.bodies);
+        }
         let ([x, y, z, angles @ ..], mut parts) = (target, self.dynamics.state.joints.parts(index, &record));
         match k {
             0..3 => parts.set_target_position(Vec3::new(x, y, z), clamp),

@@ -3,7 +3,7 @@
 use super::actor::Actor;
 use super::animation::Animation;
 use super::site::Site;
-use crate::dynamics::Dynamics;
+use crate::dynamics::{Dynamics, Phase};
 use crate::geom::Pose;
 use crate::rig::kinds::Part;
 use crate::rig::records::NONE;
@@ -63,8 +63,12 @@ impl<'a> Stage<'a> {
     pub fn new(rig: &'a Rig<'a>, state: &'a mut [u32], mut scratch: &'a mut [u64]) -> Self {
         let counts = &rig.settings.counts;
         let (physics, words) = state.split_at_mut(counts.state_words as usize);
-        let dynamics =
-            Dynamics { rig, state: State::new(counts, physics), scratch: Scratch::new(counts, &mut scratch) };
+        let dynamics = Dynamics {
+            rig,
+            state: State::new(counts, physics),
+            scratch: Scratch::new(counts, &mut scratch),
+            observer: None,
+        };
         Self { dynamics, words, spare: scratch, selected: None, newest: None }
     }
 
@@ -73,8 +77,10 @@ impl<'a> Stage<'a> {
         self.with_actor(self.dynamics.rig.own_part(), &mut |actor| actor.start(Pose::IDENTITY));
     }
 
-    pub fn tick(&mut self, input: &mut dyn Iterator<Item = Command>) {
+    /// The first part of a tick: cues, commands and animation.
+    pub fn prepare(&mut self, input: &mut dyn Iterator<Item = Command>) {
         let rig = self.dynamics.rig;
+        self.dynamics.begin(Phase::Commands);
         self.dynamics.begin_tick();
         self.dynamics.state.slots.iter_mut().for_each(|slot| slot.flags &= SlotState::PRESENT);
         self.for_each_actor(&mut |actor| {
@@ -84,14 +90,26 @@ impl<'a> Stage<'a> {
         });
         self.give_all(&mut rig.cues_at(self.dynamics.state.progress.tick));
         self.give_all(&mut input.map(Some));
+        self.dynamics.begin(Phase::Animation);
         self.for_each_actor(&mut |actor| actor.animate(false));
-        for substep in 0..rig.settings.substeps {
+        self.dynamics.wake_held();
+    }
+
+    /// The second part: the bodies move.
+    pub fn solve(&mut self) {
+        for substep in 0..self.dynamics.rig.settings.substeps {
+            self.dynamics.begin(Phase::Animation);
             self.for_each_actor(&mut |actor| {
                 actor.animation.iter().for_each(|animation| animation.aim_muscles(&mut actor.site, substep));
             });
             self.dynamics.substep(substep);
         }
         self.dynamics.end_tick();
+    }
+
+    /// The last part: the pose and the outputs.
+    pub fn conclude(&mut self) {
+        self.dynamics.begin(Phase::Pose);
         self.for_each_actor(&mut |actor| actor.finish(false));
         self.release_broken_grabs();
         self.dynamics.state.progress.tick = self.dynamics.state.progress.tick.wrapping_add(1);

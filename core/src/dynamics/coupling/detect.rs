@@ -8,7 +8,7 @@ use crate::collide::{Solid, Touch, broad, collide};
 use crate::dynamics::frames::relative;
 use crate::geom::{Position, Scaled, V3, V6, W3};
 use crate::num::{Packed, Q, Wide};
-use crate::rig::records::{BodyRecord, Form, JointRecord, ShapeRecord, TieKind};
+use crate::rig::records::{BodyRecord, Form, JointRecord, NONE, ShapeRecord, TieKind};
 use crate::state::Flags;
 use crate::state::coupling::{Bounds, Contact, Placed};
 use crate::state::records::{ContactState, JointState};
@@ -20,6 +20,18 @@ const MARGIN_MAX: Wide = Wide(16 << 32);
 const PUSH_OUT_MAX: Q = Q(1 << 22);
 const BOUNCE_THRESHOLD: Q = Q(2 << 22);
 
+impl Placed {
+    /// With a margin in Q32.
+    pub fn bounds(&self, shape: &ShapeRecord, margin: Wide) -> Bounds {
+        let size = shape.size.get();
+        let half = W3::from_fn(|k| match shape.form {
+            Form::BOX => size.along(self.axes.column(k).map(Q::abs)) + margin,
+            _ => size[0].scale(self.axes.0[0][k].abs()) + size[1] + margin,
+        });
+        Bounds::around(self.center.get(), half)
+    }
+}
+
 /// At least the length, and at most 1.3 times it.
 fn length_bound(v: V3) -> Wide {
     let (sizes, peak) = (v.widen(0).map(Wide::abs), v.widen(0).peak());
@@ -27,17 +39,81 @@ fn length_bound(v: V3) -> Wide {
 }
 
 impl Dynamics<'_> {
-    pub(in crate::dynamics) fn find_contacts(&mut self) {
+    /// Wakes what is touched, and then looks again. `is_kick` says that the bodies that were awake have been accelerated.
+    pub(in crate::dynamics) fn find_contacts(&mut self, is_kick: bool) {
+        self.find_pairs();
+        while self.can_sleep() && self.wake_touched(is_kick) {
+            self.find_pairs();
+        }
+        if self.can_sleep() {
+            self.keep_sleeping_contacts();
+        }
+        let coupling = &mut self.scratch.coupling;
+        coupling.contacts_peak = coupling.contacts_peak.max(coupling.contact_count);
+        let found = &mut coupling.contacts[..coupling.contact_count];
+        found.sort_unstable_by_key(|contact| contact.state.key);
+        let mut last = self.state.contacts.list().iter().peekable();
+        for contact in found {
+            while last.next_if(|last| last.key < contact.state.key).is_some() {}
+            contact.state = last.next_if(|last| last.key == contact.state.key).copied().unwrap_or(contact.state);
+        }
+    }
+
+    /// Gives whether it woke any.
+    fn wake_touched(&mut self, is_kick: bool) -> bool {
+        let mut has_woken = false;
+        for index in 0..self.scratch.coupling.contact_count {
+            for body in self.scratch.coupling.contacts[index].bodies {
+                let Some(&label) = self.state.activity.get(body as usize).filter(|activity| activity.is_asleep())
+                else {
+                    continue;
+                };
+                for member in 0..self.state.activity.len() {
+                    if self.state.activity[member] == label && is_kick {
+                        self.accelerate_body(member);
+                    }
+                }
+                self.wake(&[body]);
+                has_woken = true;
+            }
+        }
+        has_woken
+    }
+
+    /// They are listed with no bodies, so nothing solves them.
+    fn keep_sleeping_contacts(&mut self) {
+        for index in 0..self.state.contacts.list().len() {
+            let state = self.state.contacts.pool[index];
+            if self.are_asleep([state.key[0], state.key[1]]) {
+                self.keep(Contact { state, bodies: [NONE; 2], ..bytemuck::Zeroable::zeroed() });
+            }
+        }
+    }
+
+    /// Whether either of two shapes is on a body that sleeps.
+    pub(super) fn are_asleep(&self, shapes: [u32; 2]) -> bool {
+        shapes.into_iter().any(|shape| self.rig.shapes.get(shape).is_some_and(|shape| self.is_asleep(shape.body)))
+    }
+
+    fn find_pairs(&mut self) {
         self.scratch.coupling.contact_count = 0;
         let (shapes, planes) = (self.rig.shapes, self.rig.settings.counts.planes as usize);
         for (index, shape) in shapes.iter().enumerate() {
-            if !self.takes_part(shape.body) {
+            if !self.takes_part(shape.body) && !self.is_asleep(shape.body) {
                 self.scratch.coupling.bounds[index] = Bounds::EMPTY;
                 continue;
             }
             let placed = Placed::new(&shape, self.state.bodies.get(shape.body as usize));
-            self.scratch.coupling.placed[index] = placed;
-            self.scratch.coupling.bounds[index] = self.bounds(&shape, &placed);
+            let bounds = placed.bounds(&shape, MARGIN.half() + self.own_travel(&shape));
+            let has_strayed = self
+                .scratch
+                .coupling
+                .fences
+                .get(index)
+                .is_some_and(|fence| self.is_dynamic(shape.body) && !fence.holds(&bounds));
+            let coupling = &mut self.scratch.coupling;
+            (coupling.placed[index], coupling.bounds[index]) = (placed, bounds);
+            coupling.has_strayed |= has_strayed;
         }
         for plane in 0..planes {
             (planes..shapes.len()).for_each(|shape| self.test_pair([plane, shape]));
@@ -53,14 +129,6 @@ impl Dynamics<'_> {
         });
         let coupling = &mut self.scratch.coupling;
         (coupling.bounds, coupling.keys, coupling.tree) = (bounds, keys, tree);
-
-        let found = &mut coupling.contacts[..coupling.contact_count];
-        found.sort_unstable_by_key(|contact| contact.state.key);
-        let mut last = self.state.contacts.list().iter().peekable();
-        for contact in found {
-            while last.next_if(|last| last.key < contact.state.key).is_some() {}
-            contact.state = last.next_if(|last| last.key == contact.state.key).copied().unwrap_or(contact.state);
-        }
     }
 
     /// The velocity of a shape's body, with any impulse that is about to strike it.
@@ -81,18 +149,20 @@ impl Dynamics<'_> {
         (speed.saturate() * self.rig.clock.step_q32).drop_bits(21)
     }
 
-    fn bounds(&self, shape: &ShapeRecord, placed: &Placed) -> Bounds {
-        let (size, motion) = (shape.size.get(), self.motion(shape));
-        let margin = MARGIN.half() + self.travel(shape, motion.linear, motion.angular).min(MARGIN_MAX);
-        let half = W3::from_fn(|k| match shape.form {
-            Form::BOX => size.along(placed.axes.column(k).map(Q::abs)) + margin,
-            _ => size[0].scale(placed.axes.0[0][k].abs()) + size[1] + margin,
-        });
-        Bounds::around(placed.center.get(), half)
+    /// The same at its own velocity, up to the widest margin.
+    pub(in crate::dynamics) fn own_travel(&self, shape: &ShapeRecord) -> Wide {
+        let motion = self.motion(shape);
+        self.travel(shape, motion.linear, motion.angular).min(MARGIN_MAX)
+    }
+
+    fn could_wake(&self, body: u32, sleeper: u32) -> bool {
+        self.is_asleep(sleeper) && if self.is_dynamic(body) { self.takes_part(body) } else { self.is_moving(body) }
     }
 
     fn may_collide(&self, a: &ShapeRecord, b: &ShapeRecord) -> bool {
-        if !self.takes_part(b.body)
+        if !(self.takes_part(a.body) && self.takes_part(b.body)
+            || self.could_wake(a.body, b.body)
+            || self.could_wake(b.body, a.body))
             || a.body == b.body
             || a.layers & b.collides_with == 0
             || b.layers & a.collides_with == 0

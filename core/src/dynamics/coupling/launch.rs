@@ -19,7 +19,7 @@ impl Dynamics<'_> {
         for (link, body) in self.scratch.links.iter_mut().zip(&*self.state.bodies) {
             link.before = body.velocity;
         }
-        self.find_contacts();
+        self.find_contacts(false);
         self.find_islands();
         let (half_step, flags) = (self.rig.clock.step_q32, &mut self.state.progress.flags);
         for (index, (body, record)) in self.state.bodies.iter_mut().zip(self.rig.bodies.iter()).enumerate() {

@@ -63,7 +63,7 @@ impl Dynamics<'_> {
         coupling.u[link.emitted.first_axis as usize..][..link.emitted.axis_count as usize].fill(Wide::ZERO);
     }
 
-    fn is_dynamic(&self, body: u32) -> bool {
+    pub(super) fn is_dynamic(&self, body: u32) -> bool {
         self.rig.bodies.get(body).is_some_and(|body| body.is_dynamic())
     }
 

@@ -3,23 +3,26 @@
 use super::Dynamics;
 use crate::geom::{Position, Scaled};
 use crate::num::{Packed, Real};
+use crate::rig::records::NONE;
 use crate::state::Flags;
 use crate::state::records::TouchState;
 use bytemuck::Zeroable;
 
 impl Dynamics<'_> {
-    /// Drops the pairs that parted in the last tick, and starts the others afresh.
+    /// Drops the pairs that parted in the last tick, and starts the others afresh unless they sleep.
     pub(in crate::dynamics) fn begin_touching(&mut self) {
-        let (touching, mut kept) = (&mut self.state.touching, 0);
-        for index in 0..touching.list().len() {
-            let touch = core::mem::replace(&mut touching.pool[index], TouchState::zeroed());
+        let mut kept = 0;
+        for index in 0..self.state.touching.list().len() {
+            let mut touch = core::mem::replace(&mut self.state.touching.pool[index], TouchState::zeroed());
             if touch.is_touching() {
-                touching.pool[kept] =
-                    TouchState { was_touching: 1, impulse: Scaled::ZERO, strongest: Packed::ZERO, ..touch };
+                if !(self.can_sleep() && self.are_asleep(touch.shapes)) {
+                    (touch.impulse, touch.strongest) = (Scaled::ZERO, Packed::ZERO);
+                }
+                self.state.touching.pool[kept] = TouchState { was_touching: 1, ..touch };
                 kept += 1;
             }
         }
-        touching.set_len(kept);
+        self.state.touching.set_len(kept);
     }
 
     pub(in crate::dynamics) fn store_contacts(&mut self) {
@@ -42,7 +45,7 @@ impl Dynamics<'_> {
                 sum += size;
                 middle += if sum == size { way } else { way.scale((size * sum.recip_positive()).to_word(30)) };
             }
-            if sum.is_zero() {
+            if sum.is_zero() || pair[0].bodies == [NONE; 2] {
                 continue;
             }
             let shapes = [pair[0].state.key[0], pair[0].state.key[1]];

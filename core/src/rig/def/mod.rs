@@ -71,6 +71,8 @@ pub struct RigDef<'a> {
     /// [`Flags::CONTACTS_FULL`](crate::Flags::CONTACTS_FULL) is raised. 0 turns collision off. Default `None`: 6 for
     /// each sphere or capsule on a dynamic body, 12 for each box, and 8 more. Every instance of every kind counts.
     pub contacts_max: Option<u32>,
+    /// When an island that has come to rest stops being solved. Default `None`: never.
+    pub sleep: Option<SleepDef>,
     /// Its skeleton, clips and meshes. A rig may have a model and no bodies. Default `None`.
     pub model: Option<ModelDef<'a>>,
     /// An output's [`OutputId`](crate::OutputId) is its place in this list. Default: none.
@@ -101,6 +103,7 @@ impl<'a> RigDef<'a> {
             material: Material::DEFAULT,
             self_collision: true,
             contacts_max: None,
+            sleep: None,
             model: None,
             outputs: &[],
             kinds: &[],
@@ -108,6 +111,24 @@ impl<'a> RigDef<'a> {
             source: &[],
         }
     }
+}
+
+/// An island sleeps once all its bodies have been this slow for this long. It wakes when something that moves comes within
+/// a few millimetres or carries it, or when a command changes it. A world's setting holds for its instances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SleepDef {
+    /// m/s, up to 100.
+    pub speed: Fx,
+    /// rad/s, up to 100.
+    pub spin: Fx,
+    /// s, up to 1,000.
+    pub seconds: Fx,
+}
+
+impl SleepDef {
+    /// Under 1 cm/s and 0.05 rad/s for half a second.
+    pub const DEFAULT: Self = Self { speed: Fx::lit("0.01"), spin: Fx::lit("0.05"), seconds: Fx::lit("0.5") };
 }
 
 /// How the torque of an angular drive grows with its error θ.

@@ -1,0 +1,114 @@
+//! Splits the bodies into shares that cannot affect one another within a tick, and puts the shares' results together.
+//!
+//! Each shape gets a fence: its bounds, with room for a tick's travel. Bodies go to one share if a joint, a tie or
+//! overlapping fences connect them. A share whose shapes all stay inside their fences has met nothing of another's, so
+//! its results are those of a step of the whole.
+
+use super::Dynamics;
+use crate::collide::broad;
+use crate::num::Wide;
+use crate::rig::Rig;
+use crate::rig::records::NONE;
+use crate::state::coupling::{Bounds, Placed};
+use crate::state::{List, State, find, singletons};
+use bytemuck::Pod;
+
+/// m, Q32: the room in a fence for speed that a shape has yet to gain.
+const SLACK: Wide = Wide(1 << 30);
+
+impl Dynamics<'_> {
+    /// Fills each shape's fence, and each dynamic body's share, one of `count`. The shares hold about as many bodies.
+    pub fn deal(&mut self, count: u32, fences: &mut [Bounds], shares: &mut [u32], sets: &mut [u32]) {
+        let (rig, sets) = (self.rig, singletons(sets));
+        let mut join = |bodies: &[u32]| {
+            let dynamic = bodies.iter().filter(|&&body| rig.bodies.get(body).is_some_and(|body| body.is_dynamic()));
+            dynamic.map(|&body| body as usize).reduce(|a, b| {
+                let [a, b] = [a, b].map(|body| find(sets, body));
+                sets[a.max(b)] = a.min(b) as u32;
+                a
+            });
+        };
+        rig.joints.iter().for_each(|joint| join(&joint.bodies));
+        (0..rig.ties.len()).for_each(|tie| join(&rig.tied_bodies(&self.tie(tie))));
+        if rig.settings.counts.contacts != 0 {
+            for (shape, fence) in rig.shapes.iter().zip(fences.iter_mut()) {
+                let placed = Placed::new(&shape, self.state.bodies.get(shape.body as usize));
+                let travel = Wide(self.own_travel(&shape).0 * i64::from(rig.settings.substeps + 1));
+                let is_there =
+                    self.is_dynamic(shape.body) && (self.takes_part(shape.body) || self.is_asleep(shape.body));
+                *fence = if is_there { placed.bounds(&shape, SLACK + travel) } else { Bounds::EMPTY };
+            }
+            let (planes, coupling) = (rig.settings.counts.planes as usize, &mut self.scratch.coupling);
+            broad::overlapping_pairs(&fences[planes..], coupling.keys, coupling.tree, |i, k| {
+                join(&[i, k].map(|shape| rig.shapes.at(planes + shape).body));
+            });
+        }
+        // Bodies that sleep under one label wake together.
+        for (body, activity) in (0..).zip(self.state.activity.iter()).filter(|(_, activity)| activity.is_asleep()) {
+            join(&[body, activity.label()]);
+        }
+        let (awake, mut dealt) = (rig.order.iter().filter(|body| self.takes_part(**body)).count().max(1), 0);
+        for (body, record) in rig.bodies.iter().enumerate() {
+            let (first, next) = (find(sets, body), (dealt * count as usize / awake).min(count as usize - 1));
+            shares[body] = if !record.is_dynamic() {
+                NONE
+            } else if first == body {
+                next as u32
+            } else {
+                shares[first]
+            };
+            dealt += usize::from(record.is_dynamic() && self.takes_part(body as u32));
+        }
+    }
+
+    /// Takes each body's and joint's records, and its contacts, from the state of the share that stepped it. Share 0
+    /// stands for what no share owns.
+    pub fn gather(&mut self, shares: &[u32], states: &[State]) {
+        let (rig, state) = (self.rig, &mut self.state);
+        let owner = |bodies: [u32; 2]| {
+            let mut shares =
+                bodies.into_iter().filter_map(|body| shares.get(body as usize)).filter(|&&share| share != NONE);
+            shares.next().map_or(0, |&share| share as usize)
+        };
+        fn take<T: Copy>(into: &mut [T], from: &[T], index: u32) {
+            into.get_mut(index as usize).into_iter().for_each(|record| *record = from[index as usize]);
+        }
+        for body in 0..rig.settings.counts.bodies {
+            let from = &states[owner([body, NONE])];
+            take(state.bodies, from.bodies, body);
+            take(state.coupled, from.coupled, body);
+            take(state.activity, from.activity, body);
+        }
+        for joint in 0..rig.settings.counts.joints {
+            let Some(record) = super::held_joint(rig, state.grabs, joint) else { continue };
+            let from = &states[owner(record.bodies)].joints;
+            take(state.joints.all, from.all, joint);
+            take(state.joints.swings, from.swings, record.swing);
+            take(state.joints.slides, from.slides, record.slide);
+        }
+        let owns = |share: usize, shapes: &[u32]| share == owner([0, 1].map(|side| shape_body(rig, shapes[side])));
+        let contacts = states
+            .iter()
+            .enumerate()
+            .flat_map(|(share, from)| from.contacts.list().iter().filter(move |contact| owns(share, &contact.key)));
+        refill(&mut state.contacts, contacts).sort_unstable_by_key(|contact| contact.key);
+        let touching = states
+            .iter()
+            .enumerate()
+            .flat_map(|(share, from)| from.touching.list().iter().filter(move |touch| owns(share, &touch.shapes)));
+        refill(&mut state.touching, touching).sort_unstable_by_key(|touch| touch.shapes);
+        states.iter().for_each(|from| state.progress.flags |= from.progress.flags);
+    }
+}
+
+fn shape_body(rig: &Rig, shape: u32) -> u32 {
+    rig.shapes.get(shape).map_or(NONE, |shape| shape.body)
+}
+
+fn refill<'l, 'i, T: Pod>(list: &'l mut List<T>, items: impl Iterator<Item = &'i T>) -> &'l mut [T] {
+    let before = list.list().len();
+    let len = list.pool.iter_mut().zip(items).map(|(slot, item)| *slot = *item).count();
+    list.pool[len..before.max(len)].fill(T::zeroed());
+    list.set_len(len);
+    &mut list.pool[..len]
+}

@@ -1,0 +1,88 @@
+//! Lets an island that has come to rest stop being solved, until something could move it.
+//!
+//! Its bodies share a label, so that they wake together. It keeps its contacts, so it wakes with its weight carried.
+
+use super::Dynamics;
+use crate::geom::V6;
+use crate::num::Q;
+use crate::rig::records::NONE;
+use crate::state::records::Activity;
+
+impl Dynamics<'_> {
+    #[inline(always)]
+    pub(super) fn can_sleep(&self) -> bool {
+        self.rig.settings.counts.sleep_ticks != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn is_asleep(&self, body: u32) -> bool {
+        self.state.activity.get(body as usize).is_some_and(|activity| activity.is_asleep())
+    }
+
+    /// Whether it is a body that is there and has a velocity.
+    pub(super) fn is_moving(&self, body: u32) -> bool {
+        self.takes_part(body) && self.state.bodies.get(body as usize).is_some_and(|body| body.velocity != V6::ZERO)
+    }
+
+    /// Wakes the islands of these bodies, or starts their wait afresh.
+    pub fn wake(&mut self, bodies: &[u32]) {
+        for &body in bodies {
+            match self.state.activity.get(body as usize).copied() {
+                Some(label) if label.is_asleep() => self.wake_where(|activity| activity == label),
+                Some(Activity::ABSENT) | None => (),
+                Some(_) => self.state.activity[body as usize] = Activity::AWAKE,
+            }
+        }
+    }
+
+    pub fn wake_all(&mut self) {
+        self.wake_where(|activity| activity != Activity::ABSENT);
+    }
+
+    fn wake_where(&mut self, wakes: impl Fn(Activity) -> bool) {
+        if self.can_sleep() {
+            self.state
+                .activity
+                .iter_mut()
+                .filter(|activity| wakes(**activity))
+                .for_each(|activity| *activity = Activity::AWAKE);
+        }
+    }
+
+    /// Wakes what a joint or a tie holds to a kinematic body that moves.
+    pub fn wake_held(&mut self) {
+        if !self.can_sleep() {
+            return;
+        }
+        let joints = self.rig.joints.iter().map(|joint| [joint.bodies[0], joint.bodies[1], NONE, NONE]);
+        for index in 0..self.rig.ties.len() {
+            self.wake_if_carried(self.rig.tied_bodies(&self.tie(index)));
+        }
+        joints.for_each(|bodies| self.wake_if_carried(bodies));
+    }
+
+    fn wake_if_carried(&mut self, bodies: [u32; 4]) {
+        if bodies.iter().any(|&body| !self.is_dynamic(body) && self.is_moving(body)) {
+            self.wake(&bodies);
+        }
+    }
+
+    /// Counts one more tick for each body that is still, and puts to sleep each island whose bodies all have waited.
+    pub(super) fn settle(&mut self) {
+        let (settings, slower) = (&self.rig.settings, |v: crate::geom::V3, most: Q| v.dot(v) <= most * most);
+        for island in self.rig.order.iter().map(|body| *body as usize) {
+            let (members, mut least) = (self.gather_island(island), u32::MAX);
+            for &body in &self.scratch.members[..members] {
+                let (velocity, activity) =
+                    (self.state.bodies[body as usize].velocity, &mut self.state.activity[body as usize]);
+                let is_still =
+                    slower(velocity.linear, settings.sleep_speed) && slower(velocity.angular, settings.sleep_spin);
+                least = least.min(activity.wait(is_still));
+            }
+            for &body in self.scratch.members[..members].iter().filter(|_| least >= settings.counts.sleep_ticks) {
+                self.state.activity[body as usize] = Activity::asleep(self.scratch.members[0]);
+                self.state.bodies[body as usize].velocity = V6::ZERO;
+            }
+        }
+    }
+}

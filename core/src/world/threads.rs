@@ -1,0 +1,118 @@
+//! A step whose islands are shared out among threads that the caller brings.
+
+use super::Simulation;
+use super::stage::Stage;
+use crate::rig::records::NONE;
+use crate::rig::{Command, Rig};
+use crate::state::coupling::Bounds;
+use crate::state::records::Activity;
+use crate::state::scratch::Link;
+use crate::state::{Flags, State};
+use alloc::vec::Vec;
+use core::fmt;
+
+/// One thread's memory for [`Simulation::step_shared`]: about as much as the simulation's own.
+#[derive(Default)]
+pub struct Worker {
+    state: Vec<u32>,
+    scratch: Vec<u64>,
+    fences: Vec<Bounds>,
+    shares: Vec<u32>,
+    sets: Vec<u32>,
+    activity: Vec<Activity>,
+    /// Its place among the workers.
+    index: u32,
+    /// The most contacts that it had at once. `None` if its results cannot be used.
+    contacts: Option<usize>,
+}
+
+/// A simulation whose commands have been given. Its links, which come first in its scratch, hold their pushes.
+struct Whole<'a> {
+    state: &'a [u32],
+    scratch: &'a [u64],
+    launched: bool,
+}
+
+impl Worker {
+    /// Solves its share of a tick whose commands have been given.
+    fn solve(&mut self, rig: &Rig, whole: &Whole, count: u32) {
+        let counts = &rig.settings.counts;
+        self.state.clear();
+        self.state.extend_from_slice(whole.state);
+        self.scratch.resize(rig.scratch_words(), 0);
+        self.fences.resize(counts.shapes as usize, Bounds::EMPTY);
+        [&mut self.shares, &mut self.sets].into_iter().for_each(|list| list.resize(counts.bodies as usize, 0));
+
+        let mut stage = Stage::new(rig, &mut self.state, &mut self.scratch);
+        let dynamics = &mut stage.dynamics;
+        dynamics.scratch.coupling.launched = whole.launched;
+        let links: &[Link] = bytemuck::cast_slice(&whole.scratch[..size_of_val(dynamics.scratch.links) / 8]);
+        dynamics.scratch.links.iter_mut().zip(links).for_each(|(own, link)| own.pushes = link.pushes);
+        dynamics.deal(count, &mut self.fences, &mut self.shares, &mut self.sets);
+        self.activity.clear();
+        self.activity.extend(self.shares.iter().enumerate().map(|(body, &share)| match share {
+            _ if share == self.index || share == NONE => {
+                dynamics.state.activity.get(body).copied().unwrap_or(Activity::AWAKE)
+            }
+            _ => Activity::ABSENT,
+        }));
+        let stored = core::mem::replace(&mut dynamics.state.activity, &mut self.activity);
+        dynamics.scratch.coupling.fences = &self.fences;
+        stage.solve();
+        let (state, coupling) = (&stage.dynamics.state, &stage.dynamics.scratch.coupling);
+        stored.copy_from_slice(&state.activity[..stored.len()]);
+        let is_sound = !coupling.has_strayed && !state.progress.flags.contains(Flags::CONTACTS_FULL);
+        self.contacts = is_sound.then_some(coupling.contacts_peak);
+    }
+}
+
+impl fmt::Debug for Worker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Worker({} words of state)", self.state.len())
+    }
+}
+
+impl Simulation<'_> {
+    /// [`step`](Self::step), with the same bits, on as many threads as there are `workers`. `run` must call the function
+    /// that it is given on each worker, and may do so in parallel:
+    /// `|workers, solve| workers.par_iter_mut().for_each(solve)`.
+    ///
+    /// Bodies that are joined, or within about half a metre, go to one worker. If bodies of two workers come near each
+    /// other all the same, or contacts run out of room, the tick is solved again on this thread and it gives false.
+    pub fn step_shared(
+        &mut self,
+        commands: &[Command],
+        workers: &mut [Worker],
+        run: impl FnOnce(&mut [Worker], &(dyn Fn(&mut Worker) + Sync)),
+    ) -> bool {
+        let (rig, counts, count) = (&self.rig, &self.rig.settings.counts, workers.len() as u32);
+        let mut stage = Stage::new(rig, &mut self.state, &mut self.scratch);
+        stage.prepare(&mut commands.iter().copied());
+        let launched = stage.dynamics.scratch.coupling.launched;
+
+        (0..).zip(workers.iter_mut()).for_each(|(index, worker)| (worker.index, worker.contacts) = (index, None));
+        let whole = Whole { state: &self.state, scratch: &self.scratch, launched };
+        run(workers, &|worker| worker.solve(rig, &whole, count));
+
+        let mut stage = Stage::new(rig, &mut self.state, &mut self.scratch);
+        let contacts: Option<usize> = workers.iter().map(|worker| worker.contacts).sum();
+        let shares = workers.first_mut().map(|worker| core::mem::take(&mut worker.shares));
+        let states: Vec<_> = workers
+            .iter_mut()
+            .filter(|_| contacts.is_some())
+            .map(|worker| State::new(counts, &mut worker.state))
+            .collect();
+        let known = stage.dynamics.state.touching.list().len();
+        let touching = known + states.iter().map(|state| state.touching.list().len() - known).sum::<usize>();
+        let fits = contacts.is_some_and(|contacts| contacts.max(touching) <= counts.contacts as usize);
+        match shares.as_ref().filter(|_| fits) {
+            Some(shares) => stage.dynamics.gather(shares, &states),
+            None => {
+                stage.dynamics.scratch.coupling.launched = launched;
+                stage.solve();
+            }
+        }
+        stage.conclude();
+        fits && shares.is_some()
+    }
+}

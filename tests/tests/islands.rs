@@ -1,0 +1,126 @@
+//! Sleep, and steps that are shared out among threads.
+
+use sinew_core::*;
+use sinew_harness::recording::RecordingFile;
+use sinew_tests::golden::files_on_disk;
+use sinew_tests::random::Random;
+
+fn v(x: f64, y: f64, z: f64) -> Vec3 {
+    [x, y, z].map(Fx::from_num).into()
+}
+
+fn body(index: u32) -> BodyId {
+    BodyId::new(index)
+}
+
+/// Boxes of 0.2 m at these places, on the ground. The last is kinematic, and each odd one has a driven hinge to the next.
+fn boxes(places: &[Vec3], hinged: bool, sleep: Option<SleepDef>) -> RigImage {
+    let shapes = [ShapeDef::new(Geometry::Box { half_extents: v(0.1, 0.1, 0.1) })];
+    let mut bodies: Vec<_> =
+        places.iter().map(|&place| BodyDef::new("", Real::ONE, place).with_shapes(&shapes)).collect();
+    bodies.last_mut().unwrap().kinematic = true;
+    let servo = DriveDef::new(Real::lit("20"), Real::ONE);
+    let hinge = |k: u32| JointDef::hinge("", Some(body(2 * k)), body(2 * k + 1)).with_drive(DriveAxis::Twist, servo);
+    let joints: Vec<_> = (0..if hinged { places.len() as u32 / 2 } else { 0 }).map(hinge).collect();
+    let mut rig = RigDef::new(&bodies, &joints);
+    (rig.ground_height, rig.sleep) = (Some(Fx::ZERO), sleep);
+    rig.compile().unwrap()
+}
+
+fn asleep(simulation: &Simulation) -> Vec<bool> {
+    simulation.rig().bodies().map(|id| simulation.body(id).unwrap().is_asleep).collect()
+}
+
+fn run(simulation: &mut Simulation, ticks: u32) {
+    (0..ticks).for_each(|_| simulation.step(&[]));
+}
+
+#[test]
+fn a_stack_sleeps_with_its_contacts_and_wakes_as_one_when_it_is_struck() {
+    let places = [v(0.0, 0.1, 0.0), v(0.0, 0.3, 0.0), v(3.0, 0.1, 0.0), v(-1.0, 0.1, 0.0)];
+    let images = [Some(SleepDef::DEFAULT), None].map(|sleep| boxes(&places, false, sleep));
+    let mut both = images.each_ref().map(|image| Simulation::new(image.rig()));
+    both.iter_mut().for_each(|simulation| run(simulation, 90));
+    assert_eq!((asleep(&both[0]), asleep(&both[1])), (vec![true, true, true, false], vec![false; 4]));
+    let rest = both[0].state()[1..].to_vec();
+    run(&mut both[0], 10);
+    assert!(both[0].state()[1..] == rest && both[0].contacts().count() == 3 && both[0].events().count() == 0);
+
+    for simulation in &mut both {
+        simulation.step(&[Command::Velocity(body(3), v(0.5, 0.0, 0.0), Vec3::ZERO)]);
+        run(simulation, 130);
+    }
+    assert_eq!(asleep(&both[0]), [false, false, true, false]);
+    for index in 0..2 {
+        let [slept, woke] = both.each_ref().map(|simulation| simulation.body(body(index)).unwrap().pose.position);
+        assert!(slept.x > 0.25 && slept.x.dist(woke.x) < 0.001 && slept.y.dist(woke.y) < 0.001, "{slept:?}, {woke:?}");
+    }
+}
+
+#[test]
+fn a_command_wakes_what_it_changes() {
+    let places = [v(0.0, 0.1, 0.0), v(0.3, 0.1, 0.0), v(3.0, 1.0, 0.0), v(3.3, 1.0, 0.0)];
+    let (image, push) = (boxes(&places, true, Some(SleepDef::DEFAULT)), [Real::ZERO, Real::ONE, Real::ZERO]);
+    let cases = [
+        (Command::TargetAngle(JointId::new(0), Fx::ZERO), [true, true, true]),
+        (Command::TargetAngle(JointId::new(0), Fx::ONE), [false, false, true]),
+        (Command::Impulse(body(1), push, push), [false, false, true]),
+        (Command::Velocity(body(3), Vec3::X, Vec3::ZERO), [true, true, false]),
+        (Command::Wind(Vec3::X, Fx::ONE), [false, false, false]),
+    ];
+    for (command, want) in cases {
+        let mut simulation = Simulation::new(image.rig());
+        simulation.step(&[Command::TargetAngle(JointId::new(0), Fx::ZERO)]);
+        run(&mut simulation, 60);
+        simulation.step(&[command]);
+        assert_eq!(asleep(&simulation)[..3], want, "{command:?}");
+    }
+}
+
+fn on_threads(workers: &mut [Worker], solve: &(dyn Fn(&mut Worker) + Sync)) {
+    std::thread::scope(|scope| workers.iter_mut().for_each(|worker| _ = scope.spawn(|| solve(worker))));
+}
+
+fn workers(count: usize) -> Vec<Worker> {
+    (0..count).map(|_| Worker::default()).collect()
+}
+
+#[test]
+fn every_golden_trace_has_the_same_hashes_on_any_number_of_threads() {
+    for path in files_on_disk().unwrap() {
+        let file = RecordingFile::read(&path).unwrap();
+        let recording = file.open().unwrap().recording;
+        for count in [0, 1, 3] {
+            let (mut simulation, mut workers) = (Simulation::new(recording.rig()), workers(count));
+            for tick in recording.ticks() {
+                simulation.step_shared(&tick.commands.collect::<Vec<_>>(), &mut workers, on_threads);
+                assert_eq!(simulation.hash(), tick.hash, "{} at tick {} on {count}", path.display(), tick.number);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_crowd_that_is_thrown_together_has_the_same_hashes_on_threads() {
+    let (random, mut outcomes) = (&mut Random(0), [0; 2]);
+    let places: Vec<_> =
+        (0..25).map(|k| v(f64::from(k / 2 % 4) * 1.5 + f64::from(k % 2) * 0.3, 0.2, f64::from(k / 8) * 1.5)).collect();
+    for sleep in [None, Some(SleepDef::DEFAULT)] {
+        let image = boxes(&places, true, sleep);
+        let (mut alone, mut shared, mut workers) =
+            (Simulation::new(image.rig()), Simulation::new(image.rig()), workers(4));
+        for tick in 0..400 {
+            let [x, y, z] = random.vector(if tick % 100 == 50 { 80.0 } else { 6.0 });
+            let throw = [Command::Force(
+                body(random.below(24) as u32),
+                v(x, y, z).to_array().map(|x| Real::from(x * 60)),
+                [Real::ZERO; 3],
+            )];
+            let commands = if tick % 25 == 0 { &throw[..] } else { &[] };
+            alone.step(commands);
+            outcomes[usize::from(shared.step_shared(commands, &mut workers, on_threads))] += 1;
+            assert_eq!(alone.hash(), shared.hash(), "tick {tick}");
+        }
+    }
+    assert!(outcomes[0] > 0 && outcomes[1] > 700, "{outcomes:?}");
+}
