@@ -30,9 +30,10 @@ impl Emitter<'_> {
 
         // Errors are Q25 and Q29, and the frequency is Q12; one more bit makes the half.
         let (u, frequency) = (relative(velocities, self.levers), self.rig.clock.frequency_q12);
+        let curving = if self.record.slides() { W3::ZERO } else { self.curving(velocities) };
         let demand = V6 {
             angular: (u.angular.widen(20) + angle * frequency).narrow(20),
-            linear: (u.linear.widen(16) + gap * frequency).narrow(16),
+            linear: (u.linear.widen(16) + gap * frequency + curving).narrow(16),
         };
         let (linear_count, axis_count) = (self.out.linear_count as usize, self.out.axis_count as usize);
         let mut correction = V6::ZERO;
@@ -50,6 +51,21 @@ impl Emitter<'_> {
             self.axes[k].direction = self.childward(direction);
         }
         self.out.correction = if self.record.child_is_a() { V6::ZERO - correction } else { correction };
+    }
+
+    /// The mean speed, in Q38, at which the two anchors will curve apart in the next substep. Meeting it beforehand keeps
+    /// a whirling joint shut. Meeting all of it can feed a whip a little energy, so 1/4 is left to the error's term, or
+    /// 1/16 if the joint has a damper.
+    //   (h/2)·w × (w × lever), of B less that of A
+    #[inline(always)]
+    fn curving(&self, velocities: [&V6; 2]) -> W3 {
+        let own = |side: usize| {
+            let spin = velocities[side].angular;
+            let half_turn = (spin * self.rig.clock.step_q32).drop_bits(25).within(Wide(1 << 28)).words();
+            half_turn.cross(spin.cross(self.levers[side]).narrow(25))
+        };
+        let whole = (own(1) - own(0)).drop_bits(14);
+        whole - whole.lower(if self.parts.joint.drive.damper.is_zero() { 2 } else { 4 })
     }
 
     /// As much of an error, with `bits` fraction bits, as closes at no more than 32 m/s or rad/s.
