@@ -44,9 +44,7 @@ pub fn write_cues(
                 };
             }
             _ if selected != InstanceId::WORLD || matches!(cue.command, Command::Select(_) | Command::Remove(_)) => (),
-            Place::Rig | Place::Body(_) | Place::Joint(_) if !matches!(cue.command, Command::Strength(..)) => {
-                rehearse(place, cue.command, bodies, joints, clock)?
-            }
+            _ if cue.command.is_for_solver() => rehearse(place, cue.command, bodies, joints, clock)?,
             Place::Output(id) => _ = place.within("command", rig.outputs, id.0)?,
             _ => check_for_model(
                 place,

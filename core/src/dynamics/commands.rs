@@ -26,10 +26,14 @@ impl Dynamics<'_> {
                     && matches!(command, Command::Velocity(..) | Command::Teleport(..) | Command::MoveTo(..));
                 give_to_body(command, &record, body, &mut link.pushes, &rig.clock, clamp)
             }),
-            Place::Joint(id) => super::held_joint(rig, self.state.grabs, id.0).and_then(|record| {
+            Place::Joint(id) => rig.joints.get(id.0).and_then(|record| {
+                // Only this command needs a grab's frames.
+                let held = matches!(command, Command::TargetLocalRotation(..))
+                    .then(|| super::held_joint(rig, self.state.grabs, id.0));
+                let record = held.as_ref().and_then(Option::as_ref).unwrap_or(&record);
                 let principal =
                     record.bodies.map(|body| rig.bodies.get(body).map_or(Rotation::IDENTITY, |body| body.principal));
-                give_to_joint(command, &record, principal, self.state.joints.parts(id.index(), &record), clamp)
+                give_to_joint(command, record, principal, self.state.joints.parts(id.index(), record), clamp)
             }),
             _ => super::Field::of(command, clamp).map(|field| self.apply_field(field)),
         };

@@ -72,9 +72,13 @@ impl Emitter<'_> {
         if drive.is_linear || drive.acceleration {
             return *drive;
         }
-        let last = axes.filter_map(|axis| self.parts.impulse(Slot::drive(axis)).copied()).map(Packed::size).max();
-        let room = drive.bound.get().scale(Q(3 << 28));
-        let is_linear = room.exceeds(drive.gains.most(error, slip)) && Packed::new(room).size() > last.unwrap_or(0);
+        let mut last = 0;
+        for axis in axes {
+            last = last.max(self.parts.impulse(Slot::drive(axis)).map_or(0, |impulse| impulse.size()));
+        }
+        // The last impulse must have been a little under the cap.
+        let is_linear = drive.bound.get().exceeds(drive.gains.most(error, slip))
+            && last.saturating_add(1 << 22) < drive.bound.size();
         Drive { is_linear, ..*drive }
     }
 

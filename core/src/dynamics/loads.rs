@@ -5,8 +5,8 @@
 //! h·(|f·lever| + |τ|₁) for an impulse (τ, f).
 
 use super::{Dynamics, Guess};
-use crate::geom::{Scaled, W3};
-use crate::num::{Packed, Real, Wide};
+use crate::geom::{Scaled, V3, V6, W6};
+use crate::num::{Packed, Q, Real, Wide};
 use crate::rig::records::NONE;
 use crate::state::records::{JointState, Slot};
 
@@ -24,29 +24,39 @@ impl Dynamics<'_> {
             whole = whole + link.inertia.impulse(units.velocity(self.state.bodies[index].parent_change));
         }
 
-        // What is left once the rows are taken off is carried by the locks, and along a free axis by the drive in its pivot.
-        let in_si = |impulse: W3, linear: bool| Scaled::new(impulse, units.impulse(linear) - 40);
-        let (mut left, mut limits, mut cone_pushes) = (whole, [Scaled::ZERO; 2], false);
-        parts.forget_impulses();
+        // One shift takes the whole and every row to words under 2^25, so that their sums fit a `Scaled`.
         let rows = &self.scratch.rows[emitted.first_row as usize..][..emitted.row_count as usize];
+        let size = |x: Wide| x.0 ^ x.0 >> 63;
+        let peak = (0..3).fold(1 << 24, |peak, k| peak | size(whole.angular[k]) | size(whole.linear[k]));
+        let excess = 39 - rows.iter().fold(peak, |peak, row| peak | size(row.link_impulse)).leading_zeros();
+        let word = |x: Wide| Q((x.0 >> excess) as i32);
+        let whole = V6 { angular: V3(whole.angular.0.map(word)), linear: V3(whole.linear.0.map(word)) };
+        let exponent = |linear: bool| units.impulse(linear) - 40 + excess as i32;
+
+        // What is left once the rows are taken off is carried by the locks, and along a free axis by the drive in its pivot.
+        let (mut left, mut limits, mut cone_pushes) = (whole, V6::ZERO, false);
+        parts.forget_impulses();
         for row in rows.iter().filter(|row| row.link_impulse != Wide::ZERO) {
-            let (impulse, linear) = (W3::of(row.direction, row.link_impulse), row.slot.is_linear());
+            let (impulse, linear) = (row.direction.scale(word(row.link_impulse)), row.slot.is_linear());
             *left.part_mut(linear) -= impulse;
             if !row.slot.is_drive() {
-                limits[usize::from(linear)] += in_si(impulse, linear);
+                *limits.part_mut(linear) += impulse;
             }
             cone_pushes |= row.slot == Slot::SWING_LIMIT;
             parts.impulse(row.slot).into_iter().for_each(|kept| *kept = row.impulse);
         }
-        let mut left = [in_si(left.angular, false), in_si(left.linear, true)];
+        let (mut driven, mut guess) = (W6::ZERO, Guess::Right);
         let axes = &self.scratch.axes[emitted.first_axis as usize..][..emitted.axis_count as usize];
-        let mut guess = Guess::Right;
         for axis in axes.iter().filter(|axis| axis.slot != Slot::EMPTY) {
-            let left = &mut left[usize::from(axis.slot.is_linear())];
-            let impulse = left.v.dot(axis.direction).round(30);
-            left.v -= axis.direction.scale(impulse);
+            let linear = axis.slot.is_linear();
+            let impulse = left.part(linear).dot(axis.direction).round(30);
+            if linear {
+                driven.linear += axis.direction * impulse
+            } else {
+                driven.angular += axis.direction * impulse
+            }
             if ends_tick || axis.bound != Packed::NONE {
-                let impulse = Packed::new(Real::from_word(impulse.0, left.exponent));
+                let impulse = Packed::of_word(impulse, exponent(linear));
                 parts.impulse(axis.slot).into_iter().for_each(|kept| *kept = impulse);
                 if impulse.size() > axis.bound.size() {
                     let is_far = impulse.get().abs().exceeds(axis.bound.get().shift(1));
@@ -54,21 +64,25 @@ impl Dynamics<'_> {
                 }
             }
         }
-        link.load = [left[0] + limits[0], left[1] + limits[1]];
+        let load = left + limits - V6 { angular: driven.angular.round(30), linear: driven.linear.round(30) };
+        link.load = [false, true].map(|linear| Scaled { v: load.part(linear), exponent: exponent(linear) });
 
-        let force = if emitted.linear_count == 0 { link.load[1] } else { in_si(whole.linear, true) };
-        let mut torque = link.load[0].norm_1();
+        // The torque is put in the format of a force times a lever.
+        let force = if emitted.linear_count == 0 { load.linear } else { whole.linear };
+        let torque = load.angular.map(Q::abs);
+        let mut torque = (torque[0] + torque[1] + torque[2]).widen((25 + units.length) as u32);
         if cone_pushes && !emitted.narrowness.is_zero() {
             // A narrow cone turns its torque faster than the body turns.
-            torque = torque * emitted.narrowness.get();
+            torque = torque.times(emitted.narrowness.get());
         }
+        let needed = |lever: V3| (force.dot(lever).abs() + torque).to_real(25 - exponent(true));
         let (parent, lever_parent) = (link.parent as usize, emitted.lever_parent);
-        link.stiffening_needed += force.dot(emitted.lever_child, 25).abs() + torque;
+        link.stiffening_needed += needed(emitted.lever_child);
         if guess != Guess::Right {
             link.emitted.clearance = Wide(-1);
         }
         if let Some(parent) = self.scratch.links.get_mut(parent) {
-            parent.stiffening_needed += force.dot(lever_parent, 25).abs() + torque;
+            parent.stiffening_needed += needed(lever_parent);
         }
         guess
     }

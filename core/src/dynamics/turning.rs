@@ -92,7 +92,9 @@ impl Emitter<'_> {
         }
         let drive = &self.foreseen(drive, 3..6, errors.peak().widen(3), self.slip(spin));
         if self.is_even(drive) {
-            return (0..3).for_each(|k| self.about_own_axis(k, drive, errors[k], spin[k]));
+            self.about_own_axis(0, drive, errors[0], spin[0]);
+            self.about_own_axis(1, drive, errors[1], spin[1]);
+            return self.about_own_axis(2, drive, errors[2], spin[2]);
         }
         let (c, n) = (factor.scale(delta.w), delta.v.unit());
         for (k, unit) in M3::IDENTITY.0.into_iter().enumerate() {

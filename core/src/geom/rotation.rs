@@ -84,8 +84,12 @@ impl Rotation {
 
     /// Scaled to unit length, unless it is zero.
     pub fn unit(self) -> Option<Self> {
-        let quarter = |x: Q| (x * x).drop_bits(2);
-        let square = (quarter(self.v[0]) + quarter(self.v[1]) + quarter(self.v[2]) + quarter(self.w)).to_real(58);
+        let quarter = |x: Q| Wide((x * x).0 >> 2);
+        let square = quarter(self.v[0]) + quarter(self.v[1]) + quarter(self.v[2]) + quarter(self.w);
+        if (square - Wide(1 << 58)).abs().0 < 1 << 42 {
+            return Some(self.renormalised());
+        }
+        let square = square.to_real(58);
         let factor = square.rsqrt();
         let scaled = Self { v: self.v.times(factor), w: (self.w.to_real(0) * factor).to_word(0) };
         square.is_positive().then(|| scaled.renormalised())

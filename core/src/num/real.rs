@@ -284,6 +284,16 @@ impl Packed {
         }
     }
 
+    /// `word`·2^`exponent`, rounded down.
+    #[inline(always)]
+    pub fn of_word(word: Q, exponent: i32) -> Self {
+        let value = Real::from_word(word.0, exponent);
+        match value.exponent.wrapping_add(Self::BIAS) {
+            exponent @ 0..=255 => Self(value.mantissa & !0xff | exponent),
+            _ => Self::new(value),
+        }
+    }
+
     /// A number that rises with the magnitude, to within the last bit.
     #[inline(always)]
     pub fn size(self) -> u32 {

@@ -94,6 +94,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether it needs only bodies and joints.
+    pub(crate) const fn is_for_solver(&self) -> bool {
+        matches!(self.subject(), Place::Rig | Place::Body(_) | Place::Joint(_)) && !matches!(self, Self::Strength(..))
+    }
+
     /// The part that it acts on, or else the rig.
     pub const fn subject(&self) -> Place {
         match *self {

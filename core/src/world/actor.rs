@@ -7,7 +7,7 @@ use crate::control::{Joints, time_at};
 use crate::geom::Pose;
 use crate::num::{Fx, Long};
 use crate::rig::model::records::SignalRecord;
-use crate::rig::{Command, Place, Rig};
+use crate::rig::{Command, Rig};
 use crate::state::{Clamp, Flags};
 
 pub struct Actor<'a, 'd> {
@@ -83,11 +83,9 @@ impl Actor<'_, '_> {
 
     /// `None` if the command names something that the part lacks.
     pub fn give(&mut self, command: &Command, clamp: &mut Clamp) -> Option<()> {
-        match (*command, command.subject()) {
-            (Command::AimOutput(output, position), _) => self.aim(output.0, position),
-            (_, Place::Rig | Place::Body(_) | Place::Joint(_)) if !matches!(command, Command::Strength(..)) => {
-                self.site.give(command, clamp)
-            }
+        match *command {
+            Command::AimOutput(output, position) => self.aim(output.0, position),
+            _ if command.is_for_solver() => self.site.give(command, clamp),
             _ => self.animation.as_mut()?.give(command, &mut self.site, clamp),
         }
     }

@@ -133,22 +133,23 @@ impl<'a> Stage<'a> {
             Command::Spawn(kind, tag, pose) => self.spawn(kind, tag, pose, clamp),
             Command::Grab(kind, tag, holder, held, frame) => self.grab(kind, tag, [holder, Some(held)], frame, clamp),
             Command::Remove(id) => self.find(id).filter(|_| id != InstanceId::WORLD).map(|part| self.remove(part)),
+            _ if command.is_for_solver() => {
+                Site { dynamics: &mut self.dynamics, part: self.selected? }.give(command, clamp)
+            }
             _ => {
-                let (part, mut done) = (self.selected?, None);
-                if !self.with_actor(part, &mut |actor| done = actor.give(command, clamp)) {
-                    done = Site { dynamics: &mut self.dynamics, part }.give(command, clamp);
-                }
+                let mut done = None;
+                self.with_actor(self.selected?, &mut |actor| done = actor.give(command, clamp));
                 done
             }
         }
     }
 
-    /// Gives false if the part is a grab, which has no rig.
-    pub(super) fn with_actor(&mut self, part: Part, act: &mut dyn FnMut(&mut Actor)) -> bool {
+    /// A grab has no rig, and so no actor.
+    pub(super) fn with_actor(&mut self, part: Part, act: &mut dyn FnMut(&mut Actor)) {
         let world = self.dynamics.rig;
         let kind = if part.kind == NONE { None } else { world.kind(KindId(part.kind)) };
         let rig = kind.as_ref().or((part.kind == NONE).then_some(world));
-        rig.inspect(|rig| self.act(rig, rig.model().as_ref(), part, act)).is_some()
+        rig.inspect(|rig| self.act(rig, rig.model().as_ref(), part, act));
     }
 
     /// Visits the world's own parts and then each instance that is present, if it has more than bodies and joints.

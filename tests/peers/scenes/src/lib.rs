@@ -31,7 +31,8 @@ impl Scene {
 
     /// Where a limb of one copy starts.
     pub fn start(&self, copy: usize, limb: &Limb) -> (Vec3, Quat) {
-        let (lift, tilt) = if self.is_dropped { (0.5, Quat::from_xyzw(-0.28, 0.0, 0.0, 0.96)) } else { (0.0, Quat::IDENTITY) };
+        let (lift, tilt) =
+            if self.is_dropped { (0.5, Quat::from_xyzw(-0.28, 0.0, 0.0, 0.96)) } else { (0.0, Quat::IDENTITY) };
         (vec3((copy % 10 * 4) as f32, lift, (copy / 10 * 4) as f32) + tilt * limb.center, tilt * limb.rotation)
     }
 }
@@ -78,7 +79,8 @@ pub fn humanoid() -> Vec<Limb> {
     let mut limbs = Vec::new();
     let mut add = |parent, ends: [Vec3; 2], side: Vec3, [radius, mass, spring]: [f32; 3], cone: Option<[f32; 2]>| {
         let along = (ends[1] - ends[0]).normalize();
-        let limits = cone.map_or([None, None, Some([0.0, 2.4])], |[twist, swing]| [twist, swing, swing].map(|x| Some([-x, x])));
+        let limits =
+            cone.map_or([None, None, Some([0.0, 2.4])], |[twist, swing]| [twist, swing, swing].map(|x| Some([-x, x])));
         let rotation = Quat::from_mat3(&Mat3::from_cols(along, side.cross(along), side));
         let (center, half_length) = (ends[0].midpoint(ends[1]), ends[0].distance(ends[1]) / 2.0);
         limbs.push(Limb { parent, center, rotation, half_length, radius, mass, limits, spring });
@@ -89,7 +91,8 @@ pub fn humanoid() -> Vec<Limb> {
     let chest = add(pelvis, upright(0.0, [1.1, 1.5]), Vec3::X, [0.12, 22.0, 1000.0], Some([0.5, 0.5]));
     add(chest, upright(0.0, [1.55, 1.7]), Vec3::X, [0.09, 5.0, 100.0], Some([0.8, 0.6]));
     for side in [1.0, -1.0] {
-        let (level, down, hip) = (|reach: [f32; 2]| reach.map(|x| vec3(side * x, 1.45, 0.0)), Vec3::Y * -side, 0.1 * side);
+        let (level, down, hip) =
+            (|reach: [f32; 2]| reach.map(|x| vec3(side * x, 1.45, 0.0)), Vec3::Y * -side, 0.1 * side);
         let arm = add(chest, level([0.2, 0.5]), down, [0.045, 2.0, 300.0], Some([1.0, 1.2]));
         let forearm = add(arm, level([0.5, 0.75]), down, [0.04, 1.5, 150.0], None);
         add(forearm, level([0.75, 0.85]), down, [0.035, 0.5, 20.0], Some([0.5, 0.6]));

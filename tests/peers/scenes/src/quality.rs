@@ -23,7 +23,8 @@ impl Quality {
             engine.step();
             for (index, limb) in limbs.iter().enumerate() {
                 let Some(parent) = limb.parent else { continue };
-                let ([above, own], socket) = ([parent, index].map(|limb| engine.pose(limb)), limb.socket(&limbs[parent]));
+                let ([above, own], socket) =
+                    ([parent, index].map(|limb| engine.pose(limb)), limb.socket(&limbs[parent]));
                 let gap = (above.0 + above.1 * socket.0).distance(own.0 - own.1 * Vec3::X * limb.half_length);
                 quality.gap = quality.gap.max(1000.0 * gap);
                 let turn = (above.1 * socket.1).inverse() * own.1;

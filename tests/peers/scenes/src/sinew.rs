@@ -33,7 +33,8 @@ fn joint(limb: &Limb, parent: &Limb, bodies: [BodyId; 2]) -> JointDef<'static> {
         joint.swing_limit = SwingLimit::cone(number(size), number(size));
     }
     let (turn, socket) = (glam::Quat::from_rotation_y(turn.to_radians()), limb.socket(parent));
-    joint.frames = Frames::Explicit { a: pose((socket.0, socket.1 * turn)), b: pose((glam::Vec3::X * -limb.half_length, turn)) };
+    joint.frames =
+        Frames::Explicit { a: pose((socket.0, socket.1 * turn)), b: pose((glam::Vec3::X * -limb.half_length, turn)) };
     joint.with_twist_limit(low, high)
 }
 
@@ -51,9 +52,12 @@ impl Sinew {
     pub fn new(scene: Scene, substeps: u32) -> Self {
         let (limbs, mut bodies, mut joints) = (humanoid(), Vec::new(), Vec::new());
         let mut sweep = vec![Vec::new(); PERIOD as usize];
-        let capsule = |limb: &Limb| Geometry::Capsule { radius: number(limb.radius), half_length: number(limb.half_length) };
+        let capsule =
+            |limb: &Limb| Geometry::Capsule { radius: number(limb.radius), half_length: number(limb.half_length) };
         let shapes: Vec<_> = limbs.iter().map(|limb| [ShapeDef::new(capsule(limb))]).collect();
-        for (copy, (index, limb)) in (0..scene.copies).flat_map(|copy| limbs.iter().enumerate().map(move |limb| (copy, limb))) {
+        for (copy, (index, limb)) in
+            (0..scene.copies).flat_map(|copy| limbs.iter().enumerate().map(move |limb| (copy, limb)))
+        {
             let mut body = BodyDef::new("", number(limb.mass).into(), Vec3::ZERO).with_shapes(&shapes[index]);
             (body.pose, body.kinematic) = (pose(scene.start(copy, limb)), index == 0 && !scene.is_dropped);
             bodies.push(body);
@@ -61,7 +65,11 @@ impl Sinew {
             for (tick, commands) in (0..).zip(&mut sweep) {
                 commands.push(aim(limb, JointId::new(joints.len() as u32), limb.targets(index, tick)));
             }
-            joints.push(joint(limb, &limbs[parent], [parent, index].map(|limb| BodyId::new((copy * limbs.len() + limb) as u32))));
+            joints.push(joint(
+                limb,
+                &limbs[parent],
+                [parent, index].map(|limb| BodyId::new((copy * limbs.len() + limb) as u32)),
+            ));
         }
         let mut rig = RigDef::new(&bodies, &joints);
         (rig.substeps, rig.material) = (substeps, Material::new(number(0.5), Fx::ZERO));
@@ -85,6 +93,9 @@ impl Engine for Sinew {
 
     fn pose(&self, limb: usize) -> (glam::Vec3, glam::Quat) {
         let pose = self.simulation.body(BodyId::new(limb as u32)).expect("it is one of the rig's").pose;
-        (pose.position.to_array().map(Fx::to_num).into(), glam::Quat::from_array(pose.rotation.to_array().map(|x| x.to_num())))
+        (
+            pose.position.to_array().map(Fx::to_num).into(),
+            glam::Quat::from_array(pose.rotation.to_array().map(|x| x.to_num())),
+        )
     }
 }
