@@ -60,6 +60,11 @@ boards_cargo() {
     (cd "$root/firmware/boards" && CARGO_TARGET_DIR=$build/boards cargo "$@")
 }
 
+# Runs a cargo command in the workspace of the benchmarks against other engines.
+peers_cargo() {
+    (cd "$root/tests/peers" && CARGO_TARGET_DIR=$build/peers cargo "$@")
+}
+
 # build_sinew NAME PROFILE [OPTION]...: builds the command as $scratch/NAME, where another build cannot replace it.
 build_sinew() {
     local name=$1 profile=$2
@@ -106,6 +111,7 @@ emulate() {
         machine=(qemu-system-arm -M microbit -global nrf51-soc.flash-size=0x400000 -global nrf51-soc.sram-size=0x400000)
         ;;
     thumbv7em*) machine=(qemu-system-arm -M mps2-an386) ;;
+    thumbv7m*) machine=(qemu-system-arm -M mps2-an385) ;;
     riscv32*) machine=(qemu-system-riscv32 -M virt -bios none -cpu rv32,f=false,d=false) ;;
     esac
     timeout "${SINEW_EMULATOR_SECONDS:-600}" "${machine[@]}" -kernel "$image" -icount shift=0 \

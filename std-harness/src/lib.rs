@@ -27,6 +27,7 @@ pub mod pose;
 mod ragdoll;
 pub mod recording;
 pub mod sweep;
+pub mod threads;
 pub mod tracking;
 pub mod view;
 

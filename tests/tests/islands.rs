@@ -124,3 +124,15 @@ fn a_crowd_that_is_thrown_together_has_the_same_hashes_on_threads() {
     }
     assert!(outcomes[0] > 0 && outcomes[1] > 700, "{outcomes:?}");
 }
+
+#[test]
+fn instances_are_skinned_alike_on_any_number_of_threads() {
+    let file = RecordingFile::read(&sinew_tests::golden::folder().join("skinning.trace")).unwrap();
+    let (rig, mesh) = (file.open().unwrap().recording.rig(), MeshId::new(0));
+    let mut instances: Vec<_> = (0..9).map(|_| Simulation::new(rig)).collect();
+    (0..).zip(&mut instances).for_each(|(ticks, instance)| run(instance, ticks));
+    let views: Vec<_> = instances.iter().map(Simulation::view).collect();
+    let [one, four] = [1, 4]
+        .map(|count| sinew_harness::threads::Threads::new(count).unwrap().skin(rig.model().unwrap(), mesh, &views));
+    assert!(one == four && one[0].len() == 20 && one[0] != one[1]);
+}

@@ -22,6 +22,7 @@ mod read;
 pub(crate) mod rigging;
 mod servo_show;
 mod setting;
+mod sleep;
 mod staging;
 mod stand_in;
 pub(crate) mod tidy;
@@ -61,6 +62,7 @@ pub(crate) struct Asset {
     pub material: Material,
     pub self_collision: bool,
     pub contacts_max: Option<u32>,
+    pub sleep: Option<sleep::Sleep>,
     pub model: Option<ModelSource>,
     pub rigging: Rigging,
     pub bodies: Vec<Body>,
@@ -86,6 +88,7 @@ impl Default for Asset {
             material: Material::default(),
             self_collision: true,
             contacts_max: None,
+            sleep: None,
             model: None,
             rigging: Rigging::default(),
             bodies: Vec::new(),

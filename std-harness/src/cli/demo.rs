@@ -31,12 +31,10 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     let rig = RigArgs { file: RIG.to_owned(), ..RigArgs::default() };
     let ran = run::main(&run::Args {
         rig,
-        seconds: None,
-        clip: None,
-        sweep: false,
         csv: Some(table.clone()),
         record: Some(trace.clone()),
         html: Some(page.clone()),
+        ..run::Args::default()
     })?;
     say("\nReplaying the recording, and comparing every tick:")?;
     let verified = verify::verify(&trace, 0)?;

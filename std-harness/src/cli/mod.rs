@@ -16,6 +16,7 @@ mod progress;
 mod ragdoll;
 mod rigging;
 mod run;
+mod stepper;
 mod verify;
 mod view;
 

@@ -13,6 +13,7 @@ use sinew_harness::{Error, Loaded, csv};
 use super::console::{self, count};
 use super::output::{self, Output, Staged};
 use super::progress::Progress;
+use super::stepper::{self, Stepper};
 use super::{RigArgs, Status, model};
 
 const DEFAULT_SECONDS: f64 = 5.0;
@@ -43,6 +44,8 @@ pub struct Args {
     /// Write a page that shows the run in a browser ('-' for standard output)
     #[arg(long, value_name = "OUT")]
     pub(super) html: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) stepping: stepper::Args,
 }
 
 impl Args {
@@ -76,13 +79,14 @@ pub(super) fn simulate(args: &Args, loaded: Loaded, clip: Option<ClipId>) -> Res
             args.rig.file
         ));
     }
+    let mut stepper = Stepper::new(&args.stepping)?;
     let mut outputs = Outputs::create(args, &loaded, &simulation, ticks)?;
     let mut log = Log { tracking: Tracking::new(&simulation), ..Log::default() };
     let mut progress = Progress::new("simulating", ticks);
     while simulation.tick() < ticks && !outputs.all_closed() {
         let mut commands = sweep.as_ref().map_or_else(Vec::new, |sweep| sweep.commands(simulation.tick()));
         commands.extend(play.take().map(|play| Command::Play(0, play)));
-        simulation.step(&commands);
+        stepper.step(&mut simulation, &commands);
         outputs.tick(&commands, &simulation)?;
         log.observe(&simulation);
         if let Some(sweep) = &mut sweep {
@@ -91,6 +95,7 @@ pub(super) fn simulate(args: &Args, loaded: Loaded, clip: Option<ClipId>) -> Res
         progress.update(simulation.tick());
     }
     drop(progress);
+    log.lines.extend(stepper.profile(simulation.tick()));
     let staged = outputs.stage(&simulation)?;
 
     // Data on standard output must stay clean, so the report then goes with the warnings.

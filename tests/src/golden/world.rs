@@ -1,4 +1,4 @@
-//! A golden scene of instances that come and go, and of grabs that hold, break and let go.
+//! A golden scene of instances that come, sleep and go, and of grabs that hold, break and let go.
 
 use sinew_core::*;
 
@@ -27,6 +27,7 @@ pub(super) fn world() -> Scene {
     ];
     let mut world = RigDef::new(&[], &[]);
     (world.kinds, world.ground_height, world.contacts_max) = (&kinds, Some(f(0.0)), Some(16));
+    world.sleep.insert(SleepDef::DEFAULT).seconds = f(0.05);
 
     let [grip, flail, crane, creature, weld] = [0, 1, 2, 3, 4].map(KindId::new);
     let at = |x, y, turn| Pose::new(v(x, y, 0.0), Quat::from_axis_angle(Vec3::Y, f(turn)));
@@ -35,7 +36,7 @@ pub(super) fn world() -> Scene {
     let part = |slot, index| BodyRef::new(first(slot), body(index));
     let script = [
         (0, Command::Spawn(flail, 1, at(0.0, 0.1, 0.0))),
-        (3, Command::Spawn(flail, 2, at(0.1, 0.5, 1.0))),
+        (3, Command::Spawn(flail, 2, at(0.1, 0.9, 1.0))),
         (3, Command::Select(InstanceId::NEWEST)),
         (3, Command::TargetAngle(joint(0), f(0.8))),
         (10, Command::Spawn(crane, 3, at(-0.4, 0.9, 0.2))),

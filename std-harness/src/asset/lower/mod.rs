@@ -98,6 +98,11 @@ impl Asset {
         rig.material = body::material(self.material)?;
         rig.self_collision = self.self_collision;
         rig.contacts_max = self.contacts_max;
+        if let Some(sleep) = self.sleep {
+            let def = rig.sleep.insert(sinew_core::SleepDef::DEFAULT);
+            (def.speed, def.spin) = (fx("sleep.speed", sleep.speed)?, fx("sleep.spin", sleep.spin)?);
+            def.seconds = fx("sleep.seconds", sleep.seconds)?;
+        }
         rig.model = model.as_ref().map(|model| model.def(&masks));
         rigging::add_graph(self, rigging, &names.model, &mut rig, &arena)?;
         rig.kinds = world::kinds(self, &names, &arena)?;

@@ -32,6 +32,7 @@ impl Asset {
             .some("ground_height", self.ground_height, number)
             .unless("material", self.material, default.material, material)
             .unless("self_collision", self.self_collision, default.self_collision, flag)
+            .some("sleep", self.sleep, |sleep| sleep.write())
             .some("contacts_max", self.contacts_max, |count| count.to_string());
 
         let mut toml = settings.lines();
