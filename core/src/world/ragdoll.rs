@@ -5,7 +5,7 @@ use super::readings::body_pose;
 use super::site::Site;
 use crate::control::amount;
 use crate::geom::{Pose, Rotation, Vec3};
-use crate::num::{Packed, Q, wrap_angle};
+use crate::num::{Fx, Packed, Q, Real, wrap_angle};
 use crate::rig::model::nodes::{AmountRecord, BindingRecord, MuscleRecord};
 use crate::rig::model::records::Placement;
 use crate::rig::records::JointRecord;
@@ -14,6 +14,10 @@ use crate::rig::{BodyId, Command, Rig};
 use crate::state::model::Muscle;
 use crate::state::records::{DriveState, JointState, SlideState, SwingState};
 use crate::state::{Clamp, JointParts, Layout};
+
+/// The share of its damper that a limp joint keeps, unless it slides, with a quarter as much of its cap. Without it a
+/// propped-up limb swings on and on.
+const LIMP_DAMPING: Real = Real::power_of_two(-4);
 
 /// A joint's frame on a body at this pose. With no pose, it is where it is now.
 fn frame(site: &Site, joint: &JointRecord, side: usize, pose: Option<Pose>) -> Pose {
@@ -28,10 +32,11 @@ fn frame(site: &Site, joint: &JointRecord, side: usize, pose: Option<Pose>) -> P
 /// Gives a joint the drives that the rig defined, at this strength (Q30).
 fn set_strength(rig: &Rig, index: u32, joint: &JointRecord, parts: JointParts, strength: Q) {
     let (layout, strength) = (Layout::new(&rig.settings.counts), strength.to_real(30));
+    let least = if joint.slides() { Real::ZERO } else { LIMP_DAMPING };
     let scaled = |drive: DriveState| DriveState {
         spring: Packed::new(drive.spring.get() * strength),
-        damper: Packed::new(drive.damper.get() * strength.sqrt()),
-        force_max: Packed::or_none(drive.force_max.optional().map(|cap| cap * strength)),
+        damper: Packed::new(drive.damper.get() * strength.sqrt().larger(least)),
+        force_max: Packed::or_none(drive.force_max.optional().map(|cap| cap * strength.larger(least.shift(-2)))),
     };
     if let Some(first) = rig.first_record::<JointState>(layout.joints, index) {
         parts.joint.drive = scaled(first.drive);
@@ -114,7 +119,9 @@ impl<'a> Animation<'a> {
             let (mut parts, (from, to)) = (site.dynamics.state.joints.parts(index, &joint), (muscle.from, muscle.to));
             let turn = (from.rotation.inverse() * to.rotation).shortest().vector();
             let rotation = (from.rotation * Rotation::from_vector(turn.scale(along))).renormalised();
-            let per_second = |change: Vec3| change.scaled(rig.rate_hz());
+            // What a limp joint has left of its damper aims for stillness.
+            let rate = if muscle.strength == Q::ZERO { Fx::ZERO } else { rig.rate_hz() };
+            let per_second = |change: Vec3| change.scaled(rate);
             let spin = if joint.is_hinge() {
                 let change = wrap_angle(to.rotation.twist_angle() - from.rotation.twist_angle());
                 Vec3::X.scaled(change.into())
