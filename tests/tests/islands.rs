@@ -136,3 +136,31 @@ fn instances_are_skinned_alike_on_any_number_of_threads() {
         .map(|count| sinew_harness::threads::Threads::new(count).unwrap().skin(rig.model().unwrap(), mesh, &views));
     assert!(one == four && one[0].len() == 20 && one[0] != one[1]);
 }
+
+#[test]
+fn a_wall_that_is_spawned_wakes_what_it_lands_on() {
+    let images =
+        [&[v(0.0, 0.1, 0.0)][..], &[v(0.0, 0.1, 0.0), v(9.0, 0.1, 0.0)]].map(|places| boxes(places, false, None));
+    let (rigs, mut world) = (images.each_ref().map(RigImage::rig), RigDef::new(&[], &[]));
+    let kinds = rigs.each_ref().map(|rig| KindDef::rig("", rig, 1));
+    (world.kinds, world.ground_height, world.sleep) = (&kinds, Some(Fx::ZERO), Some(SleepDef::DEFAULT));
+    let image = world.compile().unwrap();
+    let mut simulation = Simulation::new(image.rig());
+    for (kind, x) in [(1, 0.0), (0, -0.15)] {
+        simulation.step(&[Command::Spawn(KindId::new(kind), 0, Pose::at(v(x, 0.0, 0.0)))]);
+        run(&mut simulation, 120);
+    }
+    let pushed = simulation.view().instances().last().unwrap().body(body(0)).unwrap();
+    assert!(pushed.is_asleep && pushed.pose.position.x > 0.049, "{pushed:?}");
+}
+
+#[test]
+fn threads_are_used_again_after_the_contacts_have_overflowed() {
+    let image = boxes(&[v(0.0, 0.1, 0.0), v(3.0, 0.1, 0.0), v(9.0, 0.1, 0.0)], false, None);
+    let mut simulation = Simulation::new(image.rig());
+    let mut state = simulation.state().to_vec();
+    state[1] = Flags::CONTACTS_FULL.bits();
+    simulation.restore(&state).unwrap();
+    assert!(simulation.step_shared(&[], &mut workers(2), on_threads));
+    assert_eq!(simulation.flags(), Flags::CONTACTS_FULL);
+}

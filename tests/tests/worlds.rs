@@ -304,3 +304,12 @@ fn a_frame_between_two_ticks_is_between_their_poses() {
         assert_near(figure.in_world(root).unwrap().translation.z.to_num(), 0.75 * from + 0.25 * to, 1e-7);
     });
 }
+
+#[test]
+fn a_blast_does_not_strike_what_is_spawned_after_it() {
+    let image = arena(ball_joint());
+    let mut simulation = Simulation::new(image.rig());
+    simulation
+        .step(&[Command::Blast(Vec3::X, Fx::lit("5"), Real::lit("100")), Command::Spawn(BALL, 0, at(100.0, 5.0))]);
+    assert_eq!(simulation.view().instances().next().unwrap().body(BODY).unwrap().linear_velocity.x, 0);
+}

@@ -35,6 +35,11 @@ impl Dynamics<'_> {
         }
     }
 
+    /// A kinematic body that is put somewhere has no velocity to wake what it leaves or lands on.
+    pub fn wake_for_jump(&mut self, body: u32) {
+        if self.is_dynamic(body) { self.wake(&[body]) } else { self.wake_all() }
+    }
+
     pub fn wake_all(&mut self) {
         self.wake_where(|activity| activity != Activity::ABSENT);
     }

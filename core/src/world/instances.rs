@@ -46,10 +46,14 @@ impl Stage<'_> {
         let (rig, pose) = (self.dynamics.rig, clamp.pose(pose)?);
         let words = rig.kind(kind)?.own_words();
         let Some(part) = self.claim(kind, tag) else { return Some(()) };
-        let (state, layout) = (&mut self.dynamics.state, Layout::new(&rig.settings.counts));
+        let layout = Layout::new(&rig.settings.counts);
         for index in (0..part.bodies.count).map(|k| part.bodies.at(k)) {
             let mut body: BodyState = rig.first_record(layout.bodies, index)?;
             body.carry(pose);
+            self.dynamics.wake_for_jump(index);
+            // A blast of this tick has struck where the slot's last body was.
+            self.dynamics.scratch.links[index as usize].pushes = bytemuck::Zeroable::zeroed();
+            let state = &mut self.dynamics.state;
             (state.bodies[index as usize], state.activity[index as usize]) = (body, Activity::AWAKE);
             state.coupled.get_mut(index as usize).into_iter().for_each(|memory| *memory = bytemuck::Zeroable::zeroed());
         }

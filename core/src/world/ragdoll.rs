@@ -72,7 +72,7 @@ impl<'a> Animation<'a> {
             let body = site.dynamics.state.bodies.get_mut(site.part.bodies.at(binding.body) as usize);
             body.into_iter().for_each(|body| body.carry(change));
             site.dynamics.scratch.coupling.launched = true;
-            site.dynamics.wake(&[site.part.bodies.at(binding.body)]);
+            site.dynamics.wake_for_jump(site.part.bodies.at(binding.body));
         }
     }
 

@@ -45,7 +45,7 @@ impl Worker {
 
         let mut stage = Stage::new(rig, &mut self.state, &mut self.scratch);
         let dynamics = &mut stage.dynamics;
-        dynamics.scratch.coupling.launched = whole.launched;
+        (dynamics.scratch.coupling.launched, dynamics.state.progress.flags) = (whole.launched, Flags::default());
         let links: &[Link] = bytemuck::cast_slice(&whole.scratch[..size_of_val(dynamics.scratch.links) / 8]);
         dynamics.scratch.links.iter_mut().zip(links).for_each(|(own, link)| own.pushes = link.pushes);
         dynamics.deal(count, &mut self.fences, &mut self.shares, &mut self.sets);

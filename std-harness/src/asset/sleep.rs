@@ -29,8 +29,8 @@ impl Sleep {
     /// Changes what the node mentions.
     pub(super) fn read(node: &Node, present: Option<Self>) -> Read<Option<Self>> {
         let mut sleep = present.unwrap_or_default();
-        if node.is_scalar() {
-            return Ok(node.flag()?.then_some(sleep));
+        if let Ok(is_on) = node.flag() {
+            return Ok(is_on.then_some(sleep));
         }
         node.each(&["speed", "spin", "seconds"], |key, node| {
             match key {

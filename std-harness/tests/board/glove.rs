@@ -112,3 +112,13 @@ fn a_hall_pair_a_stick_and_buttons_reach_the_line() {
     assert_finger(&line, 'B', 0.75);
     assert!(line.contains("F0G4095") && line.contains("J(AB)0("), "{line}");
 }
+
+#[test]
+fn a_finger_at_a_full_stop_holds_still() {
+    let mut unit = glove(&[]);
+    unit.bench.readings = [2048; 16];
+    for _ in 0..5 {
+        let line = converse(&mut unit, "A1000B1000");
+        "AB".chars().for_each(|finger| assert_finger(&line, finger, 0.0));
+    }
+}

@@ -138,3 +138,12 @@ fn a_world_names_its_kinds_and_whose_joint_broke() {
     assert_has(&folder.sinew(0, "info world.toml").out, &["arm: up to 2, each 2 bodies", "grip: up to 1, each a grab"]);
     assert_has(&folder.sinew(2, "convert world.toml -o weak.toml").err, &["is the input"]);
 }
+
+#[test]
+fn threads_and_a_profile_leave_the_hash_alone_and_sleep_is_in_it() {
+    let folder = Folder::new();
+    let [plain, shared, timed, sleepy] = ["", "--threads 3", "--profile", "--set sleep=true"]
+        .map(|option| folder.sinew(0, format!("run arm.toml {option}").trim()));
+    assert!(shared.hash() == plain.hash() && timed.hash() == plain.hash() && sleepy.hash() != plain.hash());
+    assert_has(&timed.out, &["trees", "µs a step  100%"]);
+}
