@@ -66,10 +66,11 @@ peers_cargo() {
 }
 
 # build_sinew NAME PROFILE [OPTION]...: builds the command as $scratch/NAME, where another build cannot replace it.
+# Naming no package gives its dependencies the features of `cargo run`, so that the two share their work.
 build_sinew() {
     local name=$1 profile=$2
     shift 2
-    (cd "$root" && cargo build --quiet --locked --package sinew-harness --bin sinew --profile "$profile" "$@")
+    (cd "$root" && cargo build --quiet --locked --bin sinew --profile "$profile" "$@")
     cp "$build/${profile/dev/debug}/sinew" "$scratch/$name"
 }
 

@@ -15,9 +15,9 @@ use crate::state::model::Muscle;
 use crate::state::records::{DriveState, JointState, SlideState, SwingState};
 use crate::state::{Clamp, JointParts, Layout};
 
-/// The share of its damper that a limp joint keeps, unless it slides, with a quarter as much of its cap. Without it a
-/// propped-up limb swings on and on.
-const LIMP_DAMPING: Real = Real::power_of_two(-4);
+/// A limp joint has dry friction: a stiff damper under a low cap. With none a propped-up limb swings on and on, and with
+/// a plain damper it creeps. These multiply the damper and the cap.
+const FRICTION: [Real; 2] = [Real::power_of_two(5), Real::power_of_two(-9)];
 
 /// A joint's frame on a body at this pose. With no pose, it is where it is now.
 fn frame(site: &Site, joint: &JointRecord, side: usize, pose: Option<Pose>) -> Pose {
@@ -32,11 +32,14 @@ fn frame(site: &Site, joint: &JointRecord, side: usize, pose: Option<Pose>) -> P
 /// Gives a joint the drives that the rig defined, at this strength (Q30).
 fn set_strength(rig: &Rig, index: u32, joint: &JointRecord, parts: JointParts, strength: Q) {
     let (layout, strength) = (Layout::new(&rig.settings.counts), strength.to_real(30));
-    let least = if joint.slides() { Real::ZERO } else { LIMP_DAMPING };
-    let scaled = |drive: DriveState| DriveState {
-        spring: Packed::new(drive.spring.get() * strength),
-        damper: Packed::new(drive.damper.get() * strength.sqrt().larger(least)),
-        force_max: Packed::or_none(drive.force_max.optional().map(|cap| cap * strength.larger(least.shift(-2)))),
+    let scaled = |drive: DriveState| {
+        let has_friction = strength.is_zero() && !joint.slides() && drive.force_max != Packed::NONE;
+        let [damping, capping] = if has_friction { FRICTION } else { [strength.sqrt(), strength] };
+        DriveState {
+            spring: Packed::new(drive.spring.get() * strength),
+            damper: Packed::new(drive.damper.get() * damping),
+            force_max: Packed::or_none(drive.force_max.optional().map(|cap| cap * capping)),
+        }
     };
     if let Some(first) = rig.first_record::<JointState>(layout.joints, index) {
         parts.joint.drive = scaled(first.drive);
@@ -119,7 +122,7 @@ impl<'a> Animation<'a> {
             let (mut parts, (from, to)) = (site.dynamics.state.joints.parts(index, &joint), (muscle.from, muscle.to));
             let turn = (from.rotation.inverse() * to.rotation).shortest().vector();
             let rotation = (from.rotation * Rotation::from_vector(turn.scale(along))).renormalised();
-            // What a limp joint has left of its damper aims for stillness.
+            // A limp joint's friction aims for stillness.
             let rate = if muscle.strength == Q::ZERO { Fx::ZERO } else { rig.rate_hz() };
             let per_second = |change: Vec3| change.scaled(rate);
             let spin = if joint.is_hinge() {

@@ -30,7 +30,7 @@ pub struct MuscleDef {
     /// No other muscle has it.
     pub joint: JointId,
     /// From limp at 0 to the joint's own drives at 1. It multiplies their springs and caps, and its root their dampers.
-    /// A joint that does not slide keeps 1/16 of its dampers and 1/64 of its caps, so that a limp figure comes to rest.
+    /// At 0, a joint that does not slide keeps 1/512 of any cap as dry friction, so a limp figure comes to rest.
     /// [`Command::Strength`](crate::Command::Strength) changes the share. Default: all.
     pub strength: Amount,
 }
