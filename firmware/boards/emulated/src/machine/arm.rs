@@ -5,8 +5,8 @@ use cortex_m::peripheral::syst::SystClkSource;
 pub use cortex_m_rt::entry;
 use cortex_m_rt::{ExceptionFrame, exception};
 
-/// The two machines' clock rates. The hard-float target is the one that runs on `mps2-an386`.
-const CLOCK_MHZ: u32 = if cfg!(target_abi = "eabihf") { 25 } else { 16 };
+/// The clock rates of the `mps2` machines and of the `microbit`, whose Cortex-M0 alone has no atomics.
+const CLOCK_MHZ: u32 = if cfg!(target_has_atomic = "32") { 25 } else { 16 };
 const CLOCK_MASK: u32 = 0xFF_FFFF;
 
 pub fn start_clock() {
