@@ -54,6 +54,25 @@ impl Dynamics<'_> {
         }
     }
 
+    /// Makes each tree take part whole or not at all, as it does in any state that a step has left. In a state from
+    /// elsewhere, a body could otherwise hang from one that has no link in this tick.
+    pub fn mend_activity(&mut self) {
+        let (can_sleep, activity) = (self.can_sleep(), &mut *self.state.activity);
+        for (own, record) in activity.iter_mut().zip(self.rig.bodies.iter()) {
+            if own.is_asleep() && !(can_sleep && record.is_dynamic()) {
+                *own = Activity::AWAKE;
+            }
+        }
+        for body in self.rig.order.iter().take(activity.len()).map(|body| *body as usize) {
+            let record = self.rig.bodies.at(body);
+            let holder = self.rig.joints.get(record.joint).map_or(NONE, |joint| joint.parent_first(joint.bodies)[0]);
+            let Some(&above) = activity.get(holder as usize) else { continue };
+            if !above.is_awake() || record.parent != NONE && !activity[body].is_awake() {
+                activity[body] = above;
+            }
+        }
+    }
+
     /// Wakes what a joint or a tie holds to a kinematic body that moves.
     pub fn wake_held(&mut self) {
         if !self.can_sleep() {

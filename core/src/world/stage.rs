@@ -92,6 +92,7 @@ impl<'a> Stage<'a> {
         self.give_all(&mut input.map(Some));
         self.dynamics.begin(Phase::Animation);
         self.for_each_actor(&mut |actor| actor.animate(false));
+        self.dynamics.mend_activity();
         self.dynamics.wake_held();
     }
 
