@@ -97,6 +97,12 @@ pub trait Board {
     /// µs since reset.
     fn now(&mut self) -> u64;
 
+    /// µs on the clock that a profile is read from. Only a simulated board, whose time stands still while it works, needs
+    /// one other than [`now`](Self::now).
+    fn stopwatch(&mut self) -> u64 {
+        self.now()
+    }
+
     /// Sleeps until that time, or less. It must wake when a host port has a byte. A real board never gives an error.
     fn wait(&mut self, until: u64) -> Result<(), PowerOff>;
 

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::store::Area;
 
-/// Why a board refuses a request, or cannot run. The link carries it, so new kinds go at the end.
+/// Why a board refuses a request, or cannot run. The link carries it, so new kinds go after the last
+/// that a board sends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -45,6 +46,11 @@ pub enum Refusal {
     Busy,
     /// The value is outside the slider's range, whose ends have these bits as `Fx`.
     SliderRange(i64, i64),
+    /// It is of a later format or simulation revision than the firmware knows.
+    Newer(Area),
+    /// A host's reading of a kind that a later firmware has added. No board sends it, and it stays last.
+    #[serde(other)]
+    Unknown,
 }
 
 impl fmt::Display for Refusal {
@@ -83,6 +89,13 @@ impl fmt::Display for Refusal {
                 let [min, max] = [min, max].map(sinew_core::Fx::from_bits);
                 return write!(f, "that is outside the slider's range; give {min:.4} to {max:.4}, with angles in radians");
             }
+            Self::Newer(Area::Program) => {
+                "the rig comes from a newer Sinew than the one that reads it; update the firmware and `sinew`"
+            }
+            Self::Newer(Area::Calibration) => {
+                "the calibration comes from a newer Sinew than the one that reads it; update the firmware and `sinew`"
+            }
+            Self::Unknown => "the board gives an answer that this `sinew` does not know; update `sinew`",
             Self::Busy => "too many sliders were set in one tick; send it again",
             Self::WriteFailed => "the flash does not read back what was sent; upload again, or replace the board",
         })

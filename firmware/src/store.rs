@@ -62,6 +62,7 @@ pub struct Stored<'a> {
 pub fn read(flash: &[u8], area: Area) -> Result<Option<Stored<'_>>, Refusal> {
     let is_sealed = |slot: &Range<usize>| flash.get(slot.start..).and_then(|slot| slot.get(SEAL)) == Some(&[0; 4]);
     match newest(flash, area) {
+        Some(stored) if stored.version > VERSION => Err(Refusal::Newer(area)),
         Some(stored) if stored.version != VERSION => Err(Refusal::Unreadable(area)),
         None if slots(flash.len(), area).iter().any(is_sealed) => Err(Refusal::Damaged(area)),
         stored => Ok(stored),

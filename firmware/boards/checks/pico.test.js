@@ -13,6 +13,8 @@ import { boardStatus, scratch, sdk, sinew, startSinew, symbol, uf2 } from "./pro
 /** @typedef {import("node:test").TestContext} Context */
 
 const FRAME_MICROS = 20_000;
+/** A profile and the worst times read the clock a few instructions apart. */
+const PROFILE_SLACK_MICROS = 50;
 const STOP_PIN = 27;
 const STACK_SPARE_BYTES = 16 * 1024;
 const stackEnd = (await symbol("__sheap")) - 0x20000000;
@@ -69,6 +71,25 @@ async function assertTicks(t, pico, rig, share) {
   assertNear(estimate, step, 0.3 * step, "the estimate");
 }
 
+/**
+ * A profile's parts are those of a real tick, and these phases have a fair share of its step.
+ * @param {Context} t
+ * @param {Pico} pico
+ * @param {string[]} busy
+ */
+async function assertProfile(t, pico, busy) {
+  const status = JSON.parse(await sinew(`board status --profile --json --port ${pico.uart.port}`));
+  /** @type {Record<string, Record<string, number>>} */
+  const { stage_microseconds: stages, phase_microseconds: phases } = status.profile;
+  t.diagnostic(`${status.rig}: ${JSON.stringify(status.profile)}`);
+  assert.equal(Object.values(phases).reduce((sum, micros) => sum + micros), stages.step);
+  for (const [stage, micros] of Object.entries(stages)) {
+    assert.ok(micros > 0 && micros <= status.worst_stage_microseconds[stage] + PROFILE_SLACK_MICROS, `${stage}: ${micros} µs`);
+  }
+  for (const phase of busy) assert.ok(phases[phase] > 0.03 * stages.step, `${phase}: ${phases[phase]} µs`);
+  assert.deepEqual([phases.collision, phases.coupling], [0, 0]);
+}
+
 test("the head's pulses and hashes are the desktop's, and its rig survives a reboot", async (t) => {
   const seconds = 5;
   const take = `--arm --show greet --seconds ${seconds}`;
@@ -103,6 +124,7 @@ test("the head's pulses and hashes are the desktop's, and its rig survives a reb
     });
   }
   t.diagnostic(`${compared} pulses differ from the desktop's by at most ${worst.toFixed(3)} µs; ${seconds * 50} hashes match`);
+  await assertProfile(t, pico, ["animation", "joints", "trees"]);
   await assertTicks(t, pico, "demo:head", 0.5);
 
   const again = await powerUp(t, await pico.powerOff());
@@ -201,6 +223,7 @@ test("the glove is calibrated, turns ADC values into OpenGloves lines, and brake
     await pico.wait(0.02);
   }
   await pico.wait(0.6);
+  await assertProfile(t, pico, ["bodies", "joints", "trees"]);
   assertCurls(shares.fill(0.5));
   assertNear(pulse(pico, 1), 1500, 1);
   answer = "";

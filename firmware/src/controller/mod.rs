@@ -1,9 +1,11 @@
 //! The loop that runs a rig.
 
+mod profiler;
 mod requests;
 mod schedule;
 
 use embedded_hal::digital::InputPin;
+use profiler::Profiler;
 use schedule::Schedule;
 use sinew_core::{Command, OutputId, Simulation};
 
@@ -44,6 +46,7 @@ struct Controller<'a, B> {
     snapshot: &'a mut [u32],
     gate: Gate,
     schedule: Schedule,
+    profiler: Profiler,
     inputs: Inputs,
     tool: Tool,
     jogs: [Option<u16>; CHANNELS_MAX],
@@ -74,6 +77,7 @@ impl<'a, B: Board> Controller<'a, B> {
         board.connect(settings.wiring());
         Ok(Self {
             schedule: Schedule::new(board.now(), program.rig.rate_hz(), settings.frame_micros),
+            profiler: Profiler::default(),
             gate: Gate::new(settings, &calibration, shell.rest_mode()),
             inputs: Inputs::new(&program, &calibration, &simulation),
             tool: Tool::new(settings, shell.ports.outbox(settings.protocol_port)),
@@ -174,18 +178,20 @@ impl<'a, B: Board> Controller<'a, B> {
     /// While the channels start, the rig waits at its first tick.
     #[inline(never)]
     fn tick(&mut self) {
-        let start = self.board.now();
+        let (start, steps) = (self.board.now(), self.gate.mode() != Mode::Starting);
+        if steps {
+            self.profiler.begin_tick(self.board);
+        }
         self.watch_hosts(start);
         let (mut commands, is_lost) = (Commands::new(), self.is_link_lost());
         self.tool.tick(self.schedule.tick_at(), &mut self.inputs.desk);
         self.inputs.read(self.board, &self.program.settings);
-        let steps = self.gate.mode() != Mode::Starting;
         if steps {
             self.inputs.command(&self.program.settings, &self.simulation, is_lost, &mut commands);
         }
         let gathered = self.board.now();
         if steps {
-            self.simulation.step(&commands);
+            self.profiler.step(self.board, &mut self.simulation, &commands);
         }
         let stepped = self.board.now();
         if let Some(port) = self.recording.filter(|_| steps) {
@@ -193,6 +199,7 @@ impl<'a, B: Board> Controller<'a, B> {
         }
         let settings = &self.program.settings;
         self.tool.report(settings, &self.inputs, &self.simulation, self.shell.ports.outbox(settings.protocol_port));
+        self.profiler.end_tick(self.board);
         self.schedule.end_tick([start, gathered, stepped, self.board.now()]);
     }
 
@@ -230,6 +237,7 @@ impl<'a, B: Board> Controller<'a, B> {
     fn frame(&mut self) {
         let (start, was_starting, is_lost) =
             (self.board.now(), self.gate.mode() == Mode::Starting, self.is_link_lost());
+        self.profiler.begin_frame(self.board);
         let (settings, calibration) = (&self.program.settings, &self.calibration);
         let demand = |index: usize| {
             let channel = &settings.channels[index];
@@ -250,6 +258,7 @@ impl<'a, B: Board> Controller<'a, B> {
             let (position, is_driven) = self.gate.position(index);
             aim.observe(calibration.undo(channel.port, position), is_driven);
         }
+        self.profiler.end_frame(self.board);
         self.schedule.end_frame(start, self.board.now());
         if was_starting && self.gate.mode() == Mode::Live {
             self.schedule.align();

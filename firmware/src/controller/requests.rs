@@ -28,6 +28,10 @@ impl<B: Board> Controller<'_, B> {
                 self.snapshot.iter_mut().zip(self.simulation.state()).for_each(|(copy, word)| *copy = word.to_le());
                 Reply::Done
             }
+            Request::Profile => {
+                self.profiler.ask();
+                Reply::Done
+            }
             Request::Begin(..) if self.gate.mode().is_armed() => Reply::Refused(Refusal::Armed),
             Request::Begin(area, length) => {
                 // The frame that disarms is the last with pulses, so the one that cuts them may not have come yet.
@@ -129,6 +133,7 @@ impl<B: Board> Controller<'_, B> {
             timing: self.schedule.timing,
             channels: self.gate.status(),
             sensors: self.inputs.sensors.status(),
+            profile: self.profiler.profile(),
             ..self.shell.status()
         }
     }

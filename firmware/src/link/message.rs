@@ -1,4 +1,5 @@
-//! Requests and replies. The order of kinds and of fields is the wire format, so new kinds go at the end.
+//! Requests and replies. The order of kinds and of fields is the wire format, and `docs/link-format.md` says how it
+//! may grow.
 
 use heapless::{String, Vec};
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,8 @@ pub enum Request {
     Commit(Area, u32),
     /// Starts or ends a stream of [`Reply::Tick`]. The state that it starts from is kept as [`Readable::Snapshot`].
     Record(bool),
+    /// Has the next step timed. [`Status::profile`] is `None` until that is done.
+    Profile,
 }
 
 /// A show, and how to play it.
@@ -176,6 +179,8 @@ pub struct Status {
     pub channels: Vec<ChannelStatus, CHANNELS_MAX>,
     /// In the rig's order.
     pub sensors: Vec<SensorStatus, SENSORS_MAX>,
+    /// Of the first step after the last [`Request::Profile`].
+    pub profile: Option<Profile>,
 }
 
 /// How long ticks have taken since the program started, in µs.
@@ -195,6 +200,18 @@ pub struct Timing {
 impl Timing {
     /// The names of the stages of a tick.
     pub const STAGES: [&str; 4] = ["inputs", "step", "reports", "outputs"];
+}
+
+/// Where the time of one tick went, in µs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Profile {
+    /// Steps since the rig's start, this one included.
+    pub tick: u32,
+    /// What each of [`Timing::STAGES`] took. The outputs are those of the next frame.
+    pub stages: [u32; 4],
+    /// The parts of the step, in the order of `Phase::ALL`. A later firmware may have more of them.
+    pub phases: Vec<u32, 16>,
 }
 
 /// What a channel is doing.

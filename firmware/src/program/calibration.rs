@@ -3,7 +3,7 @@
 use heapless::Vec;
 use serde::{Deserialize, Serialize};
 
-use super::{CHANNELS_MAX, Channel, FULL_SCALE, Port, RECORD_BYTES_MAX, SENSORS_MAX, Source};
+use super::{CHANNELS_MAX, Channel, FULL_SCALE, Port, RECORD_BYTES_MAX, SENSORS_MAX, Source, record};
 use crate::store::Area;
 use crate::{Position, Refusal};
 
@@ -48,12 +48,13 @@ impl Calibration {
                 && found.ranges.iter().all(SensorRange::is_sound)
                 && found.clocks.iter().all(|(_, hz)| Self::CLOCKS.contains(hz))
         };
-        postcard::from_bytes(bytes).ok().filter(is_sound).ok_or(Refusal::Unreadable(Area::Calibration))
+        let (found, length) = record::read(bytes, Area::Calibration)?;
+        if length == bytes.len() && is_sound(&found) { Ok(found) } else { Err(Refusal::Unreadable(Area::Calibration)) }
     }
 
     /// The bytes to store.
     pub fn to_bytes<'a>(&self, buffer: &'a mut [u8; RECORD_BYTES_MAX]) -> &'a [u8] {
-        postcard::to_slice(self, buffer).unwrap_or_default()
+        record::write(self, buffer)
     }
 
     /// The curve of the servo at `port`.

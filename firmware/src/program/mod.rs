@@ -2,21 +2,20 @@
 
 mod calibration;
 mod check;
+mod record;
 mod settings;
 
 pub use calibration::{Calibration, Curve, SensorRange};
 pub use check::{Flaw, Spot};
+pub use record::RECORD_BYTES_MAX;
 pub use settings::*;
 
-use sinew_core::{Rig, Simulation};
+use sinew_core::{ImageError, Rig, Simulation};
 
 use crate::store::Area;
 use crate::{Model, Refusal};
 
-/// The most bytes that [`Settings`] or a [`Calibration`] can take.
-pub const RECORD_BYTES_MAX: usize = 2048;
-
-/// A checked view of an upload: the length of the settings, the settings, and the rig image at the next multiple of 4.
+/// A checked view of an upload: the settings, and then the rig image.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Program<'a> {
@@ -29,28 +28,22 @@ pub struct Program<'a> {
 impl<'a> Program<'a> {
     /// Writes the bytes that go before the rig image.
     pub fn head<'b>(settings: &Settings, buffer: &'b mut [u8; RECORD_BYTES_MAX]) -> &'b [u8] {
-        buffer.fill(0);
-        let length = postcard::to_slice(settings, &mut buffer[4..]).map_or(0, |bytes| bytes.len());
-        buffer[..4].copy_from_slice(&(length as u32).to_le_bytes());
-        &buffer[..4 + length.next_multiple_of(4)]
+        record::write(settings, buffer)
     }
 
     /// The settings that `bytes` start with, and the offset of the rig image.
-    pub fn read_head(bytes: &[u8]) -> Option<(Settings, usize)> {
-        let (length, rest) = bytes.split_first_chunk()?;
-        let record = rest.get(..u32::from_le_bytes(*length) as usize)?;
-        let (settings, []) = postcard::take_from_bytes(record).ok()? else { return None };
-        Some((settings, 4 + record.len().next_multiple_of(4)))
+    pub fn read_head(bytes: &[u8]) -> Result<(Settings, usize), Refusal> {
+        record::read(bytes, Area::Program)
     }
 
     /// Checks `bytes`, which must be aligned to 4.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Refusal> {
-        let read = || {
-            let (settings, offset) = Self::read_head(bytes)?;
-            let rig = Rig::from_bytes(bytes.get(offset..)?).ok()?;
-            settings.check(rig).ok().map(|()| Self { rig, settings })
-        };
-        read().ok_or(Refusal::Unreadable(Area::Program))
+        let (settings, offset) = Self::read_head(bytes)?;
+        match Rig::from_bytes(bytes.get(offset..).unwrap_or_default()) {
+            Ok(rig) if settings.check(rig).is_ok() => Ok(Self { rig, settings }),
+            Err(ImageError::Version(_) | ImageError::Revision(_)) => Err(Refusal::Newer(Area::Program)),
+            _ => Err(Refusal::Unreadable(Area::Program)),
+        }
     }
 
     /// The RAM that it needs: scratch, state, and a copy of the state for a recording to start from.

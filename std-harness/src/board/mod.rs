@@ -5,8 +5,7 @@ pub mod mock;
 
 use std::fmt;
 
-use sinew_core::RigImage;
-use sinew_firmware::program::{Program, RECORD_BYTES_MAX, Settings};
+use sinew_firmware::program::{Program, RECORD_BYTES_MAX};
 use sinew_firmware::store::Area;
 use sinew_firmware::{Model, Refusal};
 
@@ -91,10 +90,4 @@ impl fmt::Display for Fit {
         write!(f, "flash {} of {} bytes, RAM {} of {} bytes, ", flash[0], flash[1], ram[0], ram[1])?;
         write!(f, "a step about {} of {} µs", frame[0], frame[1])
     }
-}
-
-/// Splits what a board stores into its settings and its rig.
-pub fn unpack(bytes: &[u8]) -> Option<(Settings, RigImage)> {
-    let (settings, offset) = Program::read_head(bytes)?;
-    Some((settings, RigImage::from_bytes(bytes.get(offset..)?).ok()?))
 }

@@ -81,6 +81,23 @@ fn a_builder_uploads_arms_jogs_plays_and_stops() {
 }
 
 #[test]
+fn a_profile_gives_each_stage_and_phase_of_a_fresh_tick() {
+    let sim = Sim::start("demo:head --armed");
+    let profile =
+        || serde_json::from_str::<Value>(&sim.board(0, "status --profile --json").out).unwrap()["profile"].take();
+    let [first, second] = [profile(), profile()];
+    assert!(first["tick"].as_u64() >= Some(1) && second["tick"].as_u64() > first["tick"].as_u64(), "{first} {second}");
+    let phases = second["phase_microseconds"].as_object().unwrap();
+    let step: u64 = sinew_core::Phase::ALL.iter().map(|phase| phases[phase.name()].as_u64().unwrap()).sum();
+    assert!(step > 0 && second["stage_microseconds"]["step"] == step && phases["coupling"] == 0, "{second}");
+    assert_has(
+        &sim.board(0, "status --profile").out,
+        &["profile   tick ", "\n  inputs ", "\n    trees ", "\n  outputs "],
+    );
+    assert_eq!(sim.status()["profile"], Value::Null);
+}
+
+#[test]
 fn a_maestro_host_shares_the_port_and_a_recording_of_its_moves_replays() {
     let sim = Sim::start("demo:head --armed --protocol maestro");
     sim.board(0, "arm");

@@ -87,7 +87,7 @@ impl Flash for MockFlash {
         self.change(offset, SECTOR, |_, _| 0xFF);
         if let Some(watcher) = &self.watcher
             && let Ok(Some(stored)) = store::read(self.bytes(), Area::Program)
-            && let Some((settings, _)) = Program::read_head(stored.bytes)
+            && let Ok((settings, _)) = Program::read_head(stored.bytes)
         {
             let _ = watcher.send(settings);
         }

@@ -102,7 +102,11 @@ impl Bench {
     /// have passed. That must move the clock on, and it ends the run by returning false.
     pub fn run(&mut self, model: &Model, flash: &mut MockFlash, wait: impl FnMut(&mut Self, u64) -> bool) {
         let mut memory = vec![0; model.ram_bytes as usize / size_of::<u64>()];
-        sinew_firmware::run(&mut Mock { bench: self, model, wait }, flash, &mut memory);
+        sinew_firmware::run(
+            &mut Mock { bench: self, model, wait, powered_at: std::time::Instant::now() },
+            flash,
+            &mut memory,
+        );
     }
 }
 
@@ -110,6 +114,7 @@ struct Mock<'a, F> {
     bench: &'a mut Bench,
     model: &'a Model,
     wait: F,
+    powered_at: std::time::Instant,
 }
 
 impl<F: FnMut(&mut Bench, u64) -> bool> Board for Mock<'_, F> {
@@ -119,6 +124,10 @@ impl<F: FnMut(&mut Bench, u64) -> bool> Board for Mock<'_, F> {
 
     fn now(&mut self) -> u64 {
         self.bench.now
+    }
+
+    fn stopwatch(&mut self) -> u64 {
+        self.powered_at.elapsed().as_micros() as u64
     }
 
     fn wait(&mut self, until: u64) -> Result<(), PowerOff> {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use sinew_core::RigImage;
 use sinew_firmware::link::{self, Deframer, FRAME_BYTES_MAX, Heard, Mode, Part, Readable, Reply, Request, Status};
-use sinew_firmware::program::Settings;
+use sinew_firmware::program::{Program, RECORD_BYTES_MAX, Settings};
 use sinew_firmware::store::{Area, PAGE};
 use sinew_firmware::{Model, Refusal, checksum};
 use sinew_harness::Error;
@@ -100,6 +100,7 @@ impl Client {
                     Some(reply) if frame.sequence == 0 => self.announced.push(reply),
                     _ if frame.sequence != self.sequence => {}
                     Some(reply) => return Ok(Some(reply)),
+                    None if frame.version == link::VERSION => return Err(self.error(Refusal::Unknown)),
                     None => {
                         let (theirs, ours) = (frame.version, link::VERSION);
                         let fix = "use a firmware and a `sinew` of one release";
@@ -133,6 +134,21 @@ impl Client {
 
     pub fn status(&mut self) -> Result<Status, Error> {
         expect!(self, Request::Status, Reply::Status)
+    }
+
+    /// The status once the board has timed a step. It takes none while its servos start.
+    pub fn status_with_profile(&mut self) -> Result<Status, Error> {
+        self.wait_out(Mode::Starting)?;
+        self.ask(Request::Profile)?;
+        let start = Instant::now();
+        while start.elapsed() < PATIENCE {
+            let status = self.status()?;
+            if status.profile.is_some() {
+                return Ok(status);
+            }
+            self.listen(POLL)?;
+        }
+        Err(self.error("the board has timed no step, as after a reset or an upload; try again"))
     }
 
     /// The status once the board has left `mode`.
@@ -177,18 +193,19 @@ impl Client {
     }
 
     pub fn settings(&mut self) -> Result<Settings, Error> {
-        let head = self.read(Readable::Stored(Area::Program), sinew_firmware::program::RECORD_BYTES_MAX)?;
-        let settings = sinew_firmware::program::Program::read_head(&head).map(|head| head.0);
-        settings.ok_or_else(|| self.unreadable(&head))
+        self.program(RECORD_BYTES_MAX).map(|parts| parts.0)
     }
 
     pub fn rig(&mut self) -> Result<RigImage, Error> {
-        let bytes = self.read(Readable::Stored(Area::Program), usize::MAX)?;
-        sinew_harness::board::unpack(&bytes).map(|parts| parts.1).ok_or_else(|| self.unreadable(&bytes))
+        RigImage::from_bytes(&self.program(usize::MAX)?.1).map_err(|error| self.error(error))
     }
 
-    fn unreadable(&self, program: &[u8]) -> Error {
-        self.error(if program.is_empty() { Refusal::NoProgram } else { Refusal::Unreadable(Area::Program) })
+    /// The settings, and what follows them in the program's first `most` bytes or so.
+    fn program(&mut self, most: usize) -> Result<(Settings, Vec<u8>), Error> {
+        let bytes = self.read(Readable::Stored(Area::Program), most)?;
+        let head = if bytes.is_empty() { Err(Refusal::NoProgram) } else { Program::read_head(&bytes) };
+        let (settings, offset) = head.map_err(|refusal| self.error(refusal))?;
+        Ok((settings, bytes.get(offset..).unwrap_or_default().to_vec()))
     }
 
     /// Stores `bytes`, unless the board refuses them. It then keeps what it had.

@@ -1,8 +1,9 @@
 //! `sinew board status`.
 
 use serde_json::{Value, json};
+use sinew_core::Phase;
 use sinew_firmware::Model;
-use sinew_firmware::link::{self, ChannelStatus, Part, SensorStatus, Timing};
+use sinew_firmware::link::{self, ChannelStatus, Part, Profile, SensorStatus, Timing};
 use sinew_firmware::program::{Channel, Port, Sensor, Source};
 use sinew_harness::Error;
 
@@ -17,6 +18,9 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Have the board time each stage of its next tick, and each phase of that step
+    #[arg(long)]
+    profile: bool,
 }
 
 struct Report {
@@ -37,7 +41,10 @@ struct Running {
 
 pub fn main(args: &Args) -> Result<Status, Error> {
     let mut client = args.port.open()?;
-    let (status, model) = (client.status()?, client.model()?);
+    let mut status = if args.profile { client.status_with_profile()? } else { client.status()? };
+    // One that an earlier host asked for is of some other moment.
+    status.profile.take_if(|_| !args.profile);
+    let model = client.model()?;
     let rig = status.program.map(|_| Running::read(&mut client)).transpose()?;
     let report = Report { model, status, rig };
     say(if args.json { format!("{:#}", report.json()) } else { report.text(&args.port.port) })?;
@@ -68,6 +75,35 @@ fn state(channel: &ChannelStatus) -> &'static str {
         (_, true) => "on",
         _ => "off",
     }
+}
+
+/// Each phase's name and µs.
+fn phases(profile: &Profile) -> impl Iterator<Item = (String, u32)> {
+    let name = |index| Phase::ALL.get(index).map_or(format!("phase {index}"), |phase: &Phase| phase.name().to_owned());
+    profile.phases.iter().enumerate().map(move |(index, &micros)| (name(index), micros))
+}
+
+fn profile_lines(profile: &Profile, period: u32) -> Vec<String> {
+    let whole: u64 = profile.stages.into_iter().map(u64::from).sum();
+    let row = |name: &str, micros: u32| {
+        format!("  {name:12}{micros:7} µs {:3.0}%", 100.0 * f64::from(micros) / whole.max(1) as f64)
+    };
+    let mut lines = vec![format!("profile   tick {} took {whole} of {period} µs", profile.tick)];
+    for (stage, micros) in Timing::STAGES.into_iter().zip(profile.stages) {
+        lines.push(row(stage, micros));
+        if stage == "step" {
+            lines.extend(phases(profile).map(|(phase, micros)| row(&format!("  {phase}"), micros)));
+        }
+    }
+    lines
+}
+
+fn profile_json(profile: &Profile) -> Value {
+    json!({
+        "tick": profile.tick,
+        "stage_microseconds": Timing::STAGES.into_iter().zip(profile.stages).collect::<Value>(),
+        "phase_microseconds": phases(profile).collect::<Value>(),
+    })
 }
 
 impl Running {
@@ -140,6 +176,7 @@ impl Report {
                 now.value
             )
         }));
+        lines.extend(status.profile.iter().flat_map(|profile| profile_lines(profile, period)));
         lines.join("\n")
     }
 
@@ -172,6 +209,7 @@ impl Report {
             "worst_tick_microseconds": status.timing.worst,
             "worst_stage_microseconds": Timing::STAGES.into_iter().zip(status.timing.worst_stages).collect::<Value>(),
             "late_ticks": status.timing.late_ticks,
+            "profile": status.profile.as_ref().map(profile_json),
             "shows": rig.map_or(&[][..], |rig| &rig.shows),
             "sliders": rig.map_or(&[][..], |rig| &rig.sliders),
             "playing": rig.and_then(|rig| rig.show(status)).map(|(show, time)| json!({ "show": show, "time": time })),
