@@ -32,6 +32,10 @@ impl Random {
         self.word() as usize % count
     }
 
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+
     pub fn vector(&mut self, size: f64) -> V {
         [0; 3].map(|_| self.between(-size, size))
     }

@@ -207,3 +207,23 @@ pub unsafe extern "C" fn sinew_load(simulation: *mut SinewSimulation, snapshot: 
     };
     unsafe { with(simulation, load) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_rig_that_asks_for_a_huge_scratch_gets_no_size() {
+        /// The word of an image that counts its pool of coupling rows.
+        const COUPLING_ROWS: usize = 33;
+        let image = sinew_core::RigDef::new(&[], &[]).compile().unwrap();
+        for (rows, status) in [(0, SinewStatus::Ok), (1 << 23, SinewStatus::BadBytes)] {
+            let (mut words, mut size): (Vec<u32>, _) = (bytemuck::cast_slice(image.as_bytes()).to_vec(), 0);
+            words[COUPLING_ROWS] = rows;
+            let checksum = sinew_core::hash_state(&words[5..]);
+            (words[3], words[4]) = (checksum as u32, (checksum >> 32) as u32);
+            let given = unsafe { sinew_memory_size(words.as_ptr().cast(), 4 * words.len() as u32, 0, &mut size) };
+            assert!(given == status && (size != 0) == (rows == 0));
+        }
+    }
+}

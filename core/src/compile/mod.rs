@@ -17,7 +17,7 @@ mod writer;
 
 pub use error::{CompileError, Cycle, Problem};
 
-use crate::num::Long;
+use crate::num::{Long, Real};
 use crate::rig::def::RigDef;
 use crate::rig::heap::Span;
 use crate::rig::model::records::ModelRecord;
@@ -131,7 +131,14 @@ impl RigDef<'_> {
         bytes[offset_of!(Header, hash)..][..8].copy_from_slice(&hash.to_le_bytes());
         let (unsummed, summed) = bytes.split_at_mut(Rig::UNSUMMED_BYTES);
         unsummed[Rig::UNSUMMED_BYTES - 8..].copy_from_slice(&xxh64(summed, 0).to_le_bytes());
-        Rig::view(image).ok_or(no_room)
+        let rig = Rig::view(image).ok_or(no_room)?;
+        if rig.state_words() > rig.state_words_max() {
+            let [value, max] =
+                [rig.state_words(), rig.state_words_max()].map(|words| Real::from_parts(words as i64, -18));
+            let problem = Problem::OutOfRange { value, min: Real::ZERO, max };
+            return Err(Place::Rig.error("the state that its kinds' capacities need, in MiB,", problem));
+        }
+        Ok(rig)
     }
 
     /// Writes the outputs, the kinds and the model, and gives where the last two are.

@@ -43,6 +43,7 @@ impl fmt::Display for ImageError {
                     "the rig has format version {version}, and this build reads {FORMAT_VERSION}; update Sinew, or {AGAIN}"
                 )
             }
+            Self::Revision(REVISION) => write!(f, "the rig uses a feature of a newer Sinew; update"),
             Self::Revision(revision) => {
                 write!(
                     f,
@@ -106,7 +107,16 @@ pub fn check_links(rig: &Rig) -> Result<(), &'static str> {
     require(counts.model == NONE || rig.model().is_some_and(|model| model.is_whole()), "its model is not whole")?;
     require(counts.model_words as usize == rig.model_words(), "its model's state has the wrong size")?;
     require(rig.has_whole_kinds(), "its kinds are not whole")?;
-    require(counts.state_words as usize == rig.stored_state_words(), "its first state has the wrong size")
+    require(counts.state_words as usize == rig.stored_state_words(), "its first state has the wrong size")?;
+    require(rig.state_words() <= rig.state_words_max(), "its state is far larger than the rig itself")
+}
+
+impl Rig<'_> {
+    /// 16 MiB, and 1,024 times the image without its source. Instances share their model, so only a crowd comes near it.
+    pub(crate) fn state_words_max(&self) -> usize {
+        let words = self.as_bytes().len() / 4 - self.source().len().div_ceil(4);
+        words.saturating_mul(1024).saturating_add(1 << 22)
+    }
 }
 
 fn take(pool: &mut u32, count: u32) -> u32 {
@@ -127,9 +137,20 @@ fn check_joint(joint: &JointRecord, used: &mut Counts) -> Result<(), &'static st
     require(joint.first_row == take(&mut used.rows, joint.rows_max()), "its rows are out of order")
 }
 
+/// These pools take no room in the image, so each is held to what the parts that do could ever fill.
+fn has_sound_pools(counts: &Counts) -> bool {
+    let Counts { contacts, coupling_rows, entries, path, cells, ties, axes, .. } = *counts;
+    let [ties, rows] = [ties, coupling_rows].map(u64::from);
+    // A contact has 3 rows, and a tie at most 6 that always hold and 9 more. A gear's row has 4 ways to a root.
+    [contacts, coupling_rows, entries, path, cells].iter().all(|&pool| pool <= Counts::POOL_MAX)
+        && rows <= 3 * u64::from(contacts) + 15 * ties
+        && path <= axes
+        && u64::from(entries) <= 4 * rows * u64::from(path)
+        && u64::from(cells) <= (6 * ties).saturating_pow(2)
+}
+
 fn check_coupling(rig: &Rig, used: &mut Counts) -> Result<(), &'static str> {
-    let pools = [used.contacts, used.coupling_rows, used.entries, used.path, used.cells];
-    require(pools.iter().all(|&pool| pool <= Counts::POOL_MAX), "a pool is too large")?;
+    require(has_sound_pools(&rig.settings.counts), "a pool is too large")?;
     require(used.planes <= used.shapes && used.shapes <= Counts::SHAPES_MAX, "its shapes are miscounted")?;
     for (index, shape) in (0..).zip(rig.shapes.iter()) {
         require((shape.form == Form::PLANE) == (index < used.planes), "its planes are out of order")?;

@@ -177,9 +177,16 @@ impl<'a> Rig<'a> {
                 rig.hash() == kind.hash.get().0 as u64 && rig.own_words() == kind.words.each as usize
             })
         };
-        let sizes = self.kind_records().iter().map(|kind| u64::from(kind.words.each) * u64::from(kind.capacity));
-        let size = sizes.fold(0, u64::saturating_add);
-        self.heap.checked::<KindRecord>(counts.kinds).is_some_and(|kinds| kinds.iter().all(|kind| is_whole(&kind)))
+        let total =
+            |of: fn(&KindRecord) -> u64| self.kind_records().iter().map(|kind| of(&kind)).fold(0, u64::saturating_add);
+        let size = total(|kind| u64::from(kind.words.each) * u64::from(kind.capacity));
+        // Kinds that shared an image or a slot would take time out of all proportion to their bytes.
+        total(|kind| kind.image.count.into()) == self.kind_images.0.len() as u64
+            && total(|kind| kind.capacity.into()) == u64::from(counts.slots)
+            && self
+                .heap
+                .checked::<KindRecord>(counts.kinds)
+                .is_some_and(|kinds| kinds.iter().all(|kind| is_whole(&kind)))
             && size < 1 << 30
             && size == self.instance_words() as u64
             && counts.grabs <= counts.slots.min(counts.joints)

@@ -3,6 +3,7 @@
 mod bake;
 mod board;
 mod check;
+mod completions;
 mod console;
 mod convert;
 mod demo;
@@ -69,6 +70,8 @@ enum Command {
     Ragdoll(ragdoll::Args),
     /// Turn controls, IK, expressions and physics into plain bone keys, as GLB
     Bake(bake::Args),
+    /// Print a script that makes a shell complete these commands and their options
+    Completions(completions::Args),
 }
 
 /// How a command ended. Each is also an exit status, and a later one outranks an earlier one.
@@ -162,6 +165,7 @@ pub fn main() -> ExitCode {
         Command::Mesh(tool) => edit::mesh(tool),
         Command::Ragdoll(args) => ragdoll::main(args),
         Command::Bake(args) => bake::main(&args),
+        Command::Completions(args) => completions::main(&args),
     };
     ExitCode::from(outcome.unwrap_or_else(refuse) as u8)
 }

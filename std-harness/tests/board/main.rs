@@ -2,6 +2,7 @@
 
 mod faults;
 mod files;
+mod fuzz;
 mod glove;
 mod protocols;
 mod safety;
@@ -160,17 +161,26 @@ impl Unit {
         assert!(pulse.is_some_and(|pulse| (pulse - position).abs() <= tolerance), "{pulse:?} is not {position}");
     }
 
+    #[track_caller]
+    fn assert_within_end_stops(&self) {
+        for (index, channel) in self.settings.channels.iter().enumerate() {
+            let [low, high] = channel.end_stops.map(f64::from);
+            let stray = self.pulses(index).into_iter().find(|pulse| !(low..=high).contains(&pulse.1));
+            assert_eq!(stray, None, "channel {index} passes an end stop, {low} or {high}");
+        }
+    }
+
     /// Every pulse so far is within the end stops, and within the limits but for the rounding of its output.
     #[track_caller]
     fn assert_safe(&self) {
+        self.assert_within_end_stops();
         for (index, channel) in self.settings.channels.iter().enumerate() {
             let count = match channel.port.key() {
                 "pin" => 0.5,
                 "pca9685" => 4.88,
                 _ => 1.0,
             };
-            let (pulses, [low, high]) = (self.pulses(index), channel.end_stops.map(f64::from));
-            assert!(pulses.iter().all(|pulse| (low..=high).contains(&pulse.1)), "channel {index} passes an end stop");
+            let pulses = self.pulses(index);
             for pair in pulses.windows(2) {
                 let most = f64::from(channel.speed_max) * FRAME + count + 1e-9;
                 assert!((pair[1].1 - pair[0].1).abs() <= most, "channel {index} is too fast: {pair:?}");

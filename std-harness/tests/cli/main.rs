@@ -119,3 +119,12 @@ fn column(table: &str, name: &str) -> Vec<f64> {
     let index = rows.next().unwrap().position(|title| title == name).unwrap();
     rows.map(|mut row| row.nth(index).unwrap().parse().unwrap()).collect()
 }
+
+#[test]
+fn each_shell_gets_completions_down_to_the_options_of_subcommands() {
+    let folder = Folder::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        assert_has(&folder.sinew(0, &format!("completions {shell}")).out, &["ragdoll", "calibrate", "pca9685"]);
+    }
+    assert_has(&folder.sinew(2, "completions csh").err, &["bash", "zsh"]);
+}

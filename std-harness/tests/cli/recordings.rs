@@ -163,3 +163,22 @@ fn a_killed_run_leaves_its_ticks_and_any_older_recording() {
     }
     assert_eq!(folder.read("old.trace"), old);
 }
+
+#[test]
+fn a_small_file_that_asks_for_a_huge_scratch_is_refused() {
+    use sinew_tests::fuzz::{bytes, seal_image, words};
+    /// The word of an image that counts its pool of coupling rows.
+    const COUPLING_ROWS: usize = 33;
+    let folder = Folder::new();
+    folder.sinew(0, "run arm.toml --ground --record a.trace");
+    let mut trace = words(&folder.read("a.trace"));
+    let end = 4 + trace[3] as usize / 4;
+    trace[4 + COUPLING_ROWS] = 1 << 23;
+    seal_image(&mut trace[4..end]);
+    trace[end] = sinew_core::hash_state(&trace[2..end]) as u32;
+    folder.write("huge.trace", bytes(&trace));
+    folder.write("huge.rig", bytes(&trace[4..end]));
+    for line in ["verify huge.trace", "info huge.trace", "view huge.trace", "run huge.rig", "info huge.rig"] {
+        assert_has(&folder.sinew(2, line).err, &["huge.", "a pool is too large"]);
+    }
+}

@@ -4,7 +4,6 @@ mod accuracy;
 mod bodies;
 mod chains;
 mod contacts;
-mod images;
 mod joints;
 mod linkages;
 mod properties;

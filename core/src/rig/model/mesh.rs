@@ -59,7 +59,7 @@ impl<'a> Model<'a> {
                 && mesh.has_rigid <= 1
                 && mesh.slots.count + mesh.has_rigid <= self.meshes.slots_max
         };
-        self.meshes.slots_max <= 1 << 16
+        self.meshes.slots_max as usize <= (heap.0.len() / (size_of::<SlotRecord>() / 4) + 1).min(1 << 16)
             && heap.checked(self.meshes.meshes).is_some_and(|meshes| meshes.iter().all(|mesh| is_whole(&mesh)))
     }
 }
