@@ -73,8 +73,9 @@ impl RigDef<'_> {
     }
 
     fn work_words(&self) -> usize {
-        self.tree_words()
-            + self.model.as_ref().map_or(0, |model| model.bones.len().max(Controls { rig: self, model }.work_words()))
+        let of_model =
+            self.model.as_ref().map(|model| model.bones.len().max(Controls { rig: self, model }.work_words()));
+        self.tree_words().saturating_add(of_model.unwrap_or(0))
     }
 
     /// Checks the definition and compiles it to the start of `buffer`, with no heap.

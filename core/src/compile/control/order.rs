@@ -23,12 +23,14 @@ enum Use {
 struct Visitor<'a> {
     controls: &'a Controls<'a>,
     visit: &'a mut dyn FnMut(Use, Port),
+    /// If not, it may pass over what takes long to find and is only read.
+    wants_reads: bool,
 }
 
 impl Visitor<'_> {
     /// A bone in model space: all of it and of its ancestors.
     fn chain(&mut self, how: Use, mut bone: u32) {
-        while bone != NONE {
+        while bone != NONE && self.wants_reads {
             (0..3).for_each(|kind| (self.visit)(how, Port::new(kind, bone)));
             bone = self.controls.model.parent(bone);
         }
@@ -78,6 +80,7 @@ impl Visitor<'_> {
                 self.signal(Use::Read, from);
                 self.signal(Use::Write, to);
             }
+            NodeKind::Expression(to, _) if !self.wants_reads => self.signal(Use::Write, to),
             NodeKind::Expression(to, text) => {
                 self.signal(Use::Write, to);
                 _ = rig.parse(Place::Rig, "", text, &mut |operation| {
@@ -157,6 +160,21 @@ impl Marks<'_> {
     }
 }
 
+/// For each channel, a linked list of the steps that write it, in rising order.
+struct Writers<'a> {
+    /// A link is 1 more than the index of an entry, or 0 at the end.
+    firsts: &'a [u32],
+    /// A step, and the link to the next.
+    entries: &'a [[u32; 2]],
+}
+
+impl Writers<'_> {
+    fn of(&self, port: Port) -> impl Iterator<Item = u32> {
+        let entry = |link: u32| self.entries.get(link.checked_sub(1)? as usize);
+        core::iter::successors(entry(self.firsts[port.number()]), move |last| entry(last[1])).map(|entry| entry[0])
+    }
+}
+
 /// In place of a step's next candidate.
 const UNSEEN: u32 = 0;
 const DONE: u32 = NONE;
@@ -171,22 +189,56 @@ impl Controls<'_> {
         4 * self.model.bones.len().max(scalars)
     }
 
+    /// No fewer than the channels that all steps write. The steps need not have been checked.
+    fn writes_max(&self) -> usize {
+        let of_nodes = self.model.nodes.iter().map(|node| match node.kind {
+            NodeKind::DrivenKeys(_, clip) => self.model.clips.get(clip.index()).map_or(0, |clip| clip.tracks.len()),
+            NodeKind::ChainIk(def) => def.links.len(),
+            NodeKind::Spring(def) => def.bones.len(),
+            NodeKind::TwoBoneIk(_) => 3,
+            NodeKind::Constraint(_) | NodeKind::Socket(_) => 2,
+            NodeKind::Wire(..) | NodeKind::Expression(..) | NodeKind::LookAt(_) | NodeKind::Stretch(_) => 1,
+        });
+        of_nodes.fold(2 * self.model.controls.len(), usize::saturating_add)
+    }
+
     pub fn work_words(&self) -> usize {
-        if self.step_count() == 0 { 0 } else { self.port_count() + 2 * self.step_count() }
+        let pairs = (self.port_count() + self.step_count()).saturating_add(self.writes_max());
+        if self.step_count() == 0 { 0 } else { pairs.saturating_mul(2) }
     }
 
     fn uses(&self, step: u32, visit: &mut dyn FnMut(Use, Port)) {
-        Visitor { controls: self, visit }.step(step);
+        Visitor { controls: self, visit, wants_reads: true }.step(step);
+    }
+
+    fn writes(&self, step: u32, visit: &mut dyn FnMut(Port)) {
+        let visit = &mut |how, port| {
+            if how == Use::Write {
+                visit(port);
+            }
+        };
+        Visitor { controls: self, visit, wants_reads: false }.step(step);
+    }
+
+    /// `work` holds zeros.
+    fn writers<'w>(&self, work: &'w mut [u32]) -> Writers<'w> {
+        let (firsts, rest) = work.split_at_mut(self.port_count());
+        let (entries, mut count) = (rest.as_chunks_mut().0, 0);
+        for step in (0..self.step_count() as u32).rev() {
+            self.writes(step, &mut |port| {
+                entries[count] = [step, core::mem::replace(&mut firsts[port.number()], count as u32 + 1)];
+                count += 1;
+            });
+        }
+        Writers { firsts, entries }
     }
 
     /// Whether `step`, whose uses are marked, has to wait for `other`.
     fn waits(&self, step: u32, marks: &Marks, other: u32) -> bool {
         let (mut shares, mut reads) = (false, false);
-        self.uses(other, &mut |how, port| {
-            if how == Use::Write {
-                shares |= marks.has(Use::Write, port);
-                reads |= marks.has(Use::Read, port) || step != other && marks.has(Use::ReadOwn, port);
-            }
+        self.writes(other, &mut |port| {
+            shares |= marks.has(Use::Write, port);
+            reads |= marks.has(Use::Read, port) || step != other && marks.has(Use::ReadOwn, port);
         });
         if shares && step != other { other < step } else { reads }
     }
@@ -198,13 +250,13 @@ impl Controls<'_> {
             node,
             Some(NodeKind::Wire(.., Signal::JointTarget(..)) | NodeKind::Expression(Signal::JointTarget(..), _))
         );
-        self.uses(step, &mut |how, port| feeds |= how == Use::Write && marks.has(Use::Read, port));
+        self.writes(step, &mut |port| feeds |= marks.has(Use::Read, port));
         feeds
     }
 
     fn mark_bodies(&self, marks: &mut Marks) {
         marks.stamp += 1;
-        let visitor = &mut Visitor { controls: self, visit: &mut |how, port| marks.add(how, port) };
+        let visitor = &mut Visitor { controls: self, visit: &mut |how, port| marks.add(how, port), wants_reads: true };
         let amounts =
             self.model.bindings.iter().map(|def| def.blend).chain(self.model.muscles.iter().map(|def| def.strength));
         amounts.filter_map(|amount| amount.slider).for_each(|slider| visitor.signal(Use::Read, slider.into()));
@@ -215,15 +267,19 @@ impl Controls<'_> {
     pub(super) fn sort(&self, order: &mut [u32], work: &mut [u32]) -> Result<u32, CompileError> {
         let (count, mut sorted, mut early) = (order.len() as u32, 0, 0);
         let (words, work) = work.split_at_mut(self.port_count());
-        let (next, path) = work.split_at_mut(self.step_count());
-        let marks = &mut Marks { words, stamp: 0 };
+        let (next, work) = work.split_at_mut(self.step_count());
+        let (path, work) = work.split_at_mut(self.step_count());
+        let (marks, writers, mut stamp_of_bodies) = (&mut Marks { words, stamp: 0 }, self.writers(work), None);
         for is_early in [true, false] {
             for root in 0..count {
                 if next[root as usize] != UNSEEN {
                     continue;
                 }
                 if is_early {
-                    self.mark_bodies(marks);
+                    if stamp_of_bodies != Some(marks.stamp) {
+                        self.mark_bodies(marks);
+                        stamp_of_bodies = Some(marks.stamp);
+                    }
                     if !self.feeds_bodies(root, marks) {
                         continue;
                     }
@@ -233,14 +289,16 @@ impl Controls<'_> {
                 while let Some(&step) = path[..depth].last() {
                     marks.stamp += 1;
                     self.uses(step, &mut |how, port| marks.add(how, port));
-                    let mut others = next[step as usize] - 1..count;
-                    let Some(other) =
-                        others.find(|&other| next[other as usize] != DONE && self.waits(step, marks, other))
-                    else {
+                    let (from, mut other) = (next[step as usize] - 1, count);
+                    let is_awaited = |&it: &u32| it >= from && next[it as usize] != DONE && self.waits(step, marks, it);
+                    self.uses(step, &mut |_, port| {
+                        other = writers.of(port).take_while(|&it| it < other).find(is_awaited).unwrap_or(other);
+                    });
+                    if other == count {
                         (order[sorted], next[step as usize]) = (step, DONE);
                         (sorted, depth) = (sorted + 1, depth - 1);
                         continue;
-                    };
+                    }
                     if let Some(first) = path[..depth].iter().position(|&member| member == other) {
                         let members = Cycle::new(&path[first..depth], self.model.controls.len() as u32);
                         return Err(members
