@@ -78,9 +78,22 @@ fn machine_layers(model: Model<'_>) -> std::ops::Range<u32> {
     0..if model.states().len() == 0 { 0 } else { model.layer_count() }
 }
 
-/// `text`, in quotes if it needs them.
+/// `text` as a cell: in quotes if any usual separator would split it, and behind an apostrophe if a spreadsheet would
+/// run it as a formula.
 pub(crate) fn field(text: &str) -> String {
-    if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.to_owned() }
+    let cell = if is_like_a_formula(text) { format!("'{text}") } else { text.to_owned() };
+    if cell.contains([',', ';', '\t', '"', '\n', '\r']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
+}
+
+/// A cell without the apostrophe that [`field`] may have added.
+pub(crate) fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| is_like_a_formula(text)).unwrap_or(cell)
+}
+
+/// Apostrophes are passed over, so that the one that is added can be told from a name's own.
+fn is_like_a_formula(text: &str) -> bool {
+    let start = text.trim_start_matches(|c: char| c == '\'' || c.is_whitespace());
+    start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }
 
 /// The time after `ticks` steps of `rig`.

@@ -13,7 +13,7 @@ pub struct Error {
 impl Error {
     /// An error about `file` as a whole. The message should end with the fix.
     pub fn new(file: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { file: file.into(), line_and_column: None, message: message.into() }
+        Self { file: file.into(), line_and_column: None, message: printable(&message.into()) }
     }
 
     /// The same error at this line and column, counted from 1.
@@ -27,6 +27,22 @@ impl Error {
         let line = before.rsplit('\n').next().unwrap_or_default();
         self.at_line(before.matches('\n').count() + 1, line.chars().count() + 1)
     }
+}
+
+/// A message quotes the input, which may be megabytes long or hold codes that a terminal would act on.
+fn printable(message: &str) -> String {
+    /// Characters kept at each end: the place comes first, and the fix last.
+    const KEPT: usize = 1000;
+    let end = message.chars().count().saturating_sub(KEPT);
+    let mut shown = String::new();
+    for (index, c) in message.chars().enumerate() {
+        match c {
+            _ if (KEPT..end).contains(&index) => shown.extend((index == KEPT).then_some('…')),
+            _ if c.is_control() && c != '\n' => shown.extend(c.escape_default()),
+            _ => shown.push(c),
+        }
+    }
+    shown
 }
 
 impl fmt::Display for Error {

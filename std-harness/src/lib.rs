@@ -20,6 +20,7 @@ mod error;
 mod export;
 mod humanoid;
 mod import;
+mod limits;
 mod load;
 mod model;
 pub mod number;

@@ -61,7 +61,7 @@ impl<'a> Still<'a> {
         for id in model.meshes().filter(|&id| model.mesh(id).is_some_and(|mesh| mesh.level() == 0)) {
             let Some(posed) = self.figure.mesh(id) else { continue };
             let mesh = posed.mesh();
-            writeln!(out, "o {}", mesh.name())?;
+            writeln!(out, "o {}", object_name(mesh.name()))?;
             for vertex in posed.vertices() {
                 writeln!(
                     out,
@@ -100,6 +100,11 @@ impl<'a> Still<'a> {
         }
         Ok(())
     }
+}
+
+/// OBJ has no quoting: a line break would end the name, and a backslash could join the next line to it.
+fn object_name(name: &str) -> String {
+    name.replace(|c: char| c.is_control() || matches!(c, '\\' | '\u{2028}' | '\u{2029}'), "_")
 }
 
 fn point(space: Space, position: Vec3) -> DVec3 {

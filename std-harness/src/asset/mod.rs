@@ -34,7 +34,7 @@ pub(crate) use body::{Body, Geometry, Inertia, Material, Placement, Rotation, Sh
 pub(crate) use document::Syntax;
 pub(crate) use event::{Action, Event};
 pub(crate) use joint::{Anchor, Drive, Frames, Joint, Limit, Preset, Projection, Response, SwingLimit, Target};
-pub(crate) use lower::{Refusal, describe_fault};
+pub(crate) use lower::{Refusal, check_memory, describe_fault};
 pub(crate) use origin::{Origin, parse};
 pub(crate) use playback::{LayerAction, Play};
 pub(crate) use stand_in::WATER_DENSITY;

@@ -92,7 +92,7 @@ impl Listed for Pool {
             match key {
                 "name" => self.name = node.text()?,
                 "capacity" => self.capacity = node.whole(u32::MAX)?,
-                "file" => (self.file, self.joint) = (node.text()?, None),
+                "file" => (self.file, self.joint) = (node.text()?.replace('\\', "/"), None),
                 _ if self.joint.is_none() && !self.file.is_empty() => {
                     return Err(node.fault("this kind is of a rig, not of a joint; change its own file").unsuited());
                 }

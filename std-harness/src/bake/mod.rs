@@ -10,13 +10,11 @@ use crate::import::notes::Notes;
 use crate::load::Imported;
 use crate::model::{Local, Model};
 use crate::number::vector;
-use crate::{Error, Loaded, csv, export};
+use crate::{Error, Loaded, csv, export, limits};
 use reduce::Frame;
 
 /// s, for a rig that gives no duration.
 const DEFAULT_SECONDS: f64 = 5.0;
-/// The most poses of bones that one clip may hold before it is reduced: about 2 GB.
-const POSES_MAX: usize = 10_000_000;
 
 /// Choices for [`Loaded::bake`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,7 +76,7 @@ impl Loaded {
             let own = Some(self.image.rig().name()).filter(|name| !name.is_empty()).unwrap_or("baked");
             let name = clip.map_or(own, |clip| &imported.model.clips[clip.index()].name).to_owned();
             let (clip, error) = reduce::reduce(&model, &name, &frames, options.error);
-            let keys = clip.tracks.iter().map(|track| track.times.len()).sum();
+            let keys = clip.key_count();
             clips.push(BakedClip { name, ticks: frames.len() as u32 - 1, keys, error, flags });
             model.clips.push(clip);
         }
@@ -101,11 +99,9 @@ impl Loaded {
         let (pass, default) =
             (clip.map(|clip| self.pass(clip)), (DEFAULT_SECONDS / csv::seconds(rig, 1)).round() as u32);
         let ticks = ticks.or(pass).or(rig.duration_ticks()).unwrap_or(default);
-        if (ticks as usize).saturating_mul(kept.len()) > POSES_MAX {
-            return Err(
-                self.error(format!("{ticks} ticks are too many to bake; give fewer --seconds, or a lower --rate"))
-            );
-        }
+        limits::BAKED_POSES
+            .check((ticks as usize).saturating_mul((kept.len() + model.morphs.len()).max(1)))
+            .map_err(|problem| self.error(format!("a bake of {ticks} ticks {problem}")))?;
         let frame = |simulation: &Simulation<'_>, tick: u32| {
             let placement = simulation
                 .placement()

@@ -116,7 +116,7 @@ fn extension(file: &str) -> String {
 }
 
 fn read_text(file: &str) -> Result<String, Error> {
-    text::decode(file, &crate::load::read(file)?, &mut Vec::new())
+    text::read(file, crate::limits::RIG_TEXT, &mut Vec::new())
 }
 
 fn written_asset(file: &str) -> Option<Asset> {

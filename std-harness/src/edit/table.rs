@@ -5,8 +5,9 @@ use std::fmt::Write;
 
 use super::Editor;
 use crate::Error;
-use crate::csv::field;
+use crate::csv::{field, unguarded};
 use crate::import::text;
+use crate::limits;
 use crate::model::Influence;
 
 /// A row whose sum is further than this from 1 earns a warning.
@@ -52,7 +53,7 @@ impl Editor {
 
     pub(super) fn read_table(&mut self, path: &str) -> Result<Vec<String>, Error> {
         let mut warnings = Vec::new();
-        let text = text::decode(path, &crate::load::read(path)?, &mut warnings)?;
+        let text = text::read(path, limits::LONG_TEXT, &mut warnings)?;
         warnings.into_iter().for_each(|warning| self.notes.file(format!("{path}: {warning}")));
         let entries = self.entries(path, &text)?;
         let is_off =
@@ -100,6 +101,7 @@ impl Editor {
             Error::new(path, "has no header with a `vertex` column; start from what `sinew weights export` writes")
         })?;
         let at = |row: &Row, column: usize, problem: String| Error::new(path, problem).at_line(row.line, column + 1);
+        limits::COLUMNS.check(header.cells.len()).map_err(|problem| at(&header, 0, format!("the header {problem}")))?;
         let mut columns = Vec::new();
         for (index, title) in header.cells.iter().enumerate() {
             let loosely = || self.model.bones.iter().position(|bone| bone.name.trim().eq_ignore_ascii_case(title));
@@ -173,7 +175,7 @@ fn split(text: &str) -> Option<(Row, Vec<Row>)> {
             // A record's position is where the reader stood, before any empty lines.
             let (line, byte) = record.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
             let line = line + text.bytes().skip(byte).take_while(|&byte| byte == b'\n').count();
-            Row { line, cells: record.iter().map(|cell| cell.trim().to_owned()).collect() }
+            Row { line, cells: record.iter().map(|cell| unguarded(cell.trim()).to_owned()).collect() }
         });
         let is_header =
             |row: &Row| row.cells.len() > 1 && row.cells.iter().any(|cell| cell.eq_ignore_ascii_case("vertex"));

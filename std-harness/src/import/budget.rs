@@ -2,15 +2,13 @@
 
 use std::cell::Cell;
 
-/// Numbers that any file may expand to.
-const ALLOWANCE: usize = 1 << 24;
-const NUMBERS_PER_BYTE: usize = 32;
+use crate::limits::{NUMBERS_ALLOWED, NUMBERS_PER_BYTE};
 
 pub(super) struct Budget(Cell<usize>);
 
 impl Budget {
     pub fn for_bytes(bytes: usize) -> Self {
-        Self(Cell::new(bytes.saturating_mul(NUMBERS_PER_BYTE).saturating_add(ALLOWANCE)))
+        Self(Cell::new(bytes.saturating_mul(NUMBERS_PER_BYTE).saturating_add(NUMBERS_ALLOWED)))
     }
 
     /// Call this before making room for `numbers`.

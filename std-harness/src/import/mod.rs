@@ -3,6 +3,7 @@
 mod budget;
 pub(crate) mod bvh;
 pub(crate) mod fbx;
+pub(crate) mod file;
 pub(crate) mod gltf;
 pub(crate) mod names;
 pub(crate) mod notes;

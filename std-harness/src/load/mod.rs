@@ -11,7 +11,8 @@ use sinew_core::RigImage;
 
 use crate::Error;
 use crate::asset::{self, Asset, Material, Origin, Syntax};
-use crate::import::{text, unity, urdf};
+use crate::import::{self, text, unity, urdf};
+use crate::limits;
 use crate::model::is_model_file;
 
 pub(crate) use loaded::Imported;
@@ -89,21 +90,23 @@ pub fn load(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
         _ if file.starts_with("demo:") => from_text(file, demo(file)?, Syntax::Toml, options, &mut warnings)?,
         "toml" | "json" => {
             let syntax = if extension == "toml" { Syntax::Toml } else { Syntax::Json };
-            let text = text::decode(file, &read(file)?, &mut warnings)?;
+            let text = text::read(file, limits::RIG_TEXT, &mut warnings)?;
             from_text(file, &text, syntax, options, &mut warnings)?
         }
         "urdf" => {
-            let text = text::decode(file, &read(file)?, &mut warnings)?;
+            let text = text::read(file, limits::RIG_TEXT, &mut warnings)?;
             let (asset, origin) = urdf::import(file, &text, options.floating, &mut warnings)?;
             compile(file, asset, origin, options, &mut warnings)?
         }
         "prefab" | "unity" => {
-            let text = unity::decode(file, &read(file)?, &mut warnings)?;
+            let text = unity::decode(file, &import::file::read(file, limits::LONG_TEXT)?, &mut warnings)?;
             let (asset, origin) = unity::import(file, &text, &mut warnings)?;
             compile(file, asset, origin, options, &mut warnings)?
         }
         "rig" => {
-            let image = RigImage::from_bytes(&read(file)?).map_err(|error| Error::new(file, error.to_string()))?;
+            let image = RigImage::from_bytes(&import::file::read(file, limits::BINARY)?)
+                .map_err(|error| Error::new(file, error.to_string()))?;
+            asset::check_memory(image.rig()).map_err(|refusal| Error::new(file, refusal.problem))?;
             if options.has_overrides() {
                 recompile(file, &image, options, &mut warnings)?
             } else {
@@ -129,10 +132,6 @@ pub fn load(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
 /// Compiles the text that `image` carries. The files of its model must lie beside it.
 fn recompile(file: &str, image: &RigImage, options: &LoadOptions, warnings: &mut Vec<String>) -> Result<Loaded, Error> {
     from_text(&format!("{file} (as TOML)"), editable_text(file, image)?, Syntax::Toml, options, warnings)
-}
-
-pub(crate) fn read(file: &str) -> Result<Vec<u8>, Error> {
-    std::fs::read(file).map_err(|error| Error::new(file, format!("cannot be read: {error}; check the path")))
 }
 
 fn demo(name: &str) -> Result<&'static str, Error> {
@@ -181,7 +180,7 @@ fn compile(
     }
     for show in &options.servo_shows {
         let (name, text) =
-            (Path::new(show).file_stem().unwrap_or_default(), text::decode(show, &read(show)?, warnings)?);
+            (Path::new(show).file_stem().unwrap_or_default(), text::read(show, limits::LONG_TEXT, warnings)?);
         warnings.extend(asset.add_servo_show(show, &name.to_string_lossy(), &text)?);
     }
     options.model.apply(file, &mut asset, &mut origin)?;

@@ -7,6 +7,7 @@ use super::loaded::{Imported, Loaded};
 use crate::Error;
 use crate::asset::rigging::WrittenClip;
 use crate::asset::{Asset, Origin, describe_fault};
+use crate::import;
 use crate::model::{ModelFile, ModelSource};
 
 /// Changes to a rig's model. Values are written as in a rig file.
@@ -63,6 +64,7 @@ pub(super) fn compile(file: &str, asset: Asset, source: &ModelSource, origin: &O
             format!("its model needs {path}, which is missing; put it there, or correct the path"),
         ));
     }
+    import::file::check_total(source.paths()).map_err(|problem| Error::new(file, format!("its model {problem}")))?;
     let mut warnings = Vec::new();
     let mut model = source.read(&mut warnings)?;
     let explain = |refusal| origin.explain(&asset, &refusal);
@@ -72,6 +74,7 @@ pub(super) fn compile(file: &str, asset: Asset, source: &ModelSource, origin: &O
     asset.reshape(&mut model).map_err(explain)?;
     let built = asset.build(&mut model, &map).map_err(explain)?;
     let refuse = |problem| Error::new(if source.file.path.is_empty() { file } else { &source.file.path }, problem);
+    model.check_size().map_err(|problem| Error::new(file, problem))?;
     let mut folded = model.clone();
     folded.fold_scales();
     let mut fixed = folded.lower().map_err(refuse)?;

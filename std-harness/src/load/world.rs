@@ -4,15 +4,16 @@ use std::path::Path;
 
 use sinew_core::{Fx, SpringLaw};
 
-use super::{LoadOptions, Loaded, load, read};
+use super::{LoadOptions, Loaded, load};
 use crate::Error;
 use crate::asset::{self, Asset, Origin, Part, Refusal, Syntax};
-use crate::import::text;
+use crate::import::{self, text};
+use crate::limits;
 
 /// Whether `file` is the text of a world. Loading that as a kind might never end, if it names itself.
 fn is_world(file: &str) -> bool {
     let has_kinds = |syntax| {
-        let text = text::decode(file, &read(file).ok()?, &mut Vec::new()).ok()?;
+        let text = text::read(file, limits::RIG_TEXT, &mut Vec::new()).ok()?;
         Some(!asset::parse(file, &text, syntax).ok()?.0.kinds.is_empty())
     };
     match Path::new(file).extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -43,6 +44,9 @@ pub(super) fn load_kinds(file: &str, asset: &mut Asset, origin: &Origin<'_>) -> 
         return Ok(warnings);
     }
     *asset = asset.with_kind_paths(|source| source.under(Path::new(file).parent().unwrap_or(Path::new(""))));
+    import::file::check_total(asset.kinds.iter().map(|kind| &kind.file))
+        .map_err(|problem| Error::new(file, format!("the list of kinds {problem}")))?;
+    let mut bytes = 0_usize;
     for index in 0..asset.kinds.len() {
         let path = asset.kinds[index].file.as_str();
         let refuse = |problem: String| {
@@ -56,6 +60,8 @@ pub(super) fn load_kinds(file: &str, asset: &mut Asset, origin: &Origin<'_>) -> 
             return Err(refuse("is a world, and one cannot hold another; move its kinds to this file".into()));
         }
         let loaded = load_kind(path, asset)?;
+        bytes = bytes.saturating_add(loaded.image.as_bytes().len());
+        limits::RIG_MEMORY.check(bytes).map_err(refuse)?;
         warnings.extend(loaded.warnings);
         asset.kinds[index].image = Some(loaded.image);
     }

@@ -20,6 +20,7 @@ mod posing;
 mod retime;
 mod settings;
 mod sheet;
+mod size;
 mod source;
 mod space;
 

@@ -2,13 +2,14 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::{ClipSettings, Level, Mask, MeshSettings, Model, MorphSettings, SkinningMethod, Up, picks};
+use super::{Clip, ClipSettings, Level, Mask, MeshSettings, Model, MorphSettings, SkinningMethod, Up, picks};
 use crate::Error;
 use crate::asset::rigging::ByName;
 use crate::asset::{Placement, Play};
 use crate::humanoid::Map;
 use crate::import::notes::Notes;
-use crate::import::{bvh, fbx, gltf};
+use crate::import::{self, bvh, fbx, gltf};
+use crate::limits;
 
 /// The `model` table of a rig file.
 #[derive(Clone, Debug, Default)]
@@ -99,7 +100,9 @@ impl ModelSource {
         for file in &self.outfits {
             model.wear(&file.read(warnings)?).map_err(|problem| Error::new(&file.path, problem))?;
             model.name_parts();
+            model.check_size().map_err(|problem| Error::new(&file.path, problem))?;
         }
+        let mut keys: usize = model.clips.iter().map(Clip::key_count).sum();
         for file in &self.clip_files {
             let (donor, mut notes) = (file.read(warnings)?, Notes::default());
             let is_unit_unknown = file.unit.is_none() && format(&file.path) == Some(Format::Bvh);
@@ -108,6 +111,8 @@ impl ModelSource {
             if !model.retarget_clips(map, &donor, file, &mut notes).map_err(refuse)? {
                 model.bind_clips(&donor, is_unit_unknown, &mut notes).map_err(refuse)?;
             }
+            keys += model.clips[first..].iter().map(Clip::key_count).sum::<usize>();
+            limits::KEYS.check(keys).map_err(|problem| refuse(format!("with these clips, the model {problem}")))?;
             model.first_clips.push(first);
             // Exporters call a file's only clip something like "Take 001", so the file's name says more.
             if let [only] = &mut model.clips[first..] {
@@ -188,10 +193,7 @@ impl ModelFile {
         let format = format(file).ok_or_else(|| {
             refuse("this is not a kind of file that holds a model; give a .gltf, .glb, .vrm, .vrma, .fbx or .bvh file")
         })?;
-        let bytes = crate::load::read(file)?;
-        if bytes.starts_with(b"version https://git-lfs") {
-            return Err(refuse("this is a Git LFS pointer, not the model; fetch it with `git lfs pull`"));
-        }
+        let bytes = import::file::read(file, if format == Format::Bvh { limits::LONG_TEXT } else { limits::BINARY })?;
         let mut model = match format {
             Format::Gltf => gltf::import(file, &bytes, &mut warnings),
             Format::Fbx => fbx::import(file, &bytes, &mut warnings),
@@ -203,6 +205,7 @@ impl ModelFile {
             ));
         }
         model.name_parts();
+        model.check_size().map_err(|problem| refuse(&problem))?;
         model.check_numbers().map_err(|problem| refuse(&problem))?;
         model.space.unit = self.unit.unwrap_or(model.space.unit);
         if let Some(up) = self.up {

@@ -8,10 +8,8 @@ use super::actor::{Actor, force_step, numbers_per_frame};
 use super::outline::outline;
 use super::series::{Blobs, LENGTH, RATIO, Series};
 use crate::Loaded;
+use crate::limits::PAGE_NUMBERS;
 use crate::number::{real_to_f64, vector};
-
-/// The most numbers that a browser is asked to hold for one take. A longer run keeps only every so many ticks.
-const NUMBERS_MAX: u64 = 24_000_000;
 
 /// A rig, and a figure of its model.
 type Cast<'a> = (Rig<'a>, Option<Figure<'a>>);
@@ -53,7 +51,7 @@ impl<'a> Take<'a> {
             actors: IndexMap::new(),
             rate: world.rate_hz().to_num(),
             first_tick: simulation.tick(),
-            stride: numbers.saturating_mul(ticks.into()).div_ceil(NUMBERS_MAX).clamp(1, ticks.max(1).into()) as u32,
+            stride: numbers.saturating_mul(ticks.into()).div_ceil(PAGE_NUMBERS).clamp(1, ticks.max(1).into()) as u32,
             frames: 0,
             hashes: Vec::new(),
             contact_counts: Series::default(),

@@ -1,8 +1,13 @@
-//! Rig files and URDF, from their text to how they move.
+//! Rig files, URDF and Unity's files, from their text to how they move.
 
 mod bad_input;
+mod fuzz;
+mod limits;
+mod names;
 mod overrides;
 mod rig_files;
+mod samples;
+mod saving;
 mod staging;
 mod unity;
 mod urdf;

@@ -152,7 +152,7 @@ fn a_fault_is_named_at_its_line_with_its_fix() {
         ("head.toml", "parent = \"neck\"", "parent = \"nekc\"", &["bone \"nose\"", "did you mean `neck`"][..]),
         ("head.toml", "[-100, 100]", "[100, -100]", &["slider \"turn\"", "least first"]),
         ("head.toml", "100] }", "100], value = 101 }", &["value is 101", "-100 to 100"]),
-        ("head.toml", "\"-80 deg\"", "\"10 deg\"", &["control \"neck\"", "0 is rest"]),
+        ("head.toml", "\"-80 deg\"", "\"10 deg\"", &["control \"neck\"", "0 is rest; write a range"]),
         ("head.toml", "\"-80 deg\"", "\"-80 cm\"", &["is not an angle"]),
         (
             "arm.toml",

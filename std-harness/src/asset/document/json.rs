@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
 
-use super::{Entry, Fault, Node, Value, syntax_fix};
+use super::{Entry, Fault, Node, Value, deeper, syntax_fix};
 
 pub(super) fn parse(text: &str) -> Result<Node, Fault> {
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
@@ -13,10 +13,10 @@ pub(super) fn parse(text: &str) -> Result<Node, Fault> {
         let at = error.range().start;
         Fault::new(Some(at), format!("this is not valid JSON: {}; {}", error.kind(), syntax_fix(text, at)))
     })?;
-    parsed.value.map_or(Ok(Node { at: 0, value: Value::Table(Vec::new()) }), node)
+    parsed.value.map_or(Ok(Node { at: 0, value: Value::Table(Vec::new()) }), |value| node(value, 0))
 }
 
-fn node(value: ast::Value<'_>) -> Result<Node, Fault> {
+fn node(value: ast::Value<'_>, depth: usize) -> Result<Node, Fault> {
     let at = value.start();
     let value = match value {
         ast::Value::NullKeyword(_) => Value::Null,
@@ -25,15 +25,18 @@ fn node(value: ast::Value<'_>) -> Result<Node, Fault> {
             number.value.parse().map_or_else(|_| Value::Text(number.value.to_owned()), Value::Number)
         }
         ast::Value::StringLit(text) => Value::Text(text.value.into_owned()),
-        ast::Value::Array(list) => Value::List(list.elements.into_iter().map(node).collect::<Result<_, _>>()?),
+        ast::Value::Array(list) => {
+            let depth = deeper(depth, at)?;
+            Value::List(list.elements.into_iter().map(|item| node(item, depth)).collect::<Result<_, _>>()?)
+        }
         ast::Value::Object(object) => {
-            let mut keys = HashSet::new();
+            let (depth, mut keys) = (deeper(depth, at)?, HashSet::new());
             let entries = object.properties.into_iter().map(|property| {
                 let (at, key) = (property.start(), property.name.into_string());
                 if !keys.insert(key.clone()) {
                     return Err(Fault::new(Some(at), format!("`{key}` is given twice; remove one")));
                 }
-                Ok(Entry { key, at, node: node(property.value)? })
+                Ok(Entry { key, at, node: node(property.value, depth)? })
             });
             Value::Table(entries.collect::<Result<_, _>>()?)
         }

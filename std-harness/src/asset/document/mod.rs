@@ -3,6 +3,7 @@
 mod json;
 mod toml;
 
+use crate::limits;
 pub(super) use toml::parse_value;
 
 #[derive(Clone, Copy, Debug)]
@@ -21,14 +22,33 @@ impl Syntax {
 }
 
 /// The fix for a syntax error at byte `at`. Text pasted from a web page often holds characters that only look right.
-fn syntax_fix(text: &str, at: usize) -> &'static str {
+fn syntax_fix(text: &str, at: usize) -> String {
     let start = text.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
     let line = text[start..].lines().next().unwrap_or_default();
     if line.contains(['\u{a0}', '\u{200b}', '“', '”', '‘', '’']) {
-        "retype this line's curly quotes and special spaces as plain ones"
+        "retype this line's curly quotes and special spaces as plain ones".to_owned()
+    } else if let Some(number) = number_with_comma(line, at.saturating_sub(start)) {
+        format!("{number} has a comma; write the number with a decimal point and no separators")
+    } else if line.split('"').skip(1).step_by(2).any(|quoted| quoted.contains('\\')) {
+        "correct the text here, and write a path with / in place of \\".to_owned()
     } else {
-        "correct the text here"
+        "correct the text here".to_owned()
     }
+}
+
+/// Such as `1,5`, if it is the whole value of a key and starts before byte `at` of its line.
+fn number_with_comma(line: &str, at: usize) -> Option<&str> {
+    let value = line[line.get(..at)?.rfind(['=', ':'])? + 1..].trim_start();
+    let end = value.find(|c: char| !c.is_ascii_digit() && !"+-.,".contains(c)).unwrap_or(value.len());
+    Some(value[..end].trim_end_matches(',')).filter(|number| number.contains(','))
+}
+
+/// The depth of what is in a list or a table that starts at byte `at`.
+fn deeper(depth: usize, at: usize) -> Result<usize, Fault> {
+    limits::NESTING
+        .check(depth + 1)
+        .map(|()| depth + 1)
+        .map_err(|problem| Fault::new(Some(at), format!("this {problem}")))
 }
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Entry, Fault, Node, Value, syntax_fix};
+use super::{Entry, Fault, Node, Value, deeper, syntax_fix};
 
 pub(super) fn parse(text: &str) -> Result<Node, Fault> {
     let table = DeTable::parse(text).map_err(|error| {
@@ -11,24 +11,22 @@ pub(super) fn parse(text: &str) -> Result<Node, Fault> {
         let fix = syntax_fix(text, at.unwrap_or_default());
         Fault::new(at, format!("this is not valid TOML: {}; {fix}", error.message().trim_end()))
     })?;
-    Ok(Node { at: 0, value: table_value(table.into_inner()) })
+    Ok(Node { at: 0, value: table_value(table.into_inner(), 1)? })
 }
 
 /// One value, as it would follow the `=` of a key.
 pub(in crate::asset) fn parse_value(text: &str) -> Option<Node> {
-    DeValue::parse(text).ok().map(node)
+    DeValue::parse(text).ok().and_then(|value| node(value, 0).ok())
 }
 
-fn table_value(table: DeTable<'_>) -> Value {
-    let entries = table.into_iter().map(|(key, value)| Entry {
-        at: key.span().start,
-        key: key.into_inner().into_owned(),
-        node: node(value),
+fn table_value(table: DeTable<'_>, depth: usize) -> Result<Value, Fault> {
+    let entries = table.into_iter().map(|(key, value)| {
+        Ok(Entry { at: key.span().start, key: key.into_inner().into_owned(), node: node(value, depth)? })
     });
-    Value::Table(entries.collect())
+    entries.collect::<Result<_, _>>().map(Value::Table)
 }
 
-fn node(value: Spanned<DeValue<'_>>) -> Node {
+fn node(value: Spanned<DeValue<'_>>, depth: usize) -> Result<Node, Fault> {
     let at = value.span().start;
     let number = |digits: &str| digits.parse().map_or_else(|_| Value::Text(digits.to_owned()), Value::Number);
     let value = match value.into_inner() {
@@ -40,8 +38,11 @@ fn node(value: Spanned<DeValue<'_>>) -> Node {
         DeValue::Float(float) => number(float.as_str()),
         DeValue::Boolean(flag) => Value::Bool(flag),
         DeValue::Datetime(date) => Value::Text(date.to_string()),
-        DeValue::Array(items) => Value::List(items.into_iter().map(node).collect()),
-        DeValue::Table(table) => table_value(table),
+        DeValue::Array(items) => {
+            let depth = deeper(depth, at)?;
+            Value::List(items.into_iter().map(|item| node(item, depth)).collect::<Result<_, _>>()?)
+        }
+        DeValue::Table(table) => table_value(table, deeper(depth, at)?)?,
     };
-    Node { at, value }
+    Ok(Node { at, value })
 }

@@ -6,33 +6,26 @@ use super::value::{fx, pose, quat, real, reals, ticks, vec3};
 use super::{Lowered, Names, Refusal, joint, playback, rigging};
 use crate::asset::math::ZERO;
 use crate::asset::{Action, Asset, Event, Joint, Part, Placement};
-
-/// A lasting force takes a cue for each tick, so a few lines of text could otherwise ask for gigabytes.
-const FORCE_TICKS_MAX: u32 = 1_000_000;
+use crate::limits;
 
 /// The cues in order of tick, and the position of the event that each came from.
 pub(super) fn cues(asset: &Asset, names: &Names<'_>) -> Lowered<(Vec<Cue>, Vec<usize>)> {
     let mut cues = Vec::new();
-    let mut force_ticks_left = FORCE_TICKS_MAX;
     for (index, event) in asset.events.iter().enumerate() {
         let blame = |refusal: Refusal| refusal.of(Part::Event(index));
         let tick = ticks("time", event.time, asset.rate).map_err(blame)?;
-        let delayed = commands(event, asset, names, &mut force_ticks_left);
+        let delayed = commands(event, asset, names, cues.len());
         let delayed = delayed.map_err(|refusal| blame(refusal.under(event.action.key())))?;
         cues.extend(delayed.into_iter().map(|(delay, command)| (tick.saturating_add(delay), tick, index, command)));
+        limits::COMMANDS.check(cues.len()).map_err(|problem| blame(Refusal::new(event.action.key(), problem)))?;
     }
     // Within a tick, what is left over from earlier events comes first, and then the order of the file holds.
     cues.sort_by_key(|&(tick, event_tick, ..)| (tick, event_tick));
     Ok(cues.into_iter().map(|(tick, _, index, command)| (Cue::new(tick, command), index)).unzip())
 }
 
-/// An event's commands, each with the number of ticks by which it follows the event.
-fn commands(
-    event: &Event,
-    asset: &Asset,
-    names: &Names<'_>,
-    force_ticks_left: &mut u32,
-) -> Lowered<Vec<(u32, Command)>> {
+/// An event's commands, each with the number of ticks by which it follows the event. `earlier` counts those so far.
+fn commands(event: &Event, asset: &Asset, names: &Names<'_>, earlier: usize) -> Lowered<Vec<(u32, Command)>> {
     let joint_id = || names.joint("joint", &event.subject);
     let body_id = || names.body("body", &event.subject);
     let mut now = Vec::new();
@@ -82,12 +75,9 @@ fn commands(
         Action::Force { linear, angular, duration } => {
             let command = Command::Force(body_id()?, reals("linear", linear)?, reals("angular", angular)?);
             let count = ticks("duration", duration.unwrap_or_default(), asset.rate)?;
-            *force_ticks_left = force_ticks_left.checked_sub(count).ok_or_else(|| {
-                Refusal::new(
-                    "duration",
-                    format!("takes the rig's forces past {FORCE_TICKS_MAX} ticks in all; shorten it"),
-                )
-            })?;
+            limits::COMMANDS
+                .check(earlier.saturating_add(count as usize))
+                .map_err(|problem| Refusal::new("duration", problem))?;
             now.push(command);
             later.extend((1..count).map(|delay| (delay, command)));
         }

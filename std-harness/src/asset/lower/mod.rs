@@ -9,6 +9,7 @@ mod model;
 mod playback;
 mod reshape;
 mod rigging;
+mod size;
 mod value;
 mod world;
 
@@ -19,10 +20,12 @@ use sinew_core::{BodyId, GearDef, JointId, ModelDef, RigDef, RigImage, RodDef};
 use super::rigging::Rigging;
 use super::{Asset, Gear, Part, Rod, WORLD};
 use crate::error::suggest;
+use crate::limits;
 use crate::model::ModelSource;
 pub(crate) use model::describe_fault;
 use model::{ModelNames, Settled};
 use rigging::Built;
+pub(crate) use size::check_memory;
 use value::{fx, vec3};
 
 /// Why an asset does not compile.
@@ -54,6 +57,7 @@ impl Refusal {
 impl Asset {
     /// The rig image, with the asset's canonical TOML inside it. `model` is what the files of its model hold.
     pub(crate) fn compile(&self, model: Option<(ModelDef<'_>, &Built)>) -> Lowered<RigImage> {
+        self.check_counts()?;
         let (arena, rigging) = (bumpalo::Bump::new(), model.map_or(&self.rigging, |model| &model.1.rigging));
         let model = model.map(|(def, built)| rigging::add_parameters(built, def, &arena)).transpose()?;
         let model = self.model.as_ref().zip(model);
@@ -106,6 +110,7 @@ impl Asset {
         rig.model = model.as_ref().map(|model| model.def(&masks));
         rigging::add_graph(self, rigging, &names.model, &mut rig, &arena)?;
         rig.kinds = world::kinds(self, &names, &arena)?;
+        size::check_image(&rig)?;
         world::add_cues(self, &names, &rig, &mut cues, &mut events_of_cues)?;
         rig.cues = &cues;
         rig.source = source.as_bytes();
@@ -118,6 +123,7 @@ impl Asset {
             let refusal = rigging::refusal(&error, &rig, rigging).or_else(in_model);
             refusal.unwrap_or_else(|| blame::refusal(&error, self, &events_of_cues))
         })?;
+        check_memory(image.rig())?;
         self.hardware.check(image.rig()).map(|()| image)
     }
 }
@@ -145,6 +151,8 @@ impl<'a> Index<'a> {
         for (position, &name) in names.iter().enumerate() {
             let problem = if name.is_empty() || name.contains(char::is_control) {
                 "is empty or has a control character; write a printable name".to_owned()
+            } else if let Err(problem) = limits::check_name(name) {
+                problem
             } else if positions.insert(name, position as u32).is_some() {
                 format!("is that of an earlier {noun}; give each its own")
             } else {

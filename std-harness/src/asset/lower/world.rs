@@ -11,10 +11,11 @@ use sinew_core::{
 };
 
 use super::value::{pose, ticks, vec3};
-use super::{Index, Lowered, Names, Refusal, each, joint};
+use super::{Index, Lowered, Names, Refusal, check_memory, each, joint};
 use crate::asset::world::{Pool, Verb, WorldAction};
 use crate::asset::{Action, Asset, Part};
 use crate::error::suggest;
+use crate::limits;
 
 pub(super) fn kinds<'a>(asset: &'a Asset, names: &Names<'_>, arena: &'a Bump) -> Lowered<&'a [KindDef<'a>]> {
     let kinds = each(&asset.kinds, Part::Kind, |_, Pool { name, capacity, joint, image, .. }| match (joint, image) {
@@ -130,6 +131,7 @@ impl<'a> Rehearsal<'a> {
             let lower = |tag| self.commands(action, tag).map_err(|refusal| blame(index, action, refusal));
             rehearsed.push(lower(tag)?[0]);
             cues.extend(lower(action.tag)?.into_iter().map(|command| (Cue::new(tick, command), index)));
+            limits::COMMANDS.check(cues.len()).map_err(|problem| Refusal::new("", problem).of(Part::Event(index)))?;
         }
         self.simulation.step(&rehearsed);
         let made = |event| if let Event::Spawned { instance, tag, .. } = event { Some((tag, instance)) } else { None };
@@ -189,6 +191,7 @@ pub(super) fn add_cues(
     stage.kinds = &unbreakable;
     // What does not compile here will not in earnest either, and is blamed then.
     let Ok(image) = stage.compile() else { return Ok(()) };
+    check_memory(image.rig())?;
     let (simulation, used) = (Simulation::new(image.rig()), vec![false; rig.kinds.len()]);
     let mut rehearsal = Rehearsal { simulation, defs: rig.kinds, kinds, names, named: HashMap::new(), used };
     let mut all = Vec::new();

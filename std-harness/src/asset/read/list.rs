@@ -4,6 +4,10 @@ use super::value::Read;
 use crate::asset::document::{Fault, Node, Value};
 use crate::asset::label;
 use crate::error::suggest;
+use crate::limits;
+
+/// The lists that grow with a scene.
+const LONG_LISTS: [&str; 7] = ["bodies", "bodies.shapes", "joints", "rods", "gears", "events", "rings"];
 
 /// An entry of a list.
 pub(in crate::asset) trait Listed: Sized {
@@ -32,6 +36,8 @@ pub(in crate::asset) fn read<T: Listed>(list: &mut Vec<T>, node: &Node) -> Read 
         |index: usize, item: &mut T, node| item.update(node).map_err(|fault| T::blame(fault, index, item.name()));
     match &node.value {
         Value::List(items) => {
+            let limit = if LONG_LISTS.contains(&T::LIST) { limits::LONG_LIST } else { limits::LIST };
+            limit.check(items.len()).map_err(|problem| node.fault(format!("this list {problem}")))?;
             let create = |(index, item): (usize, &Node)| {
                 let name = || item.get("name").and_then(|name| name.text().ok());
                 T::create(item).map_err(|fault| T::blame(fault, index, name().as_deref()))

@@ -6,6 +6,7 @@ use super::value::{ROTATION_KEYS, Read};
 use crate::asset::document::{Node, Value};
 use crate::asset::rigging::Content;
 use crate::asset::units::Kind;
+use crate::limits;
 use crate::model::{BvhPositions, ModelFile, ModelSource, Up};
 
 const KEYS: &[&str] = &[
@@ -74,6 +75,7 @@ fn files(files: &mut Vec<ModelFile>, more_keys: &[&str], node: &Node) -> Read {
     };
     match &node.value {
         Value::List(items) => {
+            limits::LIST.check(items.len()).map_err(|problem| node.fault(format!("this list {problem}")))?;
             *files = vec![ModelFile::default(); items.len()];
             for (index, (file, item)) in files.iter_mut().zip(items).enumerate() {
                 update(file, item).map_err(|fault| fault.under(&index.to_string()))?;

@@ -1,10 +1,13 @@
 //! Tables that list their keys once, for reading and for writing, so that the two cannot disagree.
 
+use indexmap::IndexMap;
+
 use crate::asset::document::{Node, Value};
 use crate::asset::read::list::{self, Listed};
 use crate::asset::read::value::Read;
 use crate::asset::units::Kind;
 use crate::asset::write::table::{Table, text};
+use crate::limits::check_name;
 
 /// What a key holds.
 pub(in crate::asset) trait Content {
@@ -157,22 +160,20 @@ impl<T> ByName<T> {
         }
     }
 
-    fn read_under(&mut self, prefix: &str, node: &Node, kind: Kind) -> Read
+    fn read_under(values: &mut IndexMap<String, T>, prefix: &str, node: &Node, kind: Kind) -> Read
     where
         T: Content + Default,
     {
         for entry in node.entries().ok_or_else(|| node.expected("write a table of names and their values"))? {
             let name = format!("{prefix}{}", entry.key);
+            check_name(&name).map_err(|problem| entry.node.fault(format!("the key of this {problem}")))?;
             if entry.node.entries().is_some() {
-                self.read_under(&format!("{name}."), &entry.node, kind)?;
+                Self::read_under(values, &format!("{name}."), &entry.node, kind)?;
                 continue;
             }
             let mut value = T::default();
             value.read(&entry.node, Self::kind_of(&name, kind)).map_err(|fault| fault.under(&name))?;
-            match self.0.iter_mut().find(|pair| pair.0 == name) {
-                Some(pair) => pair.1 = value,
-                None => self.0.push((name, value)),
-            }
+            values.insert(name, value);
         }
         Ok(())
     }
@@ -197,7 +198,10 @@ impl<T: Content + Default> Content for ByName<T> {
         if !matches!(node.value, Value::Step { .. }) {
             self.0.clear();
         }
-        self.read_under("", node, kind)
+        let mut values = self.0.drain(..).collect();
+        let read = Self::read_under(&mut values, "", node, kind);
+        self.0.extend(values);
+        read
     }
 
     fn write(&self, kind: Kind) -> String {

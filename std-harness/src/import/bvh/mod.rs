@@ -59,10 +59,6 @@ fn vector(joint: &Joint, kind: Kind, frame: &[f64], mut base: DVec3) -> DVec3 {
     base
 }
 
-fn has(joint: &Joint, kind: Kind) -> bool {
-    joint.channels.iter().any(|column| column.kind == kind)
-}
-
 /// Position channels add to OFFSET if those of most child joints start nearer to zero than to it.
 fn infer_positions(capture: &Capture, warnings: &mut Vec<String>) -> BvhPositions {
     let vote = |joint: &Joint| {
@@ -86,7 +82,7 @@ fn clip(name: String, capture: &Capture, positions: BvhPositions) -> Clip {
     for (bone, joint) in capture.joints.iter().enumerate() {
         let mut add = |kind, channel, value: &dyn Fn(&[f64]) -> DVec4| {
             let keys = frames.clone().enumerate().map(|(index, frame)| (time(index), value(frame)));
-            tracks.extend(has(joint, kind).then(|| Track::linear(channel, keys)));
+            tracks.extend(joint.has(kind).then(|| Track::linear(channel, keys)));
         };
         add(Kind::Position, Channel::Translation(bone), &|frame| match positions {
             BvhPositions::Replace => vector(joint, Kind::Position, frame, joint.offset).extend(0.0),

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::Error;
+use crate::{Error, limits};
 
 pub(super) struct Joint {
     pub name: String,
@@ -115,6 +115,8 @@ impl<'a> Reader<'a> {
                         (_, Some(parent)) if keyword == "END" => format!("{}/end", self.capture.joints[parent].name),
                         (name, _) => name.to_owned(),
                     };
+                    (limits::BONES.check(self.capture.joints.len() + 1).and(limits::check_name(&name)))
+                        .map_err(|problem| self.error(format!("this joint {problem}")))?;
                     self.expect("{")?;
                     self.capture.joints.push(Joint { name, parent: open, offset: DVec3::ZERO, channels: Vec::new() });
                     open = Some(self.capture.joints.len() - 1);
@@ -163,6 +165,11 @@ impl<'a> Reader<'a> {
             return Err(self.unexpected("a Frame Time above 0"));
         }
         let wanted = frames.saturating_mul(self.capture.width);
+        // A file that claims more than it can hold is cut short, and is told so below.
+        let held = frames.min(self.text.len() / (2 * self.capture.width).max(1));
+        limits::KEYS
+            .check(held.saturating_mul(self.capture.track_count()))
+            .map_err(|problem| self.error(format!("with {frames} frames, the model {problem}")))?;
         self.check_rows(wanted)?;
         for index in 0..wanted {
             let value = self.number(|capture| capture.describe(index, frames))?;
@@ -197,7 +204,17 @@ impl<'a> Reader<'a> {
     }
 }
 
+impl Joint {
+    pub fn has(&self, kind: Kind) -> bool {
+        self.channels.iter().any(|column| column.kind == kind)
+    }
+}
+
 impl Capture {
+    fn track_count(&self) -> usize {
+        self.joints.iter().map(|joint| KINDS.iter().filter(|kind| joint.has(kind.1)).count()).sum()
+    }
+
     /// What the number at `index` of the motion is for.
     fn describe(&self, index: usize, frames: usize) -> String {
         let mut columns = self.joints.iter().flat_map(|joint| joint.channels.iter().map(move |column| (joint, column)));

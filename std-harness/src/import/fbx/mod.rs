@@ -14,18 +14,15 @@ use ufbx::{AllocatorOpts, CoordinateAxis, ErrorType, Scene};
 use super::budget::Budget;
 use super::notes::Notes;
 use crate::Error;
+use crate::limits::{self, FBX_MEMORY_ALLOWED, FBX_MEMORY_PER_BYTE};
 use crate::model::{Bone, Local, Model, Morph, Space};
 use outline::Outline;
 
 /// The error is a message: the element, what is wrong with it, and the fix.
 type Read<T> = Result<T, String>;
 
-/// Bytes that ufbx may use for any file, and how many more for each byte of it.
-const MEMORY_ALLOWED: usize = 64 << 20;
-const MEMORY_PER_BYTE: usize = 256;
-
 pub(crate) fn import(file: &str, bytes: &[u8], warnings: &mut Vec<String>) -> Result<Model, Error> {
-    let memory = bytes.len().saturating_mul(MEMORY_PER_BYTE).saturating_add(MEMORY_ALLOWED);
+    let memory = bytes.len().saturating_mul(FBX_MEMORY_PER_BYTE).saturating_add(FBX_MEMORY_ALLOWED);
     let mut notes = Notes::default();
     let model = load(file, bytes, memory, warnings).and_then(|scene| {
         model(&scene, &Budget::for_bytes(bytes.len()), memory, &mut notes).map_err(|message| Error::new(file, message))
@@ -42,11 +39,14 @@ fn load(file: &str, bytes: &[u8], memory: usize, warnings: &mut Vec<String>) -> 
     let text = (!outline::is_binary(bytes)).then(|| super::text::decode(file, bytes, warnings)).transpose()?;
     let bytes = text.as_ref().map_or(bytes, String::as_bytes);
     let outline = text.as_ref().map(|text| Outline::of_text(file, text));
-    // ufbx takes a text file that stops between two values as complete.
-    if let Some(error) = outline.as_ref().and_then(Outline::cut) {
+    // ufbx takes a text file that stops between two values as complete, and passes over values that it does not expect.
+    if let Some(error) = outline.as_ref().and_then(|outline| outline.cut().or_else(|| outline.surplus())) {
         return Err(error);
     }
     let scene = ufbx::load_memory(bytes, options(memory)).map_err(|error| {
+        if matches!(error.type_, ErrorType::NodeDepthLimit) {
+            return Error::new(file, format!("the model {}", limits::BONE_DEPTH.problem()));
+        }
         let outline = outline.unwrap_or_else(|| Outline::of_binary(file, bytes));
         let damage = || outline.damage(bytes_accepted(bytes, memory));
         outline.cut().or_else(|| outline.cycle()).or_else(damage).unwrap_or_else(|| Error::new(file, explain(&error)))
@@ -72,6 +72,7 @@ fn options<'a>(memory: usize) -> ufbx::LoadOpts<'a> {
         result_allocator: allocator(memory),
         file_format: ufbx::FileFormat::Fbx,
         ignore_embedded: true,
+        node_depth_limit: limits::BONE_DEPTH.max as u32,
         index_error_handling: ufbx::IndexErrorHandling::Clamp,
         inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
         ..ufbx::LoadOpts::default()

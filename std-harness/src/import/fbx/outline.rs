@@ -103,6 +103,23 @@ impl<'a> Outline<'a> {
         Some(self.error(record, "is the last whole record; the file is cut short, so copy or export it again"))
     }
 
+    /// Names a record of a text file that has more numbers than it should, as decimal commas would give it.
+    pub fn surplus(&self) -> Option<Error> {
+        self.records.iter().find_map(|record| {
+            let (first, text) = (record.values.first()?, self.text.get(record.start..record.end)?);
+            let (wanted, numbers) = match (record.kind.as_str(), first.strip_prefix('*')) {
+                (_, Some(count)) => (count.parse().ok()?, text.split_once('\n')?.1.trim_start().strip_prefix("a:")?),
+                ("P", _) if first.starts_with("\"Lcl ") => (3, text.rsplit_once('"')?.1),
+                ("P", _) if first == "\"UnitScaleFactor\"" => (1, text.rsplit_once('"')?.1),
+                _ => return None,
+            };
+            let values = numbers.split([';', '}']).next()?.split(',');
+            let found = values.filter(|value| !value.trim().is_empty()).count();
+            let fix = "write decimals with a point, or export the file again";
+            (found > wanted).then(|| self.error(record, &format!("has {found} numbers in place of {wanted}; {fix}")))
+        })
+    }
+
     /// Names a node that is its own ancestor.
     pub fn cycle(&self) -> Option<Error> {
         let nodes: HashMap<&str, &Record> = self.objects().filter(|(_, record)| record.kind == "Model").collect();

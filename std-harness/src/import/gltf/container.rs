@@ -1,12 +1,14 @@
 //! Where a glTF file keeps its bytes: in the chunks of a GLB, in data URIs, or in files beside it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use percent_encoding::percent_decode_str;
 
 use super::Read;
+use crate::import::file;
+use crate::limits;
 
 pub(crate) const MAGIC: &[u8; 4] = b"glTF";
 pub(crate) const JSON_CHUNK: &[u8; 4] = b"JSON";
@@ -56,8 +58,18 @@ pub(super) fn fetch(uri: &str, folder: &Path) -> Read<Vec<u8>> {
     if uri.contains("://") {
         return Err(format!("{uri} is not a local file; put a copy beside the model and give its name as the uri"));
     }
+    let path = locate(uri, folder)?;
+    file::contents(&path, limits::BINARY).map_err(|problem| format!("{} {problem}", path.display()))
+}
+
+/// Refuses files that are too large together, as when one is named again and again.
+pub(super) fn check_total<'a>(uris: impl Iterator<Item = &'a String>, folder: &Path) -> Read<()> {
+    let paths = uris.filter(|uri| !uri.starts_with("data:")).filter_map(|uri| locate(uri, folder).ok());
+    file::check_total(paths).map_err(|problem| format!("with its buffers and images, the model {problem}"))
+}
+
+fn locate(uri: &str, folder: &Path) -> Read<PathBuf> {
     let decoded = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
     let path = [decoded.as_str(), uri].map(|name| folder.join(name)).into_iter().find(|path| path.is_file());
-    let path = path.ok_or_else(|| format!("{} is missing; put it back", folder.join(&decoded).display()))?;
-    std::fs::read(&path).map_err(|error| format!("{} cannot be read: {error}; check the file", path.display()))
+    path.ok_or_else(|| format!("{} is missing; put it back", folder.join(&decoded).display()))
 }

@@ -20,7 +20,8 @@ pub(super) fn add(model: &mut Model, data: &Data<'_>, bone: usize, notes: &mut N
     let name = [&node.name, &mesh.name].into_iter().flatten().find(|name| !name.is_empty());
     let name = name.cloned().unwrap_or_else(|| format!("node_{bone}"));
     let morphs = morphs(mesh, node.weights.as_ref().unwrap_or(&mesh.weights));
-    data.budget.spend(16 * (morphs.len() + mesh.primitives.len())).within(place)?;
+    let names = morphs.iter().map(|morph| morph.name.len()).chain(mesh.primitives.iter().map(|_| name.len()));
+    names.map(|bytes| 16 + bytes / 8).try_for_each(|cost| data.budget.spend(cost)).within(place)?;
     model.morphs.extend(morphs);
     let morphs = first_morph..model.morphs.len();
 

@@ -10,6 +10,7 @@ mod humanoid;
 mod materials;
 mod meshes;
 mod nodes;
+mod numbers;
 mod schema;
 
 use std::path::Path;
@@ -20,8 +21,8 @@ pub(crate) use materials::{Image, Materials};
 
 use super::notes::Notes;
 use super::text;
-use crate::Error;
 use crate::model::Model;
+use crate::{Error, limits};
 use accessor::Data;
 use schema::{Document, Header};
 
@@ -56,8 +57,11 @@ pub(crate) fn import(file: &str, bytes: &[u8], warnings: &mut Vec<String>) -> Re
     let header: Header =
         parse(file, &json).map_err(|error| parse::<serde_json::Value>(file, &json).err().unwrap_or(error))?;
     check_support(&header, &mut notes).map_err(refuse)?;
-    let document: Document = parse(file, &json)?;
+    limits::BONES.check(header.nodes.len()).map_err(|problem| refuse(format!("the model {problem}")))?;
+    let document: Document = parse(file, &json).or_else(|_| parse(file, &numbers::without_zero_fractions(&json)))?;
     let folder = Path::new(file).parent().unwrap_or(Path::new(""));
+    let uris = document.buffers.iter().map(|buffer| &buffer.uri).chain(document.images.iter().map(|image| &image.uri));
+    container::check_total(uris.flatten(), folder).map_err(refuse)?;
     let data = Data::new(&document, binary, folder, json.len());
     let model = model(&data, &mut notes).map_err(refuse)?;
     warnings.extend(notes.into_warnings());

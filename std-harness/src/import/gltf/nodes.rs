@@ -33,7 +33,7 @@ pub(super) fn bones(document: &Document, notes: &mut Notes) -> Read<Vec<Bone>> {
         scene.nodes.iter().try_for_each(check).within(|| format!("scenes[{index}]"))?;
     }
     let bone = |(index, (node, parent)): (usize, (&Node, _))| {
-        let rest = rest(node, &label(nodes, index), notes);
+        let rest = rest(node, || label(nodes, index), notes);
         Bone { name: node.name.clone().unwrap_or_default(), parent, rest }
     };
     Ok(nodes.iter().zip(parents).enumerate().map(bone).collect())
@@ -53,7 +53,7 @@ fn node_in_cycle(parents: &[Option<usize>]) -> Option<usize> {
     })
 }
 
-fn rest(node: &Node, label: &str, notes: &mut Notes) -> Local {
+fn rest(node: &Node, label: impl FnOnce() -> String, notes: &mut Notes) -> Local {
     let Some(columns) = &node.matrix else {
         return Local {
             translation: node.translation.map_or(DVec3::ZERO, DVec3::from),
@@ -64,7 +64,7 @@ fn rest(node: &Node, label: &str, notes: &mut Notes) -> Local {
     let matrix = DAffine3::from_mat4(DMat4::from_cols_array(columns));
     let rest = Local::from_matrix(matrix);
     if !rest.matrix().abs_diff_eq(matrix, SHEAR_NOTICED * rest.scale.abs().max_element()) {
-        notes.file(format!("{label}: its matrix has shear, which glTF forbids and which was left out"));
+        notes.file(format!("{}: its matrix has shear, which glTF forbids and which was left out", label()));
     }
     rest
 }

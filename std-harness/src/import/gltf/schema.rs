@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::model::Interpolation;
@@ -16,6 +17,9 @@ pub(super) struct Header {
     pub extensions_used: Vec<String>,
     #[serde(default)]
     pub extensions_required: Vec<String>,
+    /// Only counted.
+    #[serde(default)]
+    pub nodes: Vec<IgnoredAny>,
 }
 
 #[derive(Deserialize)]

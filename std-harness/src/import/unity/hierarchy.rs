@@ -1,6 +1,7 @@
 //! The scene's GameObjects, in the order of Unity's Hierarchy window.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::object::{Link, Object};
 use super::space::Space;
@@ -8,6 +9,7 @@ use super::yaml::Class;
 use crate::Error;
 use crate::asset::math::{Transform, Vector, ZERO};
 use crate::import::notes::Notes;
+use crate::limits::check_name;
 
 const UNNAMED: &str = "unnamed";
 const NO_TRANSFORM: &str = "its Transform is not in the file; save the file from Unity again";
@@ -46,13 +48,13 @@ pub(super) fn nodes<'a>(objects: &'a [Object], is_prefab: bool, notes: &mut Note
     let mut children = children(objects)?;
     let mut nodes: Vec<Node<'_>> = Vec::new();
     // Unity saves NaN in some transforms, such as those of a user interface. That matters only above physics.
-    let mut faults: Vec<Option<Error>> = Vec::new();
+    let mut faults: Vec<Option<Rc<Error>>> = Vec::new();
     let mut pending: Vec<(usize, Option<usize>)> =
         children.remove(&None).into_iter().flatten().rev().map(|root| (root, None)).collect();
     while let Some((index, parent)) = pending.pop() {
         let (transform, above) = (&objects[index], parent.map(|parent| &nodes[parent]));
         let read = local_space(transform);
-        let fault = parent.and_then(|parent| faults[parent].clone()).or(read.as_ref().err().cloned());
+        let fault = parent.and_then(|parent| faults[parent].clone()).or(read.as_ref().err().cloned().map(Rc::new));
         let (local, local_scale) = read.unwrap_or((Transform::IDENTITY, [1.0; 3]));
         let mut node = Node {
             name: UNNAMED.to_owned(),
@@ -67,7 +69,7 @@ pub(super) fn nodes<'a>(objects: &'a [Object], is_prefab: bool, notes: &mut Note
         if let Link::To(owner) = transform.link("m_GameObject") {
             let game_object = &objects[owner];
             removed |= game_object.removed;
-            node.name = name(game_object);
+            node.name = name(game_object)?;
             node.layer = game_object.choice("m_Layer", &std::array::from_fn::<_, 32, _>(|layer| layer), 0)?;
             node.active &= (is_prefab && parent.is_none()) || game_object.flag("m_IsActive", true)?;
             node.components = components.remove(&owner).unwrap_or_default();
@@ -82,7 +84,7 @@ pub(super) fn nodes<'a>(objects: &'a [Object], is_prefab: bool, notes: &mut Note
             (node.active, node.components) = (false, Vec::new());
         }
         match fault {
-            Some(fault) if node.active && !node.components.is_empty() => return Err(fault),
+            Some(fault) if node.active && !node.components.is_empty() => return Err(Rc::unwrap_or_clone(fault)),
             fault => faults.push(fault),
         }
         pending
@@ -96,15 +98,17 @@ pub(super) fn nodes<'a>(objects: &'a [Object], is_prefab: bool, notes: &mut Note
     // What is left is on GameObjects that have no transform here.
     let mut unplaced = Vec::from_iter(components);
     unplaced.sort_by_key(|(owner, _)| *owner);
-    nodes.extend(unplaced.into_iter().map(|(owner, components)| Node {
-        name: name(&objects[owner]),
-        parent: None,
-        space: Space::WORLD,
-        layer: 0,
-        active: true,
-        absence: Some(objects[owner].absence.as_deref().unwrap_or(NO_TRANSFORM)),
-        components,
-    }));
+    for (owner, components) in unplaced {
+        nodes.push(Node {
+            name: name(&objects[owner])?,
+            parent: None,
+            space: Space::WORLD,
+            layer: 0,
+            active: true,
+            absence: Some(objects[owner].absence.as_deref().unwrap_or(NO_TRANSFORM)),
+            components,
+        });
+    }
     Ok(nodes)
 }
 
@@ -114,9 +118,12 @@ fn local_space(transform: &Object) -> Result<(Transform, Vector), Error> {
     Ok((Transform { position, rotation }, transform.triple("m_LocalScale", [1.0; 3])?))
 }
 
-fn name(game_object: &Object) -> String {
+fn name(game_object: &Object) -> Result<String, Error> {
     let name = game_object.text("m_Name").unwrap_or_default().replace(char::is_control, " ");
-    if name.trim().is_empty() { UNNAMED.to_owned() } else { name.trim().to_owned() }
+    if let Some((problem, field)) = check_name(&name).err().zip(game_object.field("m_Name")) {
+        return Err(field.error(format!("m_Name {problem}")));
+    }
+    Ok(if name.trim().is_empty() { UNNAMED } else { name.trim() }.to_owned())
 }
 
 /// The transforms under each transform, and under `None` the roots.

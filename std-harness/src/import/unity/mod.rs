@@ -15,6 +15,7 @@ mod prefab;
 mod project;
 mod report;
 mod settings;
+mod size;
 mod space;
 mod yaml;
 
@@ -43,9 +44,6 @@ const FORCE_TEXT: &str =
 pub(crate) fn decode(file: &str, bytes: &[u8], warnings: &mut Vec<String>) -> Result<String, Error> {
     let message = match super::text::decode(file, bytes, warnings) {
         Ok(text) if text.lines().any(|line| line.starts_with(yaml::HEADER)) => return Ok(text),
-        Ok(text) if text.starts_with("version https://git-lfs") => {
-            "this is a Git LFS pointer, and not the file itself; fetch it with `git lfs pull`".to_owned()
-        }
         Ok(_) => format!("this holds no Unity objects; check the file, or {FORCE_TEXT}"),
         Err(_) => format!("this was saved in Unity's binary format; {FORCE_TEXT}"),
     };
@@ -66,7 +64,7 @@ pub(crate) fn import<'a>(
         ..Asset::default()
     };
     let settings = settings::read(&mut project, &mut asset, &mut notes)?;
-    let objects = prefab::objects(&yaml::documents(file, text)?, &mut project, &mut notes)?;
+    let objects = prefab::objects(file, &yaml::documents(file, text)?, &mut project, &mut notes)?;
     let is_prefab = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("prefab"));
     let nodes = hierarchy::nodes(&objects, is_prefab, &mut notes)?;
     if let Some((rigidbody, absence)) = unplaced_rig(&nodes) {

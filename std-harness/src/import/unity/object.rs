@@ -71,6 +71,12 @@ impl Object {
         }
     }
 
+    /// Of a prefab instance: the field that names its prefab, and the GUID.
+    pub fn source_prefab(&self) -> Option<(&Field, &str)> {
+        let path = self.spelling(["m_ParentPrefab", "m_SourcePrefab"]);
+        self.field(path).zip(self.reference(path)?.1)
+    }
+
     pub fn link(&self, path: &str) -> Link {
         match self.field(path).map(|field| &field.value) {
             Some(Value::Object(index)) => Link::To(*index),

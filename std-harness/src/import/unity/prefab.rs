@@ -9,28 +9,23 @@ use super::yaml::{Class, Document, Field, Value};
 use crate::Error;
 use crate::import::notes::Notes;
 
-/// A few small files that each nest the next many times could otherwise fill the memory.
-const OBJECTS_MAX: usize = 2_000_000;
-const NESTING_MAX: usize = 64;
-
 /// The place in the list of each object that one file can refer to, by its ID in that file.
 type Scope = HashMap<i64, usize>;
 
 pub(super) fn objects(
+    file: &str,
     documents: &[Rc<Document>],
     project: &mut Project,
     notes: &mut Notes,
 ) -> Result<Vec<Object>, Error> {
-    let mut scene = Scene { objects: Vec::new(), instances: 0, open: Vec::new(), project, notes };
+    super::size::check(file, documents, project)?;
+    let mut scene = Scene { objects: Vec::new(), project, notes };
     scene.add_file(documents)?;
     Ok(scene.objects)
 }
 
 struct Scene<'a> {
     objects: Vec<Object>,
-    instances: usize,
-    /// The GUIDs of the prefabs that are being added, outermost first.
-    open: Vec<String>,
     project: &'a mut Project,
     notes: &'a mut Notes,
 }
@@ -48,19 +43,13 @@ struct Added {
 impl Scene<'_> {
     fn add_file(&mut self, documents: &[Rc<Document>]) -> Result<Added, Error> {
         let first = self.objects.len();
-        let (instances, own): (Vec<_>, Vec<_>) = documents.iter().partition(|each| each.class == Class::PrefabInstance);
-        let (stripped, own): (Vec<_>, Vec<_>) = own.into_iter().partition(|each| each.stripped);
+        let own = documents.iter().filter(|each| each.class != Class::PrefabInstance);
+        let (stripped, own): (Vec<_>, Vec<_>) = own.partition(|each| each.stripped);
         self.objects.extend(own.iter().map(|document| Object::new(document)));
         let mut scope: Scope = own.iter().map(|document| document.id).zip(first..).collect();
 
-        // An old file may hold an instance's objects in full, with the overrides already applied.
-        let written_out: HashSet<i64> = self.objects[first..]
-            .iter()
-            .filter(|own| own.class() == Class::Transform)
-            .filter_map(instance_of)
-            .collect();
         let mut added = Vec::new();
-        for document in instances.into_iter().filter(|instance| !written_out.contains(&instance.id)) {
+        for document in instances(documents) {
             let instance = Object::new(document);
             let inner = self.add_instance(&instance)?;
             for (id, &index) in &inner.scope {
@@ -107,19 +96,7 @@ impl Scene<'_> {
     }
 
     fn add_instance(&mut self, instance: &Object) -> Result<Added, Error> {
-        let path = instance.spelling(["m_ParentPrefab", "m_SourcePrefab"]);
-        let (Some(field), Some((_, Some(guid)))) = (instance.field(path), instance.reference(path)) else {
-            return Ok(Added::default());
-        };
-        if self.open.iter().any(|open| open == guid) {
-            return Err(field.error(format!("the prefab with GUID {guid} is nested in itself; remove this instance")));
-        }
-        self.instances += 1;
-        if self.open.len() == NESTING_MAX || self.objects.len() + self.instances > OBJECTS_MAX {
-            return Err(field.error(format!(
-                "prefabs nest here over {NESTING_MAX} deep or to over {OBJECTS_MAX} objects; import a smaller part"
-            )));
-        }
+        let Some((_, guid)) = instance.source_prefab() else { return Ok(Added::default()) };
         let documents = match self.project.asset(guid)? {
             Ok(documents) => documents,
             Err(lack) => {
@@ -129,9 +106,7 @@ impl Scene<'_> {
             }
         };
         let first = self.objects.len();
-        self.open.push(guid.to_owned());
         let added = self.add_file(&documents)?;
-        self.open.pop();
         self.objects[first..].iter_mut().for_each(|object| object.at = instance.at);
         Ok(added)
     }
@@ -163,6 +138,14 @@ impl Scene<'_> {
     fn change(&mut self, target: usize, path: &str, field: &Field, scope: &Scope) {
         self.objects[target].changes.insert(path.to_owned(), follow(field, scope).unwrap_or_else(|| field.clone()));
     }
+}
+
+/// Those whose objects are to come from their prefabs. An old file may hold an instance's objects in full, with the
+/// overrides already applied.
+pub(super) fn instances(documents: &[Rc<Document>]) -> impl Iterator<Item = &Rc<Document>> {
+    let transforms = documents.iter().filter(|each| each.class == Class::Transform && !each.stripped);
+    let written_out: HashSet<i64> = transforms.filter_map(|each| instance_of(&Object::new(each))).collect();
+    documents.iter().filter(move |each| each.class == Class::PrefabInstance && !written_out.contains(&each.id))
 }
 
 /// The ID of the instance that the object belongs to.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::yaml::{self, Document};
-use crate::Error;
+use crate::import::{file, text};
+use crate::{Error, limits};
 
 /// Outside a project there is no telling how large the folder is, so the search stops after this many entries.
 const LOOSE_ENTRIES_MAX: usize = 20_000;
@@ -79,8 +80,7 @@ impl Project {
 /// `None` if the file is not in Unity's text format.
 pub(super) fn read(path: &Path) -> Result<Option<Documents>, Error> {
     let file = path.display().to_string();
-    let bytes =
-        fs::read(path).map_err(|error| Error::new(&file, format!("cannot be read: {error}; check the file")))?;
+    let bytes = file::contents(path, limits::LONG_TEXT).map_err(|problem| Error::new(&file, problem))?;
     let Ok(text) = super::decode(&file, &bytes, &mut Vec::new()) else { return Ok(None) };
     Ok(Some(yaml::documents(&file, &text)?.into()))
 }
@@ -123,6 +123,6 @@ fn guid_of(path: &Path) -> Option<String> {
     if !(EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) && path.is_file() && meta.is_file()) {
         return None;
     }
-    let text = crate::import::text::decode("", &fs::read(meta).ok()?, &mut Vec::new()).ok()?;
+    let text = text::decode("", &file::contents(&meta, limits::LONG_TEXT).ok()?, &mut Vec::new()).ok()?;
     text.lines().find_map(|line| line.strip_prefix("guid:")).map(|guid| guid.trim().to_ascii_lowercase())
 }

@@ -15,11 +15,11 @@ use std::rc::Rc;
 
 use saphyr_parser::{Event, Parser};
 
-use crate::Error;
+use crate::{Error, limits};
 
 pub(super) const HEADER: &str = "--- !u!";
-/// Far deeper than any object that is read.
-const DEPTH_MAX: usize = 32;
+/// Further in than any value that is read.
+const INDENT: usize = 32;
 
 /// The types of object that are read. Any other may hold megabytes of mesh, or whatever a script chose to save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,7 +147,7 @@ fn document(file: &Rc<str>, text: &str, line: usize, at: usize) -> Result<Docume
 
 /// When a text ends in a line break, Unity puts its closing quote in the first column, which YAML forbids.
 fn indent_quotes(body: &str) -> Cow<'_, str> {
-    if body.contains("\n'") { body.replace("\n'", &format!("\n{:DEPTH_MAX$}'", "")).into() } else { body.into() }
+    if body.contains("\n'") { body.replace("\n'", &format!("\n{:INDENT$}'", "")).into() } else { body.into() }
 }
 
 /// A table or list that is being read.
@@ -171,9 +171,13 @@ fn flatten(file: &Rc<str>, body: &str, header_line: usize) -> Result<Fields, Err
         let (line, column) = (header_line + span.start.line(), span.start.col() + 1);
         let error = |message: &str| Error::new(&**file, message).at_line(line, column);
         let field = |value| Field { value, file: Rc::clone(file), line, column };
+        let path = |levels: &[Level]| {
+            let path = path(levels);
+            limits::check_name(&path).map(|()| path).map_err(|problem| error(&format!("this key {problem}")))
+        };
         match (event, &mut levels[..]) {
-            (Event::MappingStart(..) | Event::SequenceStart(..), deep) if deep.len() == DEPTH_MAX => {
-                return Err(error("this is nested deeper than Unity writes; save the file from Unity again"));
+            (Event::MappingStart(..) | Event::SequenceStart(..), deep) if deep.len() == limits::NESTING.max => {
+                return Err(error(&format!("this {}", limits::NESTING.problem())));
             }
             (Event::MappingStart(..), _) => levels.push(Level::Table(None)),
             (Event::SequenceStart(..), _) => levels.push(Level::List(0)),
@@ -186,10 +190,10 @@ fn flatten(file: &Rc<str>, body: &str, header_line: usize) -> Result<Fields, Err
                 match key.as_str() {
                     "fileID" => {
                         let id = text.parse().map_err(|_| error("a fileID is a whole number; restore it"))?;
-                        fields.insert(path(above), field(Value::Reference { id, guid: None }));
+                        fields.insert(path(above)?, field(Value::Reference { id, guid: None }));
                     }
                     "guid" => {
-                        if let Some(Value::Reference { guid, .. }) = fields.get_mut(&path(above)).map(|f| &mut f.value)
+                        if let Some(Value::Reference { guid, .. }) = fields.get_mut(&path(above)?).map(|f| &mut f.value)
                         {
                             *guid = Some(text.to_ascii_lowercase());
                         }
@@ -198,7 +202,7 @@ fn flatten(file: &Rc<str>, body: &str, header_line: usize) -> Result<Fields, Err
                     key if key.starts_with(|first: char| first.is_ascii_digit()) => {
                         return Err(error("a comma splits this number; write it with a point for decimals"));
                     }
-                    _ => drop(fields.insert(path(&levels), field(Value::Text(text.into_owned())))),
+                    _ => drop(fields.insert(path(&levels)?, field(Value::Text(text.into_owned())))),
                 }
                 advance(&mut levels);
             }

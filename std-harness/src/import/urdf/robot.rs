@@ -9,6 +9,7 @@ use super::mass::Mass;
 use crate::Error;
 use crate::asset::math::{Quaternion, Transform, Vector, X, ZERO};
 use crate::error::suggest;
+use crate::limits;
 
 pub(super) struct Robot {
     pub name: String,
@@ -95,11 +96,13 @@ pub(super) fn read(file: &str, text: &str, document: &Document<'_>) -> Result<Ro
     if robot.node.tag_name().name() != "robot" {
         return Err(robot.error("a URDF file starts with <robot>; export the model as URDF"));
     }
-    let mut links = Vec::new();
+    let mut links: Vec<Link> = Vec::new();
     let mut positions = HashMap::new();
     for element in robot.children("link") {
-        if positions.insert(element.word("name")?, links.len()).is_some() {
-            return Err(element.error("an earlier link has this name, so joints cannot tell them apart; rename one"));
+        if let Some(earlier) = positions.insert(element.word("name")?, links.len()) {
+            let line = document.text_pos_at(links[earlier].at).row;
+            let problem = format!("the link on line {line} has this name too, so joints cannot tell them apart");
+            return Err(element.error(&format!("{problem}; rename one, and correct the joints that lead to it")));
         }
         links.push(link(element)?);
     }
@@ -110,7 +113,7 @@ pub(super) fn read(file: &str, text: &str, document: &Document<'_>) -> Result<Ro
         let element = joint.required(role)?;
         let name = element.word("link")?;
         positions.get(name).copied().ok_or_else(|| {
-            let fix = suggest(name, links.iter().map(|link: &Link| link.name.as_str()));
+            let fix = suggest(name, links.iter().map(|link| link.name.as_str()));
             element.error(&format!("no link is named {name:?}; {fix}"))
         })
     };
@@ -233,7 +236,8 @@ impl<'a> Element<'a, '_> {
     }
 
     fn word(self, key: &str) -> Result<&'a str, Error> {
-        self.attribute(key)?.ok_or_else(|| self.missing(key))
+        let word = self.attribute(key)?.ok_or_else(|| self.missing(key))?;
+        limits::check_name(word).map(|()| word).map_err(|problem| self.error(&format!("`{key}` {problem}")))
     }
 
     fn not_numbers(self, key: &str, count: usize) -> Error {

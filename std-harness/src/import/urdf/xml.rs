@@ -3,24 +3,25 @@
 use roxmltree::{Document, Error as XmlError, ParsingOptions};
 
 use super::XACRO;
-use crate::Error;
+use crate::{Error, limits};
 
 /// More undeclared prefixes than this is not a slip.
 const PREFIXES_MAX: usize = 16;
-/// Far deeper than any robot's description, and well within the parser's stack.
-const DEPTH_MAX: usize = 64;
 
-/// The text with comments and the XML declaration blanked, and undeclared prefixes joined to their names. Every byte
+/// The text with comments, CDATA and the XML declaration blanked, and undeclared prefixes joined to their names. Every byte
 /// keeps its offset.
 pub(super) fn mend(file: &str, text: &str) -> Result<String, Error> {
-    let mut mended = blank(&blank(text, "<!--", "-->"), "<?", "?>");
+    let mut mended = blank(&blank(&blank(text, "<!--", "-->"), "<?", "?>"), "<![CDATA[", "]]>");
     if let Some(offset) = mended.find("<xacro:") {
         return Err(Error::new(file, XACRO).at(text, Some(offset)));
     }
-    if let Some(offset) = too_deep(&mended) {
-        let message = format!("elements are nested more than {DEPTH_MAX} deep; close those that were left open");
+    // A few entities can stand for gigabytes. ROS does not expand them either.
+    if let Some(offset) = mended.find("<!ENTITY") {
+        let message = "entities are not expanded; write their values in place, as `xmllint --noent --dropdtd` does";
         return Err(Error::new(file, message).at(text, Some(offset)));
     }
+    check_tags(&mended)
+        .map_err(|(offset, problem)| Error::new(file, format!("this tag {problem}")).at(text, Some(offset)))?;
     for _ in 0..PREFIXES_MAX {
         let Err(XmlError::UnknownNamespace(prefix, _)) = document(&mended) else { break };
         for before in ["<", "</", " ", "\t", "\n"] {
@@ -64,16 +65,17 @@ fn blank(text: &str, open: &str, close: &str) -> String {
     blanked + rest
 }
 
-/// The offset of the first tag that is nested too deeply.
-fn too_deep(text: &str) -> Option<usize> {
+/// Refuses the first tag that would cost the parser too much stack or time, and gives its offset.
+fn check_tags(text: &str) -> Result<(), (usize, String)> {
     let mut depth = 0_usize;
-    text.match_indices('<').map(|(offset, _)| offset).find(|&offset| {
+    text.match_indices('<').try_for_each(|(offset, _)| {
         let tag = text[offset + 1..].split('<').next().unwrap_or_default();
-        let mut quote = None;
+        let (mut quote, mut attributes) = (None, 0);
         let end = tag.find(|c| {
             if matches!(c, '"' | '\'') && quote.is_none_or(|open| open == c) {
                 quote = quote.xor(Some(c));
             }
+            attributes += usize::from(c == '=' && quote.is_none());
             c == '>' && quote.is_none()
         });
         if tag.starts_with('/') {
@@ -81,6 +83,6 @@ fn too_deep(text: &str) -> Option<usize> {
         } else if !tag.starts_with('!') && end.is_some_and(|end| !tag[..end].ends_with('/')) {
             depth += 1;
         }
-        depth > DEPTH_MAX
+        limits::NESTING.check(depth).and(limits::ATTRIBUTES.check(attributes)).map_err(|problem| (offset, problem))
     })
 }

@@ -1,5 +1,7 @@
 //! Helper bones.
 
+use std::collections::HashMap;
+
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::check_name;
@@ -26,29 +28,50 @@ pub(super) fn rotation(turn: Turn) -> Lowered<Rotation> {
     turn.rotation().ok_or_else(|| Refusal::new("rotation_xyzw", "is given as well as `rotation`; keep one"))
 }
 
-pub(super) fn add(model: &mut Model, helper: &Helper) -> Lowered<()> {
-    check_name(&helper.name, "bone", model.find_bone(&helper.name).is_some())?;
-    let parent = helper.parent.as_ref().map(|name| find_bone(model, "parent", name)).transpose()?;
-    let frame = match helper.relative_to.as_deref() {
-        None => parent,
-        Some(MODEL_SPACE) => None,
-        Some(name) => Some(find_bone(model, "relative_to", name)?),
-    };
-    let (translation, rotation) =
-        (DVec3::from(helper.position), DQuat::from_array(quaternion(rotation(helper.turn)?)?.0));
-    if translation.abs().max_element() > RANGE {
-        return Err(Refusal::new("position", format!("is too far; keep each coordinate within ±{RANGE} m")));
+/// A model to which bones are being added, with what it would take long to work out again for each.
+pub(super) struct Skeleton<'a> {
+    model: &'a mut Model,
+    by_name: HashMap<String, usize>,
+    /// Each bone at rest, in model space.
+    matrices: Vec<DAffine3>,
+}
+
+impl<'a> Skeleton<'a> {
+    pub fn new(model: &'a mut Model) -> Self {
+        let by_name = model.bones.iter().map(|bone| bone.name.clone()).zip(0..).collect();
+        Self { by_name, matrices: model.rest_matrices(), model }
     }
-    let [above, given] = [parent, frame].map(|bone| bone.map_or(DAffine3::IDENTITY, |bone| model.rest_matrix(bone)));
-    let unscaled = Local { scale: Local::from_matrix(given).scale.signum(), ..Local::from_matrix(given) }.matrix();
-    let mut rest = Local { translation, rotation, ..Local::IDENTITY };
-    if frame != parent || !unscaled.abs_diff_eq(given, 1e-12) {
-        let matrix = above.inverse() * unscaled * rest.matrix();
-        if !matrix.is_finite() {
-            return Err(Refusal::new("parent", "is scaled to nothing at rest; choose another"));
+
+    fn find(&self, field: &str, name: &str) -> Lowered<usize> {
+        self.by_name.get(name).copied().map_or_else(|| find_bone(self.model, field, name), Ok)
+    }
+
+    pub fn add(&mut self, helper: &Helper) -> Lowered<()> {
+        check_name(&helper.name, "bone", self.by_name.contains_key(&helper.name))?;
+        let parent = helper.parent.as_ref().map(|name| self.find("parent", name)).transpose()?;
+        let frame = match helper.relative_to.as_deref() {
+            None => parent,
+            Some(MODEL_SPACE) => None,
+            Some(name) => Some(self.find("relative_to", name)?),
+        };
+        let (translation, rotation) =
+            (DVec3::from(helper.position), DQuat::from_array(quaternion(rotation(helper.turn)?)?.0));
+        if translation.abs().max_element() > RANGE {
+            return Err(Refusal::new("position", format!("is too far; keep each coordinate within ±{RANGE} m")));
         }
-        rest = Local::from_matrix(matrix);
+        let [above, given] = [parent, frame].map(|bone| bone.map_or(DAffine3::IDENTITY, |bone| self.matrices[bone]));
+        let unscaled = Local { scale: Local::from_matrix(given).scale.signum(), ..Local::from_matrix(given) }.matrix();
+        let mut rest = Local { translation, rotation, ..Local::IDENTITY };
+        if frame != parent || !unscaled.abs_diff_eq(given, 1e-12) {
+            let matrix = above.inverse() * unscaled * rest.matrix();
+            if !matrix.is_finite() {
+                return Err(Refusal::new("parent", "is scaled to nothing at rest; choose another"));
+            }
+            rest = Local::from_matrix(matrix);
+        }
+        self.by_name.insert(helper.name.clone(), self.matrices.len());
+        self.matrices.push(above * rest.matrix());
+        self.model.bones.push(Bone { name: helper.name.clone(), parent, rest });
+        Ok(())
     }
-    model.bones.push(Bone { name: helper.name.clone(), parent, rest });
-    Ok(())
 }

@@ -1,5 +1,7 @@
 //! Clips that are written, copied or retimed in the rig file.
 
+use std::collections::{HashMap, HashSet};
+
 use glam::{DQuat, DVec3, DVec4};
 
 use super::{check_name, each};
@@ -8,6 +10,7 @@ use crate::asset::math::Quaternion;
 use crate::asset::rigging::{Control, Easing, Key, Rigging, WrittenClip};
 use crate::error::suggest;
 use crate::humanoid::{Map, other_side};
+use crate::limits;
 use crate::model::{Channel, Clip, Interpolation, Mirror, Model, Track};
 
 /// The engine's bound on a time or a value.
@@ -25,8 +28,9 @@ pub(super) struct ParameterKeys {
 }
 
 pub(super) fn add_all(model: &mut Model, map: &Map, rigging: &Rigging) -> Lowered<Vec<Vec<ParameterKeys>>> {
+    check_size(model, rigging)?;
     let mut all_keys = vec![Vec::new(); model.clips.len()];
-    let mut names = std::collections::HashSet::new();
+    let mut names = HashSet::new();
     each("clips", &rigging.clips, |written| {
         if written.name != EVERY_CLIP {
             check_name(&written.name, "clip", !names.insert(&written.name))?;
@@ -37,6 +41,26 @@ pub(super) fn add_all(model: &mut Model, map: &Map, rigging: &Rigging) -> Lowere
         each.iter().try_for_each(|written| add(model, map, rigging, written, &mut all_keys))
     })?;
     Ok(all_keys)
+}
+
+/// One line can copy a long clip, so the keys are counted before any is made. None is taken to be cut off or replaced.
+fn check_size(model: &Model, rigging: &Rigging) -> Lowered<()> {
+    let mut counts: HashMap<&str, usize> = model.clips.iter().map(|clip| (&*clip.name, clip.key_count())).collect();
+    let mut total: usize = counts.values().sum();
+    each("clips", &rigging.clips, |written| {
+        let added: usize = written.keys.0.iter().map(|track| track.1.len()).sum();
+        let source = written.from.as_deref().and_then(|from| counts.get(from).copied());
+        let mut change = |count: &mut usize| {
+            let changed = source.unwrap_or(*count) + added;
+            total = (total - std::mem::replace(count, changed)).saturating_add(changed);
+            limits::KEYS.check(total).map_err(|problem| Refusal::new("", format!("with this, the model {problem}")))
+        };
+        match written.name.as_str() {
+            EVERY_CLIP => counts.values_mut().try_for_each(change),
+            name => change(counts.entry(name).or_default()),
+        }
+    })
+    .map(drop)
 }
 
 fn add(

@@ -35,7 +35,8 @@ pub(crate) struct Built {
 impl Asset {
     /// Adds the rig's own bones and meshes to those of its model's file, before other files are bound to them.
     pub(crate) fn add_bones(&self, model: &mut Model) -> Lowered<()> {
-        each("bones", &self.rigging.bones, |helper| bones::add(model, helper))?;
+        let mut skeleton = bones::Skeleton::new(model);
+        each("bones", &self.rigging.bones, |helper| skeleton.add(helper))?;
         if model.bones.is_empty() && self.rigging.sliders.is_empty() {
             return Err(Refusal::new("", "the rig has no skeleton; add `bones`, or name a file as model = \"FILE\""));
         }
@@ -57,10 +58,11 @@ impl Asset {
                 refuse(format!("needs a whole humanoid, but the model {problem}; name those in `humanoid.bones`"))
             };
             ready::add(model, &Stance::new(model, map).map_err(lacks)?, &mut rigging);
+            let mut skeleton = bones::Skeleton::new(model);
             for helper in &rigging.bones[self.rigging.bones.len()..] {
                 let clash =
                     |_| refuse(format!("adds a bone {:?}, which the model has already; rename that", helper.name));
-                bones::add(model, helper).map_err(clash)?;
+                skeleton.add(helper).map_err(clash)?;
             }
         }
         let parameter_keys = clips::add_all(model, map, &rigging)?;
@@ -79,5 +81,6 @@ fn check_name(name: &str, noun: &str, is_taken: bool) -> Lowered<()> {
     if name.is_empty() || name.contains(char::is_control) {
         return Err(Refusal::new("name", "is empty or has a control character; write a printable name"));
     }
+    crate::limits::check_name(name).map_err(|problem| Refusal::new("name", problem))?;
     if is_taken { Err(Refusal::new("name", format!("is that of another {noun}; give each its own"))) } else { Ok(()) }
 }

@@ -43,7 +43,7 @@ pub(in crate::asset::lower) fn add_parameters<'a>(
             if given.is_some_and(|[min, max]| min > 0.0 || max < 0.0 || min.abs().max(max) > ModelDef::RANGE) {
                 return Err(Refusal::new(
                     key,
-                    "must run from 0 or less to 0 or more, within ±1048576, since 0 is rest",
+                    "is out of range, since 0 is rest; write a range from 0 or less to 0 or more, within ±1048576",
                 ));
             }
             *own = given.map_or(Ok(*own), |given| range(key, given))?;

@@ -11,6 +11,7 @@ use super::{check_name, each};
 use crate::asset::lower::{Lowered, Refusal};
 use crate::asset::rigging::{Ring, Tube};
 use crate::humanoid::other_side;
+use crate::limits;
 use crate::model::{Attribute, Binding, Bone, Influence, Local, Mesh, Model, Skin, Surface};
 
 /// The node that holds them.
@@ -18,12 +19,20 @@ const HOLDER: &str = "tubes";
 
 /// They share one skin, of the bones that any of them uses.
 pub(super) fn add_all(model: &mut Model, tubes: &[Tube]) -> Lowered<()> {
+    let mut vertices = model.vertex_count();
+    each("tubes", tubes, |tube| {
+        if !(3..=256).contains(&tube.sides) {
+            return Err(Refusal::new("sides", format!("is {}; use 3 to 256", tube.sides)));
+        }
+        vertices += (tube.rings.len() * tube.sides as usize + 2) << usize::from(tube.is_mirrored);
+        limits::VERTICES.check(vertices).map_err(|problem| Refusal::new("rings", problem))
+    })?;
     let (first, mut used) = (model.meshes.len(), IndexSet::new());
     each("tubes", tubes, |tube| {
         check_name(&tube.name, "mesh", model.meshes.iter().any(|mesh| mesh.name == tube.name))?;
         let mesh = mesh(model, tube, &mut used)?;
         model.meshes.push(mesh);
-        Ok(())
+        limits::TUBE_BINDINGS.check(tubes.len() * used.len()).map_err(|problem| Refusal::new("rings", problem))
     })?;
     let bind = |&bone: &usize| Binding { bone, inverse_bind: model.rest_matrix(bone).inverse() };
     let bindings: Vec<Binding> = used.iter().map(bind).collect();
@@ -38,9 +47,6 @@ pub(super) fn add_all(model: &mut Model, tubes: &[Tube]) -> Lowered<()> {
 }
 
 fn mesh(model: &mut Model, tube: &Tube, used: &mut IndexSet<usize>) -> Lowered<Mesh> {
-    if !(3..=256).contains(&tube.sides) {
-        return Err(Refusal::new("sides", format!("is {}; use 3 to 256", tube.sides)));
-    }
     if tube.rings.len() < 2 {
         return Err(Refusal::new("rings", "are too few; give two or more"));
     }

@@ -1,0 +1,94 @@
+//! How large an input may be. `docs/files.md` lists the same figures.
+//!
+//! Each is checked before room is made for what it counts.
+
+/// A bound on a count, and what to say past it.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    pub max: usize,
+    /// What `max` counts. If it starts with [`BYTES`], messages give megabytes.
+    counted: &'static str,
+    fix: &'static str,
+}
+
+const BYTES: &str = "bytes";
+const MB: usize = 1_000_000;
+
+// Files.
+pub(crate) const RIG_TEXT: Limit = Limit::new(32 * MB, BYTES, "split the rig, and use `kinds` for what it repeats");
+pub(crate) const LONG_TEXT: Limit = Limit::new(512 * MB, BYTES, "export a smaller part");
+pub(crate) const BINARY: Limit = Limit::new(2_000 * MB, BYTES, "export a smaller part");
+/// A pipe or a device does not tell its size, and may have no end.
+pub(crate) const STREAM: Limit = Limit::new(32 * MB, "bytes from a pipe or a device", "give a plain file");
+pub(crate) const FILES: Limit = Limit::new(2_000 * MB, "bytes of files in all", "name fewer, or smaller ones");
+
+// Text.
+pub(crate) const NAME: Limit = Limit::new(1_000, "characters in a name", "shorten it");
+pub(crate) const NESTING: Limit = Limit::new(64, "levels of nesting", "close what was left open");
+pub(crate) const ATTRIBUTES: Limit = Limit::new(256, "attributes", "remove some");
+pub(crate) const COLUMNS: Limit = Limit::new(16_384, "columns", "keep one for each bone");
+
+// Rigs.
+pub(crate) const BODIES: Limit = Limit::new(250_000, "bodies", "simulate fewer at once");
+pub(crate) const JOINTS: Limit = Limit::new(250_000, "joints", "simulate fewer at once");
+/// For the lists that grow with a scene.
+pub(crate) const LONG_LIST: Limit = Limit::new(250_000, "entries", "split the rig");
+pub(crate) const LIST: Limit = Limit::new(10_000, "entries", "split the rig");
+/// A lasting force takes one for each tick, so a few lines of text could otherwise ask for gigabytes.
+pub(crate) const COMMANDS: Limit = Limit::new(1_000_000, "commands from events", "shorten or remove some");
+/// Its image, its state and its scratch.
+pub(crate) const RIG_MEMORY: Limit = Limit::new(2_000 * MB, "bytes for one rig", "lower its capacities, or split it");
+
+// Models.
+pub(crate) const BONES: Limit = Limit::new(250_000, "nodes", "export a smaller part");
+pub(crate) const BONE_DEPTH: Limit = Limit::new(10_000, "nodes in one line of parents", "shorten the chain");
+pub(crate) const VERTICES: Limit = Limit::new(10_000_000, "vertices", "use coarser or fewer meshes");
+/// Tubes share one skin, and each keeps a copy of it.
+pub(crate) const TUBE_BINDINGS: Limit = Limit::new(1_000_000, "tubes times their bones", "join some tubes");
+pub(crate) const KEYS: Limit = Limit::new(30_000_000, "keys", "use shorter or fewer clips");
+
+// Unity, once each prefab has been copied to wherever it is nested.
+pub(crate) const UNITY_OBJECTS: Limit = Limit::new(2_000_000, "objects", "import a smaller part");
+pub(crate) const PREFAB_DEPTH: Limit = Limit::new(64, "prefabs within one another", "unpack some in Unity");
+pub(crate) const UNITY_VALUES: Limit = Limit::new(10_000_000, "references and overrides", "import a smaller part");
+
+// What a model file may expand to: so much whatever its size, and so much more for each of its bytes.
+pub(crate) const NUMBERS_ALLOWED: usize = 1 << 24;
+pub(crate) const NUMBERS_PER_BYTE: usize = 32;
+pub(crate) const FBX_MEMORY_ALLOWED: usize = 64 << 20;
+pub(crate) const FBX_MEMORY_PER_BYTE: usize = 256;
+
+// Outputs.
+/// Of bones and morphs in one clip, before it is reduced: about 2 GB.
+pub(crate) const BAKED_POSES: Limit = Limit::new(10_000_000, "poses", "give fewer --seconds, or a lower --rate");
+/// The most that a browser is asked to hold for one take. A longer run keeps only every so many ticks.
+pub(crate) const PAGE_NUMBERS: u64 = 24_000_000;
+
+impl Limit {
+    const fn new(max: usize, counted: &'static str, fix: &'static str) -> Self {
+        Self { max, counted, fix }
+    }
+
+    /// The error is [`Self::problem`].
+    pub fn check(self, count: usize) -> Result<(), String> {
+        if count <= self.max { Ok(()) } else { Err(self.problem()) }
+    }
+
+    /// The rest of a sentence about whatever is too large, and then the fix.
+    pub fn problem(self) -> String {
+        let amount = match self.counted.strip_prefix(BYTES) {
+            Some(rest) => format!("{} MB{rest}", grouped(self.max / MB)),
+            None => format!("{} {}", grouped(self.max), self.counted),
+        };
+        format!("goes over the limit of {amount}; {}", self.fix)
+    }
+}
+
+/// The error is as for [`Limit::check`].
+pub(crate) fn check_name(name: &str) -> Result<(), String> {
+    NAME.check(name.chars().take(NAME.max + 1).count())
+}
+
+fn grouped(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}

@@ -1,0 +1,94 @@
+//! A small file of each text format, and a folder in which to load them.
+
+use std::fs;
+
+use sinew_harness::edit::{Edit, Editor};
+use tempfile::TempDir;
+
+use super::*;
+
+pub const TOML: &str = include_str!("everything.toml");
+pub const URDF: &str = include_str!("gripper.urdf");
+pub const PREFAB: &str = include_str!("door.prefab");
+/// It holds an instance of [`PREFAB`].
+pub const SCENE: &str = include_str!("hall.unity");
+pub const BVH: &str = include_str!("../models/arm.bvh");
+pub const FBX: &str = include_str!("../models/arm.fbx");
+pub const GLTF: &str = include_str!("../models/arm.gltf");
+pub const JSON: &str = r#"{
+  "rate": 50,
+  "bodies": [
+    {"name": "arm", "mass": 0.3, "shape": {"capsule": {"radius": "10 mm", "to": [0.25, 0, 0]}}},
+    {"name": "hand", "mass": 0.1, "position": [0.25, 0, 0], "inertia": [0.001, 0.002, 0.002]}
+  ],
+  "joints": [
+    {"name": "shoulder", "type": "hinge", "parent": null, "child": "arm", "limit": "35 deg"},
+    {"name": "wrist", "type": "ball", "parent": "arm", "child": "hand", "drive": {"spring": 2, "damper": 0.1}}
+  ],
+  "events": [{"time": 0.02, "force": {"body": "hand", "linear": [0, 4, 0], "duration": 0.04}}]
+}
+"#;
+/// For [`GLTF`].
+pub const WEIGHTS: &str = "mesh,vertex,forearm,upper\nsleeve,0,0.25,0.75\nsleeve,1,0,1\nsleeve,2,0.5,0.5\n";
+/// For `demo:head`.
+pub const SERVO_SHOW: &str = r#"{
+  "fps": 30,
+  "positions": [
+    {"0": 1500, "1": 1400.5},
+    {"0": 1600},
+    {"0": 1450, "1": 1550}
+  ]
+}
+"#;
+
+/// It starts with the files that the samples refer to. No message has its path.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        for (name, text) in
+            [("door.prefab", PREFAB), ("door.prefab.meta", "guid: d00d\n"), ("arm.gltf", GLTF), ("arm.bvh", BVH)]
+        {
+            folder.write(name, text);
+        }
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).into_os_string().into_string().unwrap()
+    }
+
+    /// Gives the file's path.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> String {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(&path, contents)).unwrap();
+        self.path(name)
+    }
+
+    pub fn load(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<Loaded, String> {
+        load(&self.write(name, contents), &LoadOptions::default()).map_err(|error| self.message(&error))
+    }
+
+    /// `demo:head` with this show.
+    pub fn load_show(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<Loaded, String> {
+        let options = LoadOptions { servo_shows: vec![self.write(name, contents)], ..LoadOptions::default() };
+        load("demo:head", &options).map_err(|error| self.message(&error))
+    }
+
+    /// `model` with the weights of this table.
+    pub fn weigh(&self, model: &Loaded, name: &str, contents: impl AsRef<[u8]>) -> Result<Editor, String> {
+        let (mut editor, table) = (Editor::new(model).unwrap(), Edit::Table(self.write(name, contents)));
+        editor.apply(&table).map(|_| editor).map_err(|error| self.message(&error))
+    }
+
+    fn message(&self, error: &sinew_harness::Error) -> String {
+        error.to_string().replace(&self.path(""), "")
+    }
+}
+
+#[track_caller]
+pub fn replaced(text: &str, old: &str, new: &str) -> String {
+    assert!(text.contains(old), "no {old:?}");
+    text.replace(old, new)
+}
