@@ -1,4 +1,4 @@
-//! A state as bytes that say which rig they belong to. `docs/worlds.md` gives the layout.
+//! A state as bytes that say which rig they belong to. `docs/snapshot-format.md` gives the layout.
 
 use crate::rig::{Rig, swap_to_stored};
 use crate::world::Simulation;

@@ -51,7 +51,7 @@ impl fmt::Display for TraceError {
             Fault::Version(version) => write!(
                 f,
                 ": the recording has format version {version} and this build reads version {VERSION}; \
-                 use the version of Sinew that wrote it, or, if it is damaged, {FIX}"
+                 update Sinew, or, if it is damaged, {FIX}"
             ),
             Fault::Cut => write!(f, ": the recording is cut short (truncated); {FIX}"),
             Fault::Damaged => write!(f, ": the recording is damaged, as this chunk fails its checksum; {FIX}"),

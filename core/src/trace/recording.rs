@@ -46,7 +46,7 @@ impl<'a> Recording<'a> {
             match chunk.kind {
                 chunk::TICK => {
                     let sound = split_tick(chunk.payload).is_some_and(|(_, commands)| commands.all_decode());
-                    require(&reader, sound, "a tick holds a command that this build does not know")?;
+                    require(&reader, sound, "a tick holds a command that is unsound, or of a newer Sinew")?;
                     require(&reader, reader.ticks < u32::MAX, "it has too many ticks")?;
                     reader.ticks += 1;
                 }

@@ -197,13 +197,3 @@ fn a_mismatch_names_its_tick_and_the_next_snapshot_its_body() {
     })
     .unwrap();
 }
-
-#[test]
-fn the_documented_bytes_are_what_the_writer_gives() {
-    let page = include_str!("../../../docs/recording-format.md");
-    let example = page.split("```hex\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    let digits = example.lines().flat_map(|line| line.split('#').next().unwrap().split_whitespace());
-    let documented: Vec<u8> = digits.map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect();
-    let hash = 0x0123_4567_89AB_CDEF_u64.to_le_bytes();
-    assert_eq!(documented, framed(&[(chunk::TICK, &hash), (chunk::END, &[1, 0, 0, 0])]));
-}

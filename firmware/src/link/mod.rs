@@ -1,7 +1,7 @@
 //! The link between a board and `sinew board`: framed, checksummed and versioned.
 //!
 //! A host sends a [`Request`], and the board gives one [`Reply`] with the same sequence number. Any request may be sent
-//! again if its reply is lost. `docs/board-formats.md` gives the bytes.
+//! again if its reply is lost. `docs/link-format.md` gives the bytes.
 
 mod frame;
 mod message;

@@ -4,6 +4,7 @@ mod faults;
 mod files;
 mod fuzz;
 mod glove;
+mod pages;
 mod protocols;
 mod safety;
 mod shows;

@@ -133,17 +133,3 @@ fn bottango_curves_play_in_turn_from_the_last_sync() {
     unit.wait(0.1);
     assert!(unit.bench.pulses.last().unwrap().time < unit.bench.now() - 50_000);
 }
-
-/// The example in `docs/board-formats.md`. Python's `zlib.crc32` gives the checksum.
-#[test]
-fn the_documented_frames_are_the_real_ones() {
-    let page = include_str!("../../../docs/board-formats.md");
-    let bytes = |label: &str| -> Vec<u8> {
-        let line = page.lines().find_map(|line| line.strip_prefix(label)).unwrap();
-        line.split_whitespace().map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect()
-    };
-    let mut unit = Unit::armed(SLIDERS, &[]);
-    assert_eq!(unit.send(&bytes("request:")), bytes("reply:"));
-    unit.wait(1.0);
-    unit.assert_at(0, 1700.0, 0.0);
-}

@@ -1,6 +1,7 @@
 //! The stored forms of rigs, states and recordings: what their pages say, and what any other bytes do.
 
 mod fuzz;
+mod pages;
 mod sizes;
 mod soak;
 
