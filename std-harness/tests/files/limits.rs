@@ -208,6 +208,8 @@ fn a_count_that_is_only_claimed_takes_no_room() {
     ] {
         assert_has(&sinew(2, &["info", &folder.write(name, text)]), &[cause]);
     }
+    let nested = format!("{}{}", "b: *9 {\na: 1\n".repeat(50_000), "}\n".repeat(50_000));
+    assert_has(&sinew(2, &["info", &folder.write("a.fbx", nested)]), &["damaged"]);
     let fbx = folder.write("a.fbx", replaced(FBX, "Vertices: *12", "Vertices: *4000000000"));
     assert_has(&sinew(0, &["info", &fbx]), &["4 vertices"]);
     for option in ["--seconds", "--rate", "--substeps"] {

@@ -107,13 +107,14 @@ impl<'a> Outline<'a> {
     pub fn surplus(&self) -> Option<Error> {
         self.records.iter().find_map(|record| {
             let (first, text) = (record.values.first()?, self.text.get(record.start..record.end)?);
+            let (line, body) = text.split_once('\n')?;
             let (wanted, numbers) = match (record.kind.as_str(), first.strip_prefix('*')) {
-                (_, Some(count)) => (count.parse().ok()?, text.split_once('\n')?.1.trim_start().strip_prefix("a:")?),
-                ("P", _) if first.starts_with("\"Lcl ") => (3, text.rsplit_once('"')?.1),
-                ("P", _) if first == "\"UnitScaleFactor\"" => (1, text.rsplit_once('"')?.1),
+                (_, Some(count)) => (count.parse().ok()?, body.trim_start().strip_prefix("a:")?),
+                ("P", _) if first.starts_with("\"Lcl ") => (3, line.rsplit_once('"')?.1),
+                ("P", _) if first == "\"UnitScaleFactor\"" => (1, line.rsplit_once('"')?.1),
                 _ => return None,
             };
-            let values = numbers.split([';', '}']).next()?.split(',');
+            let values = numbers.split([';', '{', '}']).next()?.split(',');
             let found = values.filter(|value| !value.trim().is_empty()).count();
             let fix = "write decimals with a point, or export the file again";
             (found > wanted).then(|| self.error(record, &format!("has {found} numbers in place of {wanted}; {fix}")))
