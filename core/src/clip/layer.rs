@@ -68,7 +68,7 @@ impl Playback {
 
 /// The nearest whole number of ticks.
 fn ticks(field: &'static str, seconds: Fx, rate: Fx, clamp: &mut Clamp) -> u32 {
-    product(clamp.fx(field, seconds, [Fx::ZERO, Fx::lit("100000")]), rate).round().to_num()
+    product(clamp.fx(field, seconds, [Fx::ZERO, Fx::const_from_int(100_000)]), rate).round().to_num()
 }
 
 /// One tick of a steady move that gets to `goal` in `ticks` more.

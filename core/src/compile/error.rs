@@ -84,6 +84,8 @@ pub enum Problem {
     Scenery,
     /// The buffer is smaller than [`RigDef::words_needed`](crate::RigDef::words_needed), or the image would pass 4 GB.
     NoRoom,
+    /// The rig needs this Cargo feature of `sinew-core`, which is off.
+    Feature(&'static str),
 }
 
 /// The members of a dependency cycle.
@@ -165,6 +167,7 @@ impl fmt::Display for CompileError {
             Problem::NotTheWorlds => f.write_str("differs from the world's; give the kind's rig the same"),
             Problem::Scenery => f.write_str("holds a plane or has kinds of its own; move those to the world"),
             Problem::NoRoom => f.write_str("does not fit; give a buffer of `words_needed` words, or split the rig"),
+            Problem::Feature(feature) => write!(f, "needs the \"{feature}\" feature of sinew-core; turn that on"),
         }
     }
 }

@@ -139,7 +139,7 @@ impl RigDef<'_> {
             let problem = Problem::OutOfRange { value, min: Real::ZERO, max };
             return Err(Place::Rig.error("the state that its kinds' capacities need, in MiB,", problem));
         }
-        Ok(rig)
+        rig.missing_feature().map_or(Ok(rig), |feature| Err(Place::Rig.error("the image", Problem::Feature(feature))))
     }
 
     /// Writes the outputs, the kinds and the model, and gives where the last two are.

@@ -24,7 +24,7 @@ fn remainder(a: Fx, b: Fx) -> Fx {
 fn smooth_step([low, high, x]: [Fx; 3]) -> Fx {
     let t = if low == high { truth(x >= high) } else { quotient(x.saturating_sub(low), high.saturating_sub(low)) };
     let t = t.clamp(Fx::ZERO, Fx::ONE);
-    product(product(t, t), Fx::lit("3") - t * 2)
+    product(product(t, t), Fx::const_from_int(3) - t * 2)
 }
 
 fn direction([y, x, _]: [Fx; 3]) -> Fx {

@@ -2,7 +2,7 @@
 
 use super::Dynamics;
 use crate::geom::{M3, Position, Rotation, V3};
-use crate::num::{Q, Wide};
+use crate::num::{Q, Wide, rarely};
 use crate::rig::records::{BodyRecord, Precession};
 use crate::state::records::{ANGULAR_SPEED_MAX, BodyState, LINEAR_SPEED_MAX};
 use crate::state::{Flags, takes_part};
@@ -54,9 +54,10 @@ impl Dynamics<'_> {
         link.pushes.next = link.pushes.steady;
         let change = link.change.at(-link.emitted.lever_child);
         let mut within = |v: V3, bound: Q| {
-            if v.0.iter().all(|&x| (x + bound).0 as u32 <= bound.twice().0 as u32) {
+            if v.is_within(bound) {
                 return v;
             }
+            rarely();
             self.state.progress.flags |= Flags::SPEED_SATURATED;
             v.within(bound)
         };
@@ -70,7 +71,8 @@ impl Dynamics<'_> {
 #[inline(always)]
 pub(super) fn drift_body(body: &mut BodyState, time: Q, flags: &mut Flags) {
     let mut position = body.position.get() + (body.velocity.linear * time).drop_bits(23);
-    if position.0.iter().any(|&x| (x + Position::RANGE).0 as u64 > Position::RANGE.twice().0 as u64) {
+    if !position.is_within(Position::RANGE) {
+        rarely();
         position = position.within(Position::RANGE);
         *flags |= Flags::POSITION_SATURATED;
     }
@@ -88,7 +90,7 @@ pub(super) fn turn(spin: V3, time: Q) -> Rotation {
     const fn one_over(n: i32) -> Q {
         Q((1 << 30) / n)
     }
-    let a = (spin * time).drop_bits(26).within(Wide(3 << 28)).saturate();
+    let a = (spin * time).drop_bits(26).within(Wide(3 << 28)).words();
     let s = a.dot(a).round(30);
     let sinc = Q::ONE - s.scale(one_over(6) - s.scale(one_over(120)));
     let cos = Q::ONE - s.scale(one_over(2) - s.scale(one_over(24) - s.scale(one_over(720))));
@@ -100,6 +102,7 @@ fn capped(v: V3, speed_max: Q) -> V3 {
     if speed_max == BodyRecord::UNCAPPED || v.dot(v) <= speed_max * speed_max {
         return v;
     }
+    rarely();
     v.times(speed_max.to_real(0) * v.dot(v).to_real(0).rsqrt())
 }
 
@@ -134,7 +137,8 @@ fn cayley(precession: &Precession, spin: Q, w: &mut V3, [m, n]: [usize; 2]) {
     let [mut a, mut b] = precession.rates.map(|rate| (spin.within(precession.spin_max) * rate).round(23));
     let mut ab = a.scale(b);
     if ab.0 > 1 << 10 {
-        let factor = (Q::ONE + ab).to_real(30).recip_positive().to_word(30);
+        // Below 2^−10, 1 − ab is as good as the reciprocal.
+        let factor = if ab.0 < 1 << 20 { Q::ONE - ab } else { (Q::ONE + ab).to_real(30).recip_positive().to_word(30) };
         (a, b, ab) = (a.scale(factor), b.scale(factor), ab.scale(factor));
     }
     (w[m], w[n]) = (w[m] + (a * w[n] - ab * w[m]).round(29), w[n] - (b * w[m] + ab * w[n]).round(29));

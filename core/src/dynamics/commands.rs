@@ -41,8 +41,10 @@ impl Dynamics<'_> {
             _ if before.is_none() => (),
             Place::Joint(_) if before == Some(self.settings_of(subject)) => (),
             Place::Joint(id) => self.wake(&super::held_joint(rig, self.state.grabs, id.0)?.bodies),
-            Place::Body(id) if self.is_dynamic(id.0) => self.wake(&[id.0]),
-            Place::Body(_) if !matches!(command, Command::Teleport(..)) => (),
+            Place::Body(id) if self.is_dynamic(id.0) || matches!(command, Command::Teleport(..)) => {
+                self.wake_for_jump(id.0)
+            }
+            Place::Body(_) => (),
             _ => self.wake_all(),
         }
         done

@@ -4,6 +4,7 @@
 //! becomes a row.
 
 use super::emit::Emitter;
+use super::locks::Slide;
 use super::spring::Gains;
 use crate::geom::V3;
 use crate::num::{PI, Packed, Q, Real, Wide, sin_cos, wrap_angle};
@@ -33,9 +34,9 @@ pub enum Line {
 
 impl Emitter<'_> {
     #[inline(always)]
-    pub(super) fn drives(&mut self) {
-        if self.record.slides() {
-            self.linear_drives();
+    pub(super) fn drives(&mut self, slide: Option<&Slide>) {
+        if let Some(slide) = slide {
+            self.linear_drives(slide);
         }
         if self.record.is_hinge() {
             self.hinge_drive();
@@ -47,54 +48,89 @@ impl Emitter<'_> {
     /// Drive `number`: X, Y, Z, twist or slerp, swing.
     #[inline(always)]
     pub(super) fn switched_on(&self, state: &DriveState, number: usize) -> Option<Drive> {
-        if !state.acts() {
-            return None;
-        }
-        let (clock, weight) = (&self.rig.clock, self.record.weight.get());
-        let acceleration = self.parts.joint.has(JointState::ACCELERATION << number);
-        Some(Drive {
-            is_linear: state.force_max == Packed::NONE,
+        state.acts().then(|| self.drive(state, number))
+    }
+
+    #[inline(never)]
+    fn drive(&self, state: &DriveState, number: usize) -> Drive {
+        let (clock, acceleration) = (&self.rig.clock, self.parts.joint.has(JointState::ACCELERATION << number));
+        let per_force = self.record.weight.nonzero() * clock.step;
+        let is_linear = state.force_max == Packed::NONE;
+        Drive {
+            is_linear,
             gains: Gains::new(
                 state.spring.get(),
                 state.damper.get(),
-                if acceleration { Real::ONE } else { weight },
+                if acceleration { clock.step } else { per_force },
                 clock,
             ),
-            bound: Packed::or_none(state.force_max.optional().map(|force| force * clock.step * weight)),
+            bound: if is_linear { Packed::NONE } else { Packed::floor(state.force_max.nonzero() * per_force) },
             has_spring: !state.spring.is_zero(),
             acceleration,
-        })
+        }
     }
 
-    /// The drive as it is expected to act on these axes, given its largest error and the most that a speed is off its aim.
+    /// Whether a drive is expected to stay well under its cap on these axes, given its largest chase and the most that a
+    /// speed is off its aim.
     #[inline(always)]
-    pub(super) fn foreseen(&mut self, drive: &Drive, axes: Range<usize>, error: Wide, slip: Q) -> Drive {
+    fn stays_linear(&mut self, drive: &Drive, axes: Range<usize>, chase: Wide, slip: Q) -> bool {
         if drive.is_linear || drive.acceleration {
-            return *drive;
+            return drive.is_linear;
         }
         let mut last = 0;
         for axis in axes {
             last = last.max(self.parts.impulse(Slot::drive(axis)).map_or(0, |impulse| impulse.size()));
         }
         // The last impulse must have been a little under the cap.
-        let is_linear = drive.bound.get().exceeds(drive.gains.most(error, slip))
-            && last.saturating_add(1 << 22) < drive.bound.size();
-        Drive { is_linear, ..*drive }
+        drive.bound.nonzero().exceeds(drive.gains.most(chase, slip))
+            && last.saturating_add(1 << 22) < drive.bound.size()
+    }
+
+    /// The drive as it is expected to act on these axes, given its largest error.
+    #[inline(never)]
+    pub(super) fn foreseen(&mut self, drive: &Drive, axes: Range<usize>, error: Wide, slip: Q) -> Drive {
+        Drive { is_linear: self.stays_linear(drive, axes, drive.gains.chase(error), slip), ..*drive }
+    }
+
+    /// The usual case of a hinge or a ball joint, which is what [`push_drive`](Self::push_drive) would do about each free
+    /// axis. Returns whether this is that case.
+    #[inline(always)]
+    pub(super) fn put_in_pivots<const N: usize>(&mut self, drive: &Drive, errors: [Wide; N], targets: [Q; N]) -> bool {
+        if drive.acceleration || self.closes_loop {
+            return false;
+        }
+        let (before, first, left) =
+            (self.childward(self.before.angular), self.out.linear_count as usize, self.rows_left - N);
+        let (mut chase_max, mut slip_max) = (Wide::ZERO, Q::ZERO);
+        for (k, (axis, row)) in self.axes[first..][..N].iter().zip(&mut self.rows[left..][..N]).enumerate() {
+            let (chase, slip) = (drive.gains.chase(errors[k]), axis.speed.saturating_add(-targets[k]));
+            row.spring = drive.gains.spring(chase, axis.direction.dot(before).narrow(30), axis.speed, targets[k]);
+            (row.slot, row.bound) = (Slot::drive(3 + k), drive.bound);
+            (chase_max, slip_max) = (chase_max.max(chase.abs()), slip_max.max(slip.abs()));
+        }
+        let is_linear = self.stays_linear(drive, 3..3 + N, chase_max, slip_max);
+        if is_linear {
+            let rows = self.record.first_row + left as u32..;
+            self.axes[first..][..N].iter_mut().zip(rows).for_each(|(axis, row)| axis.drive = row);
+            self.rows_left = left;
+        }
+        is_linear
     }
 
     /// A drive along one of the free axes.
-    #[inline(always)]
+    #[inline(never)]
     fn push_on_axis(&mut self, axis: usize, drive: &Drive, free: usize, error: Wide, target_speed: Q) {
-        let slip = self.axes[free].spring.speed.saturating_add(-target_speed);
+        let slip = self.axes[free].speed.saturating_add(-target_speed);
         let drive = self.foreseen(drive, axis..axis + 1, error, slip);
         self.push_drive(axis, &drive, Line::Free(free), error, target_speed);
     }
 
-    fn linear_drives(&mut self) {
+    #[inline(never)]
+    fn linear_drives(&mut self, Slide { position, .. }: &Slide) {
         for (free, k) in (0..3).filter(|&k| !self.record.is_locked(k)).enumerate() {
             let Some(slide) = &self.parts.slide else { return };
             if let Some(drive) = self.switched_on(&slide.drives[k], k) {
-                let (error, speed) = (self.position[k] - slide.target[k].widen(7), slide.target_velocity[k]);
+                let (error, speed) = (position[k] - slide.target[k].widen(7), slide.target_velocity[k]);
                 self.push_on_axis(k, &drive, free, error, speed);
             }
         }
@@ -114,12 +150,17 @@ impl Emitter<'_> {
         } else {
             wrap_angle(angle - target)
         };
-        let free = self.out.linear_count as usize;
-        if !physx {
-            return self.push_on_axis(3, &drive, free, error, speed);
+        if physx {
+            self.physx_hinge_drive(drive, error, speed);
+        } else if !self.put_in_pivots(&drive, [error], [speed]) {
+            self.push_on_axis(3, &drive, self.out.linear_count as usize, error, speed);
         }
-        let (sin, cos) = sin_cos(error.within(PI).half());
-        if joint.has(JointState::SLERP) && drive.has_spring {
+    }
+
+    #[inline(never)]
+    fn physx_hinge_drive(&mut self, drive: Drive, error: Wide, speed: Q) {
+        let (free, (sin, cos)) = (self.out.linear_count as usize, sin_cos(error.within(PI).half()));
+        if self.parts.joint.has(JointState::SLERP) && drive.has_spring {
             let direction = self.childward(self.axes[free].direction).scale(cos.half());
             self.push_drive(3, &drive, Line::Across(direction), sin.widen(2), speed.scale(cos.half()));
         } else {
@@ -127,22 +168,25 @@ impl Emitter<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn push_drive(&mut self, axis: usize, drive: &Drive, line: Line, error: Wide, target_speed: Q) {
         let linear = axis < 3;
         let (direction, speed) = match line {
-            Line::Free(k) => (self.childward(self.axes[k].direction), self.axes[k].spring.speed),
+            Line::Free(k) => (self.childward(self.axes[k].direction), self.axes[k].speed),
             Line::Across(direction) => (direction, self.speed(direction, linear)),
         };
-        let mut spring = drive.gains.spring(error, self.speed_before(direction, linear), speed, target_speed);
+        let mut spring =
+            drive.gains.spring(drive.gains.chase(error), self.speed_before(direction, linear), speed, target_speed);
         if drive.acceleration {
             let response = self.response(0, direction, linear) + self.response(1, direction, linear);
-            spring.gain = spring.gain / response.larger(Real::power_of_two(-80));
+            spring.gain = Packed::new(spring.gain.get() / response.larger(Real::power_of_two(-80)));
         }
         match line {
             Line::Free(k) if drive.is_linear && !self.closes_loop => {
-                let own = &mut self.axes[k];
-                (own.spring, own.slot, own.bound) = (spring, Slot::drive(axis), drive.bound);
+                self.rows_left -= 1;
+                let row = &mut self.rows[self.rows_left];
+                (row.spring, row.slot, row.bound) = (spring, Slot::drive(axis), drive.bound);
+                self.axes[k].drive = self.record.first_row + self.rows_left as u32;
             }
             _ => self.push_row(Slot::drive(axis), direction, spring, drive.bound),
         }
@@ -153,7 +197,7 @@ impl Emitter<'_> {
         let index = self.record.bodies[side];
         let Some(body) = self.rig.bodies.get(index).filter(|body| body.is_dynamic()) else { return Real::ZERO };
         let (torque, bits) = if linear { (self.levers[side].cross(direction).narrow(30), 55) } else { (direction, 60) };
-        let torque = self.links[index as usize].axes.project(torque).0.map(|x| x.to_real(bits));
+        let torque = self.bodies[index as usize].rotation.axes().project(torque).0.map(|x| x.to_real(bits));
         let sliding = if linear { body.mass.get().recip() } else { Real::ZERO };
         torque.into_iter().zip(body.moments).fold(sliding, |sum, (torque, moment)| sum + torque * torque / moment.get())
     }

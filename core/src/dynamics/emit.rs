@@ -4,27 +4,34 @@
 //! turned round as they are handed over.
 
 use super::Dynamics;
-use super::frames::{End, JointPose};
-use crate::geom::{M3, V3, V6, W3};
-use crate::num::{Packed, Q, Real, Wide};
+use super::frames::{End, JointPose, relative};
+use crate::geom::{M3, V3, V6};
+use crate::num::{Packed, Q, rarely};
 use crate::rig::Rig;
 use crate::rig::records::{JointRecord, NONE};
-use crate::state::records::{JointState, Slot};
-use crate::state::scratch::{Axis, Emitted, Link, Row, Spring};
+use crate::state::records::{BodyState, JointState, Slot};
+use crate::state::scratch::{Axis, Emitted, Row, Spring};
 use crate::state::{Flags, JointParts};
+use bytemuck::Zeroable;
+
+/// What a joint is emitted for.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    /// This body's link, with the spin that a solve has found, if one has.
+    Link(usize, Option<V3>),
+    /// This tie, with B as the child.
+    Loop(usize),
+}
 
 /// One joint in one pose.
 pub struct Emitter<'a> {
     pub rig: &'a Rig<'a>,
     pub record: &'a JointRecord,
     pub parts: JointParts<'a>,
-    pub links: &'a [Link],
+    pub bodies: &'a [BodyState],
     pub pose: &'a JointPose,
     /// From the centres of mass of A and of B to B's origin.
     pub levers: [V3; 2],
-    /// The axes of A, if the joint slides, and B's position along the unlocked ones (m, Q32).
-    pub slide_axes: M3,
-    pub position: W3,
     /// The relative velocity before the kick, and as it stands with the locks' demands added.
     pub before: V6,
     pub velocity: V6,
@@ -35,152 +42,149 @@ pub struct Emitter<'a> {
     /// It has no pivots of its own, so every drive is a row.
     pub closes_loop: bool,
     pub flags: &'a mut Flags,
-    pub out: Emitted,
+    pub out: &'a mut Emitted,
     pub axes: &'a mut [Axis],
     pub rows: &'a mut [Row],
+    /// How many of its rows no drive in a pivot has taken.
+    pub rows_left: usize,
 }
 
 impl Dynamics<'_> {
     /// Emits the joint that holds `body`, or six free axes if none does. It is emitted `again` when a solve has turned it
     /// further than its limits allowed for.
+    #[inline(always)]
     pub(super) fn emit_link(&mut self, body: usize, again: bool) {
         let record = self.rig.bodies.at(body);
-        let held = record.joint != NONE && self.joint_acts(record.joint as usize);
-        let emitted = if held {
-            let solved = again.then(|| self.scratch.links[body].emitted.expected_spin);
-            self.emit_joint(
-                record.joint as usize,
-                &self.rig.joints.at(record.joint as usize),
-                record.first_axis,
-                solved,
-                false,
-            )
-            .0
-        } else {
-            float(record.first_axis, self.scratch.axes)
-        };
-        let parent = self.scratch.links.get(record.parent as usize).filter(|_| held);
-        let offset = parent.map_or(V3::ZERO, |parent| emitted.lever_parent.saturating_add(-parent.emitted.lever_child));
+        let joint = self.rig.joints.get(record.joint).filter(|_| self.joint_acts(record.joint as usize));
+        let Some(joint) = joint else { return self.float(body, record.first_axis) };
+        let solved = again.then(|| self.scratch.links[body].emitted.expected_spin);
+        self.emit_joint(record.joint as usize, &joint, record.first_axis, Holder::Link(body, solved));
+        let links = &mut *self.scratch.links;
+        let lever = links[body].emitted.lever_parent;
+        let parent = links.get(record.parent as usize);
+        let offset = parent.map_or(V3::ZERO, |parent| lever.saturating_add(-parent.emitted.lever_child));
+        (links[body].joint, links[body].parent, links[body].offset) = (record.joint, record.parent, offset);
+    }
+
+    /// A floating root: six free axes at the centre of mass.
+    #[inline(never)]
+    fn float(&mut self, body: usize, first_axis: u32) {
+        for (k, axis) in self.scratch.axes[first_axis as usize..][..6].iter_mut().enumerate() {
+            (axis.direction, axis.drive, axis.speed) = (M3::IDENTITY.0[k % 3], NONE, Q::ZERO);
+        }
         let link = &mut self.scratch.links[body];
-        (link.joint, link.parent) = if held { (record.joint, record.parent) } else { (NONE, NONE) };
-        (link.emitted, link.offset) = (emitted, offset);
+        link.emitted =
+            Emitted { clearance: Emitted::UNLIMITED, first_axis, axis_count: 6, linear_count: 3, ..Zeroable::zeroed() };
+        (link.joint, link.parent, link.offset) = (NONE, NONE, V3::ZERO);
     }
 
     /// False for a joint that is broken, or that is free on every axis and has no drive on.
     #[inline(always)]
     pub(super) fn joint_acts(&mut self, joint: usize) -> bool {
         let record = self.rig.joints.at(joint);
-        let parts = self.state.joints.parts(joint, &record);
-        if record.can_break() && parts.joint.has(JointState::BROKEN) {
+        if record.can_break() && self.state.joints.all[joint].has(JointState::BROKEN) {
             return false;
         }
-        record.locked | record.limited != 0
-            || parts.joint.drive.acts()
-            || parts.swing.is_some_and(|swing| swing.drive.acts())
-            || parts.slide.is_some_and(|slide| slide.drives.iter().any(|drive| drive.acts()))
+        record.locked | record.limited != 0 || {
+            let parts = self.state.joints.parts(joint, &record);
+            parts.joint.drive.acts()
+                || parts.swing.is_some_and(|swing| swing.drive.acts())
+                || parts.slide.is_some_and(|slide| slide.drives.iter().any(|drive| drive.acts()))
+        }
     }
 
-    /// Emits a joint that closes a loop, with B as its child. Also gives the relative velocity that its locks want.
-    pub(super) fn emit_loop(&mut self, joint: usize, record: &JointRecord, first_axis: u32) -> (Emitted, V6) {
-        self.emit_joint(joint, record, first_axis, None, true)
-    }
-
+    /// Gives the relative velocity that the locks want.
     #[inline(never)]
-    fn emit_joint(
-        &mut self,
-        joint: usize,
-        record: &JointRecord,
-        first_axis: u32,
-        solved_spin: Option<V3>,
-        closes_loop: bool,
-    ) -> (Emitted, V6) {
+    pub(super) fn emit_joint(&mut self, joint: usize, record: &JointRecord, first_axis: u32, holder: Holder) -> V6 {
         let (bodies, links) = (&*self.state.bodies, &*self.scratch.links);
-        let side = |side: usize| {
-            let index = record.bodies[side] as usize;
-            bodies.get(index).zip(links.get(index))
-        };
-        let (a, b) = (side(0), side(1));
+        let [a, b] = record.bodies.map(|body| bodies.get(body as usize).zip(links.get(body as usize)));
         let pose = JointPose::new(
             End::new(record, 0, a.map(|(body, link)| (body, &link.axes))),
             End::new(record, 1, b.map(|(body, link)| (body, &link.axes))),
         );
-        let (mut ahead, mut expected_spin) = (&pose, V3::ZERO);
+        let velocities = [a, b].map(|end| end.map_or(&V6::ZERO, |(body, _)| &body.velocity));
+        let before = [a, b].map(|end| end.map_or(&V6::ZERO, |(_, link)| &link.before));
+        let before = if record.slides() {
+            sliding_velocity(before, &pose)
+        } else {
+            V6 { angular: before[1].angular - before[0].angular, linear: V3::ZERO }
+        };
+        let (out, solved_spin) = match holder {
+            Holder::Link(body, spin) => (&mut self.scratch.links[body].emitted, spin),
+            Holder::Loop(tie) => (&mut self.scratch.coupling.ties[tie].emitted, None),
+        };
+        (out.clearance, out.curvature_mass, out.narrowness) = (Emitted::UNLIMITED, Packed::ZERO, Packed::ZERO);
+        (out.first_axis, out.first_row) = (first_axis, record.first_row);
+        (out.axis_count, out.linear_count, out.row_count, out.restricted) = (0, 0, 0, 0);
+        (out.first_coefficient, out.expected_spin) = (self.rig.settings.counts.first_coefficient(record), V3::ZERO);
+        let (mut ahead, closes_loop) = (&pose, matches!(holder, Holder::Loop(_)));
         let advanced;
         if let Some(spin) = solved_spin {
             // At most a radian on each axis, which `turn` can follow.
-            expected_spin = spin.within(self.rig.clock.frequency_q12.widen(10).saturate());
-            let (spin, time) =
-                (if record.child_is_a() { -expected_spin } else { expected_spin }, self.rig.clock.step_q32);
-            let rotation = super::body::turn(spin, time.saturating_add(time)) * pose.b.rotation;
-            advanced = JointPose::new(pose.a, End { rotation, ..pose.b });
+            out.expected_spin = spin.within(self.rig.clock.frequency_q12.widen(10).saturate());
+            let spin = if record.child_is_a() { -out.expected_spin } else { out.expected_spin };
+            advanced = turned(&pose, spin, self.rig.clock.step_q32);
             ahead = &advanced;
         }
+        let end = self.rig.joints.get(joint as u32 + 1).map_or(self.rig.settings.counts.rows, |next| next.first_row);
         let mut emitter = Emitter {
             rig: self.rig,
             record,
             parts: self.state.joints.parts(joint, record),
-            links,
+            bodies,
             pose: &pose,
             levers: [pose.a.lever, pose.b.lever],
-            slide_axes: M3::IDENTITY,
-            position: W3::ZERO,
-            before: V6::ZERO,
+            before,
             velocity: V6::ZERO,
             watch_all: closes_loop || solved_spin.is_some(),
             ahead,
             closes_loop,
             flags: &mut self.state.progress.flags,
-            out: Emitted { first_row: record.first_row, expected_spin, ..unconstrained(first_axis) },
+            out,
             axes: &mut self.scratch.axes[first_axis as usize..],
             rows: &mut self.scratch.rows[record.first_row as usize..],
+            rows_left: end.wrapping_sub(record.first_row) as usize,
         };
-        emitter.lock(
-            [a, b].map(|end| end.map_or(&V6::ZERO, |(body, _)| &body.velocity)),
-            [a, b].map(|end| end.map_or(&V6::ZERO, |(_, link)| &link.before)),
-        );
+        let slide = if record.slides() {
+            Some(emitter.slide(velocities))
+        } else {
+            emitter.pin(velocities);
+            None
+        };
+        emitter.turn(velocities[1].angular - velocities[0].angular);
         if record.is_hinge() {
             emitter.track_twist();
         }
         if record.limited != 0 {
-            emitter.limits();
+            emitter.limits(slide.as_ref());
         }
-        emitter.drives();
-        (emitter.out, emitter.velocity)
+        emitter.drives(slide.as_ref());
+        emitter.velocity
     }
 }
 
-#[inline(always)]
-fn unconstrained(first_axis: u32) -> Emitted {
-    Emitted {
-        clearance: Wide::LIMIT,
-        curvature_mass: Real::ZERO,
-        lever_parent: V3::ZERO,
-        lever_child: V3::ZERO,
-        correction: V6::ZERO,
-        expected_spin: V3::ZERO,
-        padding: 0,
-        first_axis,
-        axis_count: 0,
-        linear_count: 0,
-        first_row: 0,
-        row_count: 0,
-        narrowness: Packed::ZERO,
-    }
+/// B's velocity less A's, at B's origin.
+#[inline(never)]
+fn sliding_velocity(velocities: [&V6; 2], pose: &JointPose) -> V6 {
+    relative(velocities, [(pose.a.lever.widen(7) + pose.span).narrow(7), pose.b.lever])
 }
 
-/// A floating root: six free axes at the centre of mass.
-fn float(first_axis: u32, pool: &mut [Axis]) -> Emitted {
-    for (k, axis) in pool[first_axis as usize..][..6].iter_mut().enumerate() {
-        (axis.direction, axis.slot, axis.spring.speed) = (M3::IDENTITY.0[k % 3], Slot::EMPTY, Q::ZERO);
-    }
-    Emitted { axis_count: 6, linear_count: 3, ..unconstrained(first_axis) }
+/// The pose after B has turned at `spin` for `time` (Q32).
+#[inline(never)]
+fn turned(pose: &JointPose, spin: V3, time: Q) -> JointPose {
+    let rotation = super::body::turn(spin, time.saturating_add(time)) * pose.b.rotation;
+    JointPose::new(pose.a, End { rotation, ..pose.b })
 }
 
 impl Emitter<'_> {
     /// From B relative to A, to the child relative to the parent.
     #[inline(always)]
     pub fn childward(&self, direction: V3) -> V3 {
-        if self.record.child_is_a() { -direction } else { direction }
+        if self.record.child_is_a() {
+            rarely();
+            return -direction;
+        }
+        direction
     }
 
     /// The speed along a direction, with the locks' demands added: Q22.

@@ -11,133 +11,136 @@
 //! In the coordinates Lᵀ·z the free axes have unit inertia, and the joint's rows leave Lᵀ·z = c − R·Rᵀ·(V·y + γ). So the
 //! parent feels H′ = H − Wᵀ·W with W = Rᵀ·V, and g′ = H·e + g + Vᵀ·(c − R·Rᵀ·γ).
 
+use super::freedom::with_freedom;
 use super::inertia::{FLOOR, Subtree};
-use super::{Dynamics, rows, spring};
+use super::rows::{self, Rows};
+use super::{Dynamics, spring};
 use crate::geom::{V6, W6};
-use crate::num::{Q, Real, Wide};
-use crate::state::records::Slot;
-use crate::state::scratch::{Axis, Emitted, Row};
+use crate::num::{Long, Q, Real, Wide};
+use crate::rig::features::HAS_CONTACTS;
+use crate::rig::records::NONE;
+use crate::state::scratch::{Axis, Link, Row};
 
 /// The stiffest that a drive is taken to be, in link units: a million times the inertia of all that it moves.
 const DRIVE_GAIN_MAX: Real = Real::power_of_two(20);
 
-/// Runs `$body` with `$n` as a constant for hinges and ball joints, so that their loops unroll.
-macro_rules! by_axis_count {
-    ($emitted:expr, |$n:ident, $linear_count:ident| $body:expr) => {
-        match ($emitted.axis_count as usize, $emitted.linear_count as usize) {
-            (1, 0) => {
-                let ($n, $linear_count) = (1, 0);
-                $body
-            }
-            (3, 0) => {
-                let ($n, $linear_count) = (3, 0);
-                $body
-            }
-            ($n, $linear_count) => $body,
+impl Dynamics<'_> {
+    #[inline(never)]
+    pub(super) fn factor(&mut self, index: usize) {
+        let (record, body, links) = (self.rig.bodies.at(index), &self.state.bodies[index], &mut *self.scratch.links);
+        let Subtree { units, mass, inertia, residual } = Subtree::gather(&record, body, &links[index], links);
+        let parent = links.get_mut(links[index].parent as usize);
+        let next_sibling = parent.map_or(NONE, |parent| core::mem::replace(&mut parent.first_child, index as u32));
+        let link = &mut links[index];
+        (link.units, link.mass, link.inertia, link.residual, link.next_sibling) =
+            (units, mass, inertia, residual, next_sibling);
+
+        let axes = &mut self.scratch.axes[link.emitted.first_axis as usize..];
+        link.residual = link.respond(&link.emitted.correction);
+        release(link, axes, self.scratch.rows);
+        let restricted = link.emitted.row_count != 0 && {
+            let coupled = self.state.coupled.get(index).filter(|_| HAS_CONTACTS).map(|memory| (memory, record.backing));
+            let rows = Rows::of(&link.emitted, self.scratch.rows, self.scratch.coefficients);
+            restrict(link, axes, rows, &rows::LastSolve { parent_change: &body.parent_change, coupled })
+        };
+        link.emitted.restricted = restricted.into();
+        if !restricted {
+            pass_on(link, axes);
         }
+    }
+}
+
+/// Fills L, V and γ.
+#[inline(never)]
+fn release(link: &Link, axes: &mut [Axis], rows: &[Row]) {
+    with_freedom!(link.emitted, |freedom| {
+        let axes = &mut axes[..freedom.count];
+        freedom.for_each(
+            #[inline(always)]
+            |k| release_axis(link, &mut axes[..k + 1], rows, freedom.is_linear(k)),
+        );
+    });
+}
+
+/// One column of Cholesky's method, for the last of these axes.
+#[inline(always)]
+fn release_axis(link: &Link, axes: &mut [Axis], rows: &[Row], linear: bool) {
+    let (Some((axis, earlier)), units) = (axes.split_last_mut(), link.units) else { return };
+    let mut column = link.inertia.times_part(axis.direction, linear);
+    let mut push = rows::along(&axis.direction.0, &link.residual.part(linear).0);
+    for (lower, other) in axis.lower.iter_mut().zip(earlier) {
+        *lower = other.released.part(linear).dot(axis.direction).round(30);
+        column = column - W6 { angular: other.released.angular * *lower, linear: other.released.linear * *lower };
+        push -= other.gamma.get().share(*lower);
+    }
+    let column = V6 { angular: column.angular.round(30), linear: column.linear.round(30) };
+    // Q40.
+    let mut pivot = Wide(column.part(linear).dot(axis.direction).0 >> 20).max(FLOOR.widen(10));
+    if linear && !link.emitted.curvature_mass.is_zero() {
+        curve(link, axis, &mut pivot, &mut push);
+    }
+    let mut driven = Wide::ZERO;
+    if let Some(Row { spring, .. }) = rows.get(axis.drive as usize) {
+        let gain = spring.gain.nonzero().shift(-units.inertia(linear));
+        let gain = if gain.magnitude() > 20 { DRIVE_GAIN_MAX } else { gain };
+        let wide = Wide(Q(gain.parts().0).widen(30).0 >> (21 - gain.magnitude()).min(63));
+        let (rho, tau) = spring::resolve_between(spring, wide, pivot);
+        axis.inverse_pivot = (pivot + wide.share(rho)).to_real(40).rsqrt();
+        driven = tau.times((gain * axis.inverse_pivot).shift(units.arm(linear)));
+    } else {
+        axis.inverse_pivot = pivot.to_real(40).rsqrt();
+    }
+    axis.gamma = Long::new(push.times(axis.inverse_pivot) + driven);
+    axis.released = V6 {
+        angular: column.angular.times_within(axis.inverse_pivot),
+        linear: column.linear.times_within(axis.inverse_pivot),
     };
 }
-pub(super) use by_axis_count;
 
-impl Dynamics<'_> {
-    pub(super) fn factor(&mut self, index: usize) {
-        let (body, link) = (&self.state.bodies[index], &self.scratch.links[index]);
-        let mut subtree = Subtree::gather(&self.rig.bodies.at(index), body, link, self.scratch.links);
-        let (emitted, parent) = (&link.emitted, link.parent as usize);
-        subtree.residual = subtree.residual + subtree.inertia.impulse(subtree.units.velocity(emitted.correction));
-
-        let coupled = self.state.coupled.get(index).map(|memory| (memory, self.rig.bodies.at(index).backing));
-        let last = rows::LastSolve { parent_change: &body.parent_change, coupled };
-        let has_parent = parent < self.scratch.links.len();
-        let axes = &mut self.scratch.axes[emitted.first_axis as usize..];
-        let rows = &mut self.scratch.rows[emitted.first_row as usize..][..emitted.row_count as usize];
-        let restricted = by_axis_count!(emitted, |n, linear_count| {
-            let axes = &mut axes[..n];
-            release(&subtree, emitted, axes, linear_count);
-            pass_on(&mut subtree, axes, linear_count, rows, &last, has_parent)
-        });
-
-        let sibling =
-            self.scratch.links.get_mut(parent).map(|parent| core::mem::replace(&mut parent.first_child, index as u32));
-        let link = &mut self.scratch.links[index];
-        (link.units, link.mass, link.inertia, link.residual) =
-            (subtree.units, subtree.mass, subtree.inertia, subtree.residual);
-        (link.restricted, link.next_sibling) = (restricted.into(), sibling.unwrap_or(u32::MAX));
-    }
+/// A curved limit adds mass to the sliding axes, and damps them once that mass dominates.
+#[inline(never)]
+fn curve(link: &Link, axis: &Axis, pivot: &mut Wide, push: &mut Wide) {
+    let extra = link.emitted.curvature_mass.get().shift(-link.units.inertia(true)).min(DRIVE_GAIN_MAX);
+    *pivot += extra.to_wide(40);
+    *push += axis.speed.widen(18).times(extra * extra / pivot.to_real(40));
 }
 
-/// Cholesky over the free axes: fills L, V and γ.
-#[inline(always)]
-fn release(subtree: &Subtree, emitted: &Emitted, axes: &mut [Axis], linear_count: usize) {
-    let units = subtree.units;
-    for k in 0..axes.len() {
-        let (earlier, rest) = axes.split_at_mut(k);
-        let (axis, linear) = (&mut rest[0], k < linear_count);
-        let mut column = subtree.inertia.times_part(axis.direction, linear);
-        let mut push = subtree.residual.part(linear).along(axis.direction);
-        for (lower, other) in axis.lower.iter_mut().zip(earlier) {
-            *lower = other.released.part(linear).dot(axis.direction).round(30);
-            column = column - W6 { angular: other.released.angular * *lower, linear: other.released.linear * *lower };
-            push -= other.gamma.scale(*lower);
+/// Turns H and g into H′ and g′, where no row is on: R = 1 and c = 0.
+#[inline(never)]
+fn pass_on(link: &mut Link, axes: &[Axis]) {
+    with_freedom!(link.emitted, |freedom| {
+        let axes = &axes[..freedom.count];
+        link.residual =
+            link.residual - axes.iter().fold(W6::ZERO, |sum, axis| sum + W6::of(&axis.released, axis.gamma.get()));
+        // Without a parent that can move, y is zero and H′ is never used.
+        if link.parent != NONE {
+            link.inertia.yield_to(freedom.count, |k| &axes[k].released);
         }
-        let column = V6 { angular: column.angular.round(30), linear: column.linear.round(30) };
-        let mut pivot = column.part(linear).dot(axis.direction).max(FLOOR.widen(30)).to_real(60);
-
-        if linear && !emitted.curvature_mass.is_zero() {
-            // A curved limit adds mass to the sliding axes, and damps them once that mass dominates.
-            let extra = emitted.curvature_mass.shift(-units.inertia(true));
-            pivot += extra;
-            push += axis.spring.speed.widen(18).times(extra * extra / pivot);
-        }
-        if axis.slot != Slot::EMPTY {
-            let (rho, tau) = spring::resolve(&axis.spring, pivot.shift(units.inertia(linear)));
-            let gain = axis.spring.gain.shift(-units.inertia(linear));
-            let gain = if gain.exceeds(DRIVE_GAIN_MAX) { DRIVE_GAIN_MAX } else { gain };
-            pivot += gain.scale(rho);
-            axis.inverse_pivot = pivot.rsqrt();
-            axis.gamma =
-                push.times(axis.inverse_pivot) + tau.times((gain * axis.inverse_pivot).shift(units.arm(linear)));
-        } else {
-            axis.inverse_pivot = pivot.rsqrt();
-            axis.gamma = push.times(axis.inverse_pivot);
-        }
-        axis.released = V6 {
-            angular: column.angular.times_within(axis.inverse_pivot),
-            linear: column.linear.times_within(axis.inverse_pivot),
-        };
-    }
+    });
 }
 
-/// Turns H and g into H′ and g′. Returns whether a row is on.
-#[inline(always)]
-fn pass_on(
-    subtree: &mut Subtree,
-    axes: &mut [Axis],
-    linear_count: usize,
-    rows: &mut [Row],
-    last: &rows::LastSolve,
-    has_parent: bool,
-) -> bool {
-    let n = axes.len();
-    let (mut motion, mut yielded) = ([Wide::ZERO; 6], [V6::ZERO; 6]);
-    let restricted = !rows.is_empty() && rows::attach(subtree.units, axes, linear_count, rows, last, &mut motion[..n]);
-    for (k, axis) in axes.iter().enumerate() {
-        if restricted {
-            let along = (0..n).fold(Wide::ZERO, |sum, m| sum + axes[m].gamma.scale(axis.mobility[m]));
-            (0..n).for_each(|m| motion[m] -= along.scale(axis.mobility[m]));
-            yielded[k] = combine(axes, &axis.mobility);
-        } else {
-            (motion[k], yielded[k]) = (-axis.gamma, axis.released);
+/// Attaches the rows. If any is on, turns H and g into H′ and g′, and says so.
+#[inline(never)]
+fn restrict(link: &mut Link, axes: &mut [Axis], rows: Rows, last: &rows::LastSolve) -> bool {
+    with_freedom!(link.emitted, |freedom| {
+        let n = freedom.count;
+        let (axes, mut motion, mut yielded) = (&mut axes[..n], [Wide::ZERO; 6], [V6::ZERO; 6]);
+        if !rows::attach(link.units, axes, freedom.linear_count, rows, last, &mut motion[..n]) {
+            return false;
         }
-    }
-    for (axis, motion) in axes.iter().zip(motion) {
-        subtree.residual = subtree.residual + W6::of(&axis.released, motion);
-    }
-    // Without a parent that can move, y is zero and H′ is never used.
-    if has_parent {
-        subtree.inertia.yield_to(&yielded[..n]);
-    }
-    restricted
+        for (axis, yielded) in axes.iter().zip(&mut yielded) {
+            let along = (0..n).fold(Wide::ZERO, |sum, m| sum + axes[m].gamma.get().share(axis.mobility[m]));
+            (0..n).for_each(|m| motion[m] -= along.share(axis.mobility[m]));
+            *yielded = combine(axes, &axis.mobility);
+        }
+        for (axis, motion) in axes.iter().zip(motion) {
+            link.residual = link.residual + W6::of(&axis.released, motion);
+        }
+        if link.parent != NONE {
+            link.inertia.yield_to(n, |k| &yielded[k]);
+        }
+        true
+    })
 }
 
 /// Vᵀ·weights.

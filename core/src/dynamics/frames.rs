@@ -17,7 +17,7 @@ pub struct End {
 
 impl End {
     /// End 0 (A) or 1 (B) of `joint`, on a body with these principal axes or on the world.
-    #[inline(always)]
+    #[cfg_attr(not(built_for_size), inline(always))]
     pub fn new(joint: &JointRecord, side: usize, body: Option<(&BodyState, &M3)>) -> Self {
         let Some((body, axes)) = body else {
             return Self { lever: V3::ZERO, origin: joint.origin.get(), rotation: joint.frames[side] };
@@ -43,7 +43,7 @@ pub struct JointPose {
 }
 
 impl JointPose {
-    #[inline(always)]
+    #[inline]
     pub fn new(a: End, b: End) -> Self {
         Self { a, b, span: b.origin - a.origin, rotation: (a.rotation.inverse() * b.rotation).shortest() }
     }
@@ -81,7 +81,7 @@ impl JointPose {
 }
 
 /// B's velocity less A's, at the ends of these levers.
-#[inline(always)]
+#[inline]
 pub fn relative([a, b]: [&V6; 2], [lever_a, lever_b]: [V3; 2]) -> V6 {
     let carried = b.angular.cross(lever_b) - a.angular.cross(lever_a);
     V6 { angular: b.angular - a.angular, linear: ((b.linear - a.linear).widen(25) + carried).narrow(25) }

@@ -3,28 +3,24 @@
 //! Units are chosen afresh in every solve, from what the children actually pass on. So precision does not fall with the
 //! length of a chain, and neither sliding nor breaking needs a bound fixed in advance.
 
-use crate::geom::{M3, V3, V6, W3, W6};
-use crate::num::{Q, Real, Wide};
+use crate::geom::{M3, Symmetric, V3, V6, W3, W6};
+use crate::num::{Packed, Q, Real, Wide};
 use crate::rig::records::BodyRecord;
 use crate::state::records::BodyState;
 use crate::state::scratch::{Inertia, Link, Units};
 
 /// Added to H's diagonal, and the least that a pivot can be: it outweighs all rounding.
 pub const FLOOR: Q = Q(16);
-/// The length unit lies between about 1 mm and 4 m, so that a spin in link units fits a word.
+/// The length unit lies between about 1 mm and 4 m, so that a spin in link units is about the size of a velocity.
 const LENGTH_MIN: i32 = -10;
 const LENGTH_MAX: i32 = 2;
 
 impl Units {
-    /// A spin as the speed at the length unit.
+    /// From a word's products with a spin and with a velocity, their sum in link units: Q52 to Q40. A spin counts as the
+    /// speed at the length unit.
     #[inline(always)]
-    pub fn velocity(self, velocity: V6) -> V6 {
-        let angular = if self.length <= 0 {
-            velocity.angular.map(|x| x.shrink(self.length.unsigned_abs() & 15))
-        } else {
-            velocity.angular.widen(self.length as u32).saturate()
-        };
-        V6 { angular, linear: velocity.linear }
+    pub fn sum(self, with_spin: Wide, with_velocity: Wide) -> Wide {
+        Wide(with_spin.0 >> ((12 - self.length) & 31)) + Wide(with_velocity.0 >> 12)
     }
 
     /// The exponent of the length unit for an angular quantity, and 0 for a linear one.
@@ -43,6 +39,20 @@ impl Units {
     #[inline(always)]
     pub fn inertia(self, linear: bool) -> i32 {
         2 * (self.mass + self.arm(linear))
+    }
+}
+
+impl Link {
+    /// H·v + g in link units, for a velocity in m/s and rad/s.
+    #[inline(never)]
+    pub(super) fn respond(&self, v: &V6) -> W6 {
+        let by_velocity = self.inertia.times_part(v.linear, true);
+        if v.angular.is_zero() {
+            return self.residual + W6 { angular: by_velocity.angular.lower(12), linear: by_velocity.linear.lower(12) };
+        }
+        let by_spin = self.inertia.times_part(v.angular, false);
+        let half = |linear: bool| W3::from_fn(|k| self.units.sum(by_spin.part(linear)[k], by_velocity.part(linear)[k]));
+        self.residual + W6 { angular: half(false), linear: half(true) }
     }
 }
 
@@ -70,35 +80,22 @@ impl Subtree {
     /// The body, plus what each child passes on.
     #[inline(always)]
     pub fn gather(record: &BodyRecord, body: &BodyState, link: &Link, links: &[Link]) -> Self {
-        let stiffening = body.stiffening.get();
-        let moments = record.moments.map(|moment| moment.get().larger(stiffening));
+        let raised = |k: usize| record.moments[k].larger(body.stiffening).nonzero();
+        let moments = [raised(0), raised(1), raised(2)];
         let (units, mass) = choose_units(record, moments[2], link, links);
         let inertia = Inertia::of_body(record, moments, link, units);
         let mut subtree = Self { units, mass, inertia, residual: W6::ZERO };
-        if stiffening.exceeds(record.moments[0].get()) {
-            subtree.accrete(record, body, link);
-        }
-        let [torque, force] = link.pushes.next;
+        let [torque, force] = &link.pushes.next;
         if !(torque.is_zero() && force.is_zero()) {
-            subtree.residual.angular -=
-                (torque + force.moment(-link.emitted.lever_child)).to_wide(40 - units.impulse(false));
-            subtree.residual.linear -= force.to_wide(40 - units.impulse(true));
+            subtree.residual = W6::ZERO - pushed(link, units);
+        }
+        if body.stiffening.exceeds(record.moments[0].larger(body.stiffening_before)) {
+            subtree.residual.angular += accreted(record, body, link, units);
         }
         for child in children(links, link) {
             subtree.absorb(child);
         }
         subtree
-    }
-
-    /// Inertia that geometric stiffness adds arrives at rest. Otherwise it would bring energy with it.
-    fn accrete(&mut self, record: &BodyRecord, body: &BodyState, link: &Link) {
-        for (axis, moment) in link.axes.0.into_iter().zip(record.moments) {
-            let had = moment.get().larger(body.stiffening_before.get());
-            if body.stiffening.get().exceeds(had) {
-                let added = (body.stiffening.get() - had).shift(-12 - self.units.impulse(false));
-                self.residual.angular += W3::of(axis, axis.dot(body.velocity.angular).times(added));
-            }
-        }
     }
 
     /// Moves a child's H′ and g′ to this joint point and into these units.
@@ -111,26 +108,52 @@ impl Subtree {
         let d = child.offset.times_within(Real::power_of_two(5 - sigma as i32 - self.units.length));
         let (sum, part) = (&mut self.inertia, &child.inertia);
 
-        let [by_rho, by_rho_squared, by_sigma, by_sigma_squared] = [rho, 2 * rho, sigma, 2 * sigma].map(|bits| {
+        let divider = |bits: u32| {
             let (bits, half) = (bits.min(30), (1 << bits.min(30)) >> 1);
             move |x: Q| Q(x.0.wrapping_add(half) >> bits)
-        });
+        };
+        let (by_rho, by_rho_squared) = (divider(rho), divider(2 * rho));
+        let (by_sigma, by_sigma_squared) = (divider(sigma), divider(2 * sigma));
         // B = ρ·mixed, and then B + D·linear, column by column.
-        let scaled = M3(part.mixed.0.map(|row| row.map(by_rho)));
-        let levered = M3([0, 1, 2].map(|k| d.cross(part.linear.0[k]).round(30)));
-        let moved = M3([0, 1, 2].map(|i| scaled.0[i] + levered.column(i)));
+        let scaled = M3::from_fn(|i| part.mixed.0[i].map(by_rho));
+        let levered = M3::from_fn(|k| d.cross(part.linear.rows().0[k]).round(30));
+        let moved = M3::from_fn(|i| scaled.0[i] + levered.column(i));
         for i in 0..3 {
             sum.mixed.0[i] += moved.0[i].map(by_sigma);
             for k in 0..=i {
                 let turned = (cross_part(d, scaled.0[k], i) + cross_part(d, moved.0[i], k)).round(30);
-                sum.angular.add_mirrored(i, k, by_rho_squared(part.angular.0[i][k]) + turned);
-                sum.linear.add_mirrored(i, k, by_sigma_squared(part.linear.0[i][k]));
+                sum.angular[(i, k)] += by_rho_squared(part.angular[(i, k)]) + turned;
+                sum.linear[(i, k)] += by_sigma_squared(part.linear[(i, k)]);
             }
         }
         let (torque, force) = (child.residual.angular, child.residual.linear);
         self.residual.angular += (torque.lower(rho) + force.moment(d)).lower(sigma);
         self.residual.linear += force.lower(2 * sigma);
     }
+}
+
+/// The impulse from outside, at the joint point.
+#[inline(never)]
+fn pushed(link: &Link, units: Units) -> W6 {
+    let [torque, force] = link.pushes.next;
+    W6 {
+        angular: (torque + force.moment(-link.emitted.lever_child)).to_wide(40 - units.impulse(false)),
+        linear: force.to_wide(40 - units.impulse(true)),
+    }
+}
+
+/// Inertia that geometric stiffness adds arrives at rest. Otherwise it would bring energy with it.
+#[inline(never)]
+fn accreted(record: &BodyRecord, body: &BodyState, link: &Link, units: Units) -> W3 {
+    let mut momentum = W3::ZERO;
+    for (axis, moment) in link.axes.0.iter().zip(&record.moments) {
+        let had = Packed::larger(*moment, body.stiffening_before);
+        if body.stiffening.exceeds(had) {
+            let added = (body.stiffening.get() - had.get()).shift(-12 - units.impulse(false));
+            momentum += W3::of(*axis, axis.dot(body.velocity.angular).times(added));
+        }
+    }
+    momentum
 }
 
 /// Component `i` of a × b.
@@ -144,30 +167,26 @@ fn cross_part(a: V3, b: V3, i: usize) -> Wide {
 // No unit is finer than a child's, whose rounding would otherwise outgrow the floor.
 #[inline(always)]
 fn choose_units(record: &BodyRecord, moment_max: Real, link: &Link, links: &[Link]) -> (Units, Real) {
-    let (mut mass, lever) = (record.mass.get(), link.emitted.lever_child);
-    let mut inertia = moment_max + mass * lever.dot(lever).to_real(50);
-    let (mut mass_unit, mut inertia_unit) = (-200, -200);
+    let mut mass = record.mass.nonzero();
+    let mut mass_unit = power_of_four(moment_max) - LENGTH_MAX;
     for child in children(links, link) {
-        let trace = (0..3).fold(Wide::ZERO, |sum, k| sum + child.inertia.angular.0[k][k].widen(0)).max(Wide::ZERO);
-        let levered = child.mass.larger(Real::power_of_two(2 * child.units.mass - 2));
-        inertia +=
-            trace.to_real(29 - child.units.inertia(false)) + levered * child.offset.dot(child.offset).to_real(49);
-        mass += child.mass;
-        mass_unit = mass_unit.max(child.units.mass);
-        inertia_unit = inertia_unit.max(child.units.mass + child.units.length);
+        (mass, mass_unit) = (mass + child.mass, mass_unit.max(child.units.mass));
     }
-    let inertia_unit = inertia_unit.max(power_of_four(inertia));
-    let mass_unit = mass_unit.max(power_of_four(mass)).max(inertia_unit - LENGTH_MAX);
-    (Units { mass: mass_unit, length: (inertia_unit - mass_unit).max(LENGTH_MIN) }, mass)
-}
+    let mass_unit = mass_unit.max(power_of_four(mass));
 
-impl M3 {
-    /// Adds to entry (i, k) and copies it to (k, i): rounding the two apart would grow from link to link.
-    #[inline(always)]
-    fn add_mirrored(&mut self, i: usize, k: usize, value: Q) {
-        self.0[i][k] += value;
-        self.0[k][i] = self.0[i][k];
+    // The inertia over the mass unit: m², Q40.
+    let levered = |mass: Q, lever: V3| Wide(lever.dot(lever).0 >> 10).share(mass).abs();
+    let own = levered(record.mass.nonzero().to_word_within(30 - 2 * mass_unit), link.emitted.lever_child);
+    let mut area = moment_max.to_wide(40 - 2 * mass_unit) + own;
+    let mut length = LENGTH_MIN;
+    for child in children(links, link) {
+        let (lighter, shorter) = (mass_unit - child.units.mass, child.units.mass + child.units.length - mass_unit);
+        let trace = Wide(child.inertia.angular.trace().0.max(0) << 15 >> (4 - 2 * shorter).clamp(0, 63));
+        let mass = child.mass.to_word_within(30 - 2 * mass_unit).max(Q(1 << 28 >> (2 * lighter).min(31)));
+        (area, length) = ((area + trace + levered(mass, child.offset).twice()).min(Wide::LIMIT), length.max(shorter));
     }
+    let length = length.max((25 - area.leading_zeros() as i32) >> 1);
+    (Units { mass: mass_unit + (length - LENGTH_MAX).max(0), length: length.min(LENGTH_MAX) }, mass)
 }
 
 impl Inertia {
@@ -175,24 +194,25 @@ impl Inertia {
     //   s = √m·c;   angular = I₀ + Σ (I_k − I₀)·r_k·r_kᵀ + |s|² − s·sᵀ;   mixed = √m·[s]×;   linear = m
     #[inline(always)]
     fn of_body(record: &BodyRecord, moments: [Real; 3], link: &Link, units: Units) -> Self {
-        let root = record.root_of_mass.get().shift(-units.mass);
+        let root = record.root_of_mass.nonzero().shift(-units.mass);
         let s = (-link.emitted.lever_child).times_within(root.shift(5 - units.length));
-        let (root, moments) = (root.to_word(30), moments.map(|moment| moment.to_word(30 - units.inertia(false))));
+        let root = root.to_word_within(30);
+        let moments = V3::from_fn(|k| moments[k].to_word_within(30 - units.inertia(false)));
         let [_, middle, largest] = link.axes.0;
         let extra = [middle.scale(moments[1] - moments[0]), largest.scale(moments[2] - moments[0])];
         let diagonal = (moments[0] + FLOOR).widen(30) + s.dot(s);
-        let mut angular = M3::default();
+        let mut angular = Symmetric::default();
         for i in 0..3 {
             for k in 0..=i {
                 let entry = extra[0][i] * middle[k] + extra[1][i] * largest[k] - s[i] * s[k];
-                angular.add_mirrored(i, k, if i == k { entry + diagonal } else { entry }.round(30));
+                angular[(i, k)] = if i == k { entry + diagonal } else { entry }.round(30);
             }
         }
         let ([x, y, z], m, o) = (s.scale(root).0, root.scale(root) + FLOOR, Q::ZERO);
         Self {
             angular,
             mixed: M3([V3([o, -z, y]), V3([z, o, -x]), V3([-y, x, o])]),
-            linear: M3([V3([m, o, o]), V3([o, m, o]), V3([o, o, m])]),
+            linear: Symmetric([m, o, m, o, o, m]),
         }
     }
 
@@ -200,33 +220,23 @@ impl Inertia {
     #[inline(always)]
     pub fn times_part(&self, v: V3, linear: bool) -> W6 {
         if linear {
-            W6 { angular: self.mixed.project(v), linear: self.linear.project(v) }
+            W6 { angular: self.mixed.project(v), linear: self.linear.rows().project(v) }
         } else {
-            W6 { angular: self.angular.project(v), linear: self.mixed.combine(v) }
+            W6 { angular: self.angular.rows().project(v), linear: self.mixed.combine(v) }
         }
     }
 
-    /// The impulse H·v for a velocity in link units: Q40.
+    /// H −= Wᵀ·W, given the `n` rows of W.
     #[inline(always)]
-    pub fn impulse(&self, v: V6) -> W6 {
-        let mut sum = self.times_part(v.linear, true);
-        if !v.angular.is_zero() {
-            sum = sum + self.times_part(v.angular, false);
-        }
-        W6 { angular: sum.angular.drop_bits(12), linear: sum.linear.drop_bits(12) }
-    }
-
-    /// H −= Wᵀ·W.
-    #[inline(always)]
-    pub fn yield_to(&mut self, w: &[V6]) {
+    pub fn yield_to<'a>(&mut self, n: usize, w: impl Fn(usize) -> &'a V6) {
         let product = |left: bool, i: usize, right: bool, k: usize| {
-            -w.iter().fold(Wide::ZERO, |sum, row| sum + row.part(left)[i] * row.part(right)[k]).round(30)
+            (0..n).fold(Wide::ZERO, |sum, row| sum + w(row).part(left)[i] * w(row).part(right)[k]).round(30)
         };
         for i in 0..3 {
-            self.mixed.0[i] += V3::from_fn(|k| product(false, i, true, k));
+            self.mixed.0[i] -= V3::from_fn(|k| product(false, i, true, k));
             for k in 0..=i {
-                self.angular.add_mirrored(i, k, product(false, i, false, k));
-                self.linear.add_mirrored(i, k, product(true, i, true, k));
+                self.angular[(i, k)] -= product(false, i, false, k);
+                self.linear[(i, k)] -= product(true, i, true, k);
             }
         }
     }

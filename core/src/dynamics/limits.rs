@@ -5,6 +5,7 @@
 //! measured again where that turn leads.
 
 use super::emit::Emitter;
+use super::locks::Slide;
 use super::spring::Gains;
 use crate::geom::{Rotation, Scaled, V3, W3};
 use crate::num::{Long, Packed, Q, Real, Wide, asin};
@@ -30,16 +31,26 @@ type Side = (V3, Wide);
 
 impl Emitter<'_> {
     #[inline(always)]
-    pub(super) fn limits(&mut self) {
-        if self.record.limited & JointRecord::LINEAR != 0 {
-            self.linear_limit();
+    pub(super) fn limits(&mut self, slide: Option<&Slide>) {
+        if let Some(slide) = slide.filter(|_| self.record.limited & JointRecord::LINEAR != 0) {
+            self.linear_limit(slide);
         }
+        let spin = self.velocity.angular.widen(0);
+        let turning = (spin[0].abs() + spin[1].abs() + spin[2].abs()).saturate();
+        let reach = if self.watch_all { Wide::LIMIT } else { Wide((turning * self.rig.clock.step_q32).0 >> 21) };
         if self.record.limited & JointRecord::SWINGS != 0 {
-            self.swing_limit();
+            self.swing_limit(reach);
         }
         if self.record.is_limited(3) {
-            if self.record.is_hinge() { self.hinge_limit() } else { self.twist_limit() }
+            if self.record.is_hinge() { self.hinge_limit(reach) } else { self.twist_limit(reach) }
         }
+        if self.out.row_count > 1 {
+            self.sort_limits();
+        }
+    }
+
+    #[inline(never)]
+    fn sort_limits(&mut self) {
         // Hard limits go first, so that soft ones and drives know of them.
         let rows = &mut self.rows[..self.out.row_count as usize];
         for k in [1, 2, 1] {
@@ -55,15 +66,12 @@ impl Emitter<'_> {
         self.parts.joint.twist = Long::new(self.parts.joint.twist_at(self.pose.rotation));
     }
 
-    /// Whether an angular limit that is at least `gap` away can be left out.
+    /// Whether an angular limit that is at least `gap` away can be left out, if two substeps turn the joint by `reach`.
     #[inline(always)]
-    fn is_distant(&mut self, gap: Wide, response: &ResponseState) -> bool {
-        let spin = self.velocity.angular.widen(0);
-        let reach =
-            ((spin[0].abs() + spin[1].abs() + spin[2].abs()).saturate() * self.rig.clock.step_q32).drop_bits(21);
+    fn is_distant(&mut self, gap: Wide, reach: Wide, response: &ResponseState) -> bool {
         let gap = if response.bounciness == Q::ZERO { gap } else { gap.half() };
-        let distant = !self.watch_all && gap > reach + WATCH_ANGLE.max(response.contact_distance.widen(7));
-        self.out.clearance = self.out.clearance.min(if distant { gap } else { TANGENT_ANGLE });
+        let distant = gap > reach + WATCH_ANGLE.max(response.contact_distance.widen(7));
+        self.out.clearance = self.out.clearance.min(Q((if distant { gap } else { TANGENT_ANGLE }.0 >> 10) as i32));
         distant
     }
 
@@ -86,47 +94,51 @@ impl Emitter<'_> {
         self.nearer([(direction, position - lower), (-direction, upper - position)], linear)
     }
 
-    fn linear_limit(&mut self) {
+    #[inline(never)]
+    fn linear_limit(&mut self, Slide { axes, position }: &Slide) {
         let Some(slide) = &self.parts.slide else { return };
         let (bounds, response, last) = (slide.bounds.map(|bound| bound.widen(7)), slide.response, slide.impulse);
         let limited = self.record.limited & JointRecord::LINEAR;
         let side = if limited.count_ones() == 1 {
             let k = limited.trailing_zeros() as usize;
-            self.between(self.slide_axes.0[k], self.position[k], bounds, true)
+            self.between(axes.0[k], position[k], bounds, true)
         } else {
-            let offset = W3::from_fn(|k| if self.record.is_limited(k) { self.position[k] } else { Wide::ZERO });
+            let offset = W3::from_fn(|k| if self.record.is_limited(k) { position[k] } else { Wide::ZERO });
             if offset.is_zero() {
                 return;
             }
             let outward = Scaled::new(offset, 0).v.unit();
             let distance = offset.along(outward);
             // The limit's force turns as the joint slides round it, with stiffness force/radius.
-            self.out.curvature_mass = self.rig.clock.step * last.get().abs() / distance.max(bounds[1]).to_real(32);
-            (-self.slide_axes.combine(outward).round(30), bounds[1] - distance)
+            self.out.curvature_mass =
+                Packed::new(self.rig.clock.step * last.get().abs() / distance.max(bounds[1]).to_real(32));
+            (-axes.combine(outward).round(30), bounds[1] - distance)
         };
-        self.push_limit(Slot::LINEAR_LIMIT, &response, side);
+        self.push_limit(Slot::LINEAR_LIMIT, response, side, limited.count_ones() == 1 && bounds[0] == bounds[1]);
     }
 
     #[inline(always)]
-    fn hinge_limit(&mut self) {
+    fn hinge_limit(&mut self, reach: Wide) {
         let joint = &self.parts.joint;
         let (angle, bounds, response) =
             (joint.twist.get(), joint.twist_bounds.map(|bound| bound.widen(8)), joint.twist_response);
-        if !self.is_distant((angle - bounds[0]).min(bounds[1] - angle), &response) {
-            let axis = self.childward(self.axes[self.out.linear_count as usize].direction);
-            self.push_limit(
-                Slot::TWIST_LIMIT,
-                &response,
-                self.between(axis, angle + self.expected_turn(axis), bounds, false),
-            );
+        if !self.is_distant((angle - bounds[0]).min(bounds[1] - angle), reach, &response) {
+            self.near_hinge_limit(angle, bounds);
         }
+    }
+
+    #[inline(never)]
+    fn near_hinge_limit(&mut self, angle: Wide, bounds: [Wide; 2]) {
+        let axis = self.childward(self.axes[self.out.linear_count as usize].direction);
+        let side = self.between(axis, angle + self.expected_turn(axis), bounds, false);
+        self.push_limit(Slot::TWIST_LIMIT, self.parts.joint.twist_response, side, bounds[0] == bounds[1]);
     }
 
     /// Each bound is a plane G·q = 0 among quaternions. Without swing, 2·asin(G·q) is the angle to the bound; unlike the
     /// twist angle it does not jump at 180° of swing.
     //   G = ±(cos(bound/2), 0, 0, −sin(bound/2));   j = qA·vec(G⊗q*)/√max(1 − (G·q)², 1/20)
     #[inline(always)]
-    fn twist_limit(&mut self) {
+    fn twist_limit(&mut self, reach: Wide) {
         let Some(swing) = &self.parts.swing else { return };
         let ([lower, upper], response) = (swing.twist_planes, self.parts.joint.twist_response);
         let mut q = self.ahead.rotation;
@@ -138,9 +150,13 @@ impl Emitter<'_> {
         if (cosines + sines[0].widen(29) + sines[1].widen(29)).0 < 0 {
             (q, sines) = (-q, sines.map(|sine| -sine));
         }
-        if self.is_distant(sines[0].min(sines[1]).widen(3), &response) {
-            return;
+        if !self.is_distant(sines[0].min(sines[1]).widen(3), reach, &response) {
+            self.near_twist_limit(q, [lower, upper], sines);
         }
+    }
+
+    #[inline(never)]
+    fn near_twist_limit(&mut self, q: Rotation, [lower, upper]: [[Q; 2]; 2], sines: [Q; 2]) {
         let side = |[sin, cos]: [Q; 2], sine: Q| {
             let plane = Rotation { v: V3([cos, Q::ZERO, Q::ZERO]), w: -sin };
             (self.ahead.a.rotation.rotate((plane * q.inverse()).v), sine.widen(3))
@@ -148,20 +164,29 @@ impl Emitter<'_> {
         let (direction, chord) = self.nearer([side(lower, sines[0]), side(upper.map(|x| -x), sines[1])], false);
         let sine = chord.round(3);
         let stretch = (Q::ONE * Q::ONE - sine * sine).max(Wide((1 << 60) / 20)).to_real(60).rsqrt();
-        self.push_limit(Slot::TWIST_LIMIT, &response, (direction.times(stretch), asin(sine).widen(4)));
+        let side = (direction.times(stretch), asin(sine).widen(4));
+        self.push_limit(Slot::TWIST_LIMIT, self.parts.joint.twist_response, side, lower == upper);
     }
 
     #[inline(always)]
-    fn swing_limit(&mut self) {
+    fn swing_limit(&mut self, reach: Wide) {
         let Some(swing) = &self.parts.swing else { return };
-        let (bounds, response, clear_sine) = (swing.bounds, swing.response, swing.clear_sine);
+        let (response, clear_sine) = (swing.response, swing.clear_sine);
         // The sine of half the swing is |(q.y, q.z)|, which is at most the larger plus half the smaller.
         let (y, z) = (self.ahead.rotation.v[1].abs(), self.ahead.rotation.v[2].abs());
-        if self.is_distant(clear_sine.widen(3) - (y.max(z) + y.min(z).half()).widen(3), &response) {
-            return;
+        if !self.is_distant(clear_sine.widen(3) - (y.max(z) + y.min(z).half()).widen(3), reach, &response) {
+            self.near_swing_limit();
         }
+    }
+
+    #[inline(never)]
+    fn near_swing_limit(&mut self) {
+        let Some((bounds, response)) = self.parts.swing.as_ref().map(|swing| (swing.bounds, swing.response)) else {
+            return;
+        };
         if let Some(side) = self.swing_side(bounds) {
-            self.push_limit(Slot::SWING_LIMIT, &response, side);
+            let is_shut = |k: usize| !self.record.is_limited(5 - k) && bounds[k][0] == bounds[k][1];
+            self.push_limit(Slot::SWING_LIMIT, response, side, is_shut(0) || is_shut(1));
         }
     }
 
@@ -215,29 +240,36 @@ impl Emitter<'_> {
         Some((-(self.ahead.a.rotation * swing).rotate(outward), gap.to_wide(32)))
     }
 
-    fn push_limit(&mut self, slot: Slot, response: &ResponseState, (direction, gap): Side) {
+    /// A hard limit that `is_shut` has no range, so its one row pulls as well as pushes.
+    fn push_limit(&mut self, slot: Slot, response: ResponseState, (direction, gap): Side, is_shut: bool) {
         let (clock, gap) = (&self.rig.clock, if slot.is_linear() { gap } else { gap - self.expected_turn(direction) });
         let (before, speed) = (self.speed_before(direction, slot.is_linear()), self.speed(direction, slot.is_linear()));
         let spring = if response.is_soft() {
             // The damper acts for the part of the substep that is spent beyond the bound.
             let beyond = Real::power_of_two(-1) - gap.to_real(32) * clock.frequency / before.abs().to_real(22);
             let damper = response.damper.get() * beyond.clamp(Real::ZERO, Real::ONE);
-            let gains = Gains::new(response.spring.get(), damper, self.record.weight.get(), clock);
+            let gains = Gains::new(response.spring.get(), damper, self.record.weight.get() * clock.step, clock);
             if gains.gain.is_zero() {
                 return;
             }
-            gains.spring(gap, before, speed, Q::ZERO)
+            gains.spring(gains.chase(gap), before, speed, Q::ZERO)
         } else {
             let closing = gap.times(clock.frequency.shift(-10));
             let push_in = if slot.is_linear() { PUSH_IN_LINEAR } else { PUSH_IN_ANGULAR };
-            let wanted = slowest_allowed(response, closing, before, push_in);
+            if is_shut {
+                let target = (-closing).half().saturate().within(push_in);
+                let spring =
+                    Spring { chase: Spring::ALWAYS_ON, gain: Packed::ZERO, share: Q::ZERO, before, speed, target };
+                return self.push_row(slot, direction, spring, Packed::NONE);
+            }
+            let wanted = slowest_allowed(&response, closing, before, push_in);
             let held = wanted.max(before.min(Q::ZERO).saturating_add(-PULL_SPEED_MAX));
             // Speed that the limit itself gave, to come back inside, is taken away again on arrival. Otherwise a joint
             // that had been forced past its bound would coast off it.
             let returning = closing.0 < 0 && before > wanted && before.widen(0) <= -closing - closing.half().half();
             let on_below = if returning { before.widen(18) + before.widen(12) } else { wanted.widen(18) };
             let slack = held.widen(18) - on_below;
-            Spring { chase: slack, gain: Real::ZERO, share: Q::ZERO, before, speed, target: held }
+            Spring { chase: Long::new(slack), gain: Packed::ZERO, share: Q::ZERO, before, speed, target: held }
         };
         self.push_row(slot, direction, spring, Packed::NONE);
     }

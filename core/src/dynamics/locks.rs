@@ -5,52 +5,93 @@
 
 use super::emit::Emitter;
 use super::frames::relative;
-use crate::geom::{V3, V6, W3};
-use crate::num::Wide;
-use crate::rig::records::JointRecord;
+use crate::geom::{M3, V3, V6, W3};
+use crate::num::{Q, Wide, rarely};
+use crate::rig::records::{JointRecord, NONE};
 use crate::state::Flags;
-use crate::state::records::Slot;
 
 /// m, Q32: the longest lever or gap that fits a word.
-const REACH_MAX: i64 = 1 << 38;
+const REACH_MAX: Wide = Wide((1 << 38) - 65);
+
+/// Where a joint has slid to.
+pub struct Slide {
+    /// The axes of A, and B's position along the unlocked ones: m, Q32.
+    pub axes: M3,
+    pub position: W3,
+}
 
 impl Emitter<'_> {
-    /// Fills the levers, the free axes, the correction and both relative velocities.
+    /// Holds the two origins together.
     #[inline(always)]
-    pub(super) fn lock(&mut self, velocities: [&V6; 2], before: [&V6; 2]) {
-        let mut gap = self.pose.span;
-        if self.record.slides() {
-            gap = self.slide(velocities[0]);
-            self.before.linear = relative(before, self.levers).linear;
-        }
-        self.before.angular = before[1].angular - before[0].angular;
-        [self.out.lever_parent, self.out.lever_child] = self.record.parent_first(self.levers);
-        let (gap, angle) = (self.short(gap), self.turn());
-        let (gap, angle) = (self.chased(gap, 25), self.chased(angle, 29));
+    pub(super) fn pin(&mut self, velocities: [&V6; 2]) {
+        let (u, gap) = (relative(velocities, self.levers).linear, self.short(self.pose.span));
+        self.free(&[], u, self.linear_demand(u, gap, self.curving(velocities)), true);
+    }
 
-        // Errors are Q25 and Q29, and the frequency is Q12; one more bit makes the half.
-        let (u, frequency) = (relative(velocities, self.levers), self.rig.clock.frequency_q12);
-        let curving = if self.record.slides() { W3::ZERO } else { self.curving(velocities) };
-        let demand = V6 {
-            angular: (u.angular.widen(20) + angle * frequency).narrow(20),
-            linear: (u.linear.widen(16) + gap * frequency + curving).narrow(16),
+    /// Frees the unlocked linear axes, which are A's, and lengthens A's lever to B's origin.
+    //
+    // The lever must span the gap too, however small. Otherwise the force along the slide acts at two points a gap apart,
+    // and that couple spins a whirling body up until it flies apart.
+    #[inline(never)]
+    pub(super) fn slide(&mut self, velocities: [&V6; 2]) -> Slide {
+        let mut slide = Slide { axes: self.pose.a.rotation.axes(), position: W3::ZERO };
+        let (mut gap, mut free, mut count) = (self.pose.span, [V3::ZERO; 3], 0);
+        for k in (0..3).filter(|&k| !self.record.is_locked(k)) {
+            let axis = slide.axes.0[k];
+            slide.position[k] = self.pose.span.along(axis);
+            gap -= W3::of(axis, slide.position[k]);
+            (free[count], count) = (axis, count + 1);
+        }
+        // A rail that cannot turn needs no lever, so it may be of any length.
+        let is_dynamic = self.rig.bodies.get(self.record.bodies[0]).is_some_and(|a| a.is_dynamic());
+        if is_dynamic || !velocities[0].angular.is_zero() {
+            self.levers[0] = self.short(self.levers[0].widen(7) + self.pose.span);
+        }
+        let (u, gap) = (relative(velocities, self.levers).linear, self.short(gap));
+        self.free_any(&free[..count], u, self.linear_demand(u, gap, W3::ZERO), true);
+        self.out.linear_count = self.out.axis_count;
+        slide
+    }
+
+    /// d, for a gap in Q25. The frequency is Q12, and one more bit makes the half.
+    #[inline(always)]
+    fn linear_demand(&self, u: V3, gap: V3, curving: W3) -> V3 {
+        (u.widen(16) + self.chased(gap, 25) * self.rig.clock.frequency_q12 + curving).narrow(16)
+    }
+
+    /// d, for an error in Q29.
+    #[inline(always)]
+    fn angular_demand(&self, u: V3, error: V3) -> V3 {
+        (u.widen(20) + self.chased(error, 29) * self.rig.clock.frequency_q12).narrow(20)
+    }
+
+    /// Hands over the linear or the angular free axes, and that half of the correction.
+    #[inline(always)]
+    fn free(&mut self, axes: &[V3], u: V3, demand: V3, linear: bool) {
+        let allowed = axes.iter().map(|&axis| axis * axis.dot(demand).narrow(30));
+        let correction = match axes.len() {
+            0 => -demand,
+            3 => V3::ZERO,
+            _ => allowed.fold(-demand.widen(30), |sum, part| sum + part).narrow(30),
         };
-        let (linear_count, axis_count) = (self.out.linear_count as usize, self.out.axis_count as usize);
-        let mut correction = V6::ZERO;
-        for (linear, free) in [(true, 0..linear_count), (false, linear_count..axis_count)] {
-            let demand = demand.part(linear);
-            if free.len() < 3 {
-                let allowed = self.axes[free].iter().map(|axis| axis.direction * axis.direction.dot(demand).narrow(30));
-                *correction.part_mut(linear) = allowed.fold(-demand.widen(30), |sum, part| sum + part).narrow(30);
-            }
+        *self.velocity.part_mut(linear) = u + correction;
+        *self.out.correction.part_mut(linear) = self.childward(correction);
+        let is_reversed = self.record.child_is_a();
+        let own = &mut self.axes[self.out.axis_count as usize..][..axes.len()];
+        for (own, &axis) in own.iter_mut().zip(axes) {
+            (own.direction, own.drive, own.speed) = (axis, NONE, axis.dot(u + correction).narrow(30));
         }
-        self.velocity = u + correction;
-        for k in 0..axis_count {
-            let direction = self.axes[k].direction;
-            self.axes[k].spring.speed = self.speed(direction, k < linear_count);
-            self.axes[k].direction = self.childward(direction);
+        if is_reversed {
+            rarely();
+            own.iter_mut().for_each(|own| own.direction = -own.direction);
         }
-        self.out.correction = if self.record.child_is_a() { V6::ZERO - correction } else { correction };
+        self.out.axis_count += axes.len() as u8;
+    }
+
+    /// [`free`](Self::free), for the joints that need no code of their own.
+    #[inline(never)]
+    fn free_any(&mut self, axes: &[V3], u: V3, demand: V3, linear: bool) {
+        self.free(axes, u, demand, linear);
     }
 
     /// The mean speed, in Q38, at which the two anchors will curve apart in the next substep. Meeting it beforehand keeps
@@ -59,94 +100,91 @@ impl Emitter<'_> {
     //   (h/2)·w × (w × lever), of B less that of A
     #[inline(always)]
     fn curving(&self, velocities: [&V6; 2]) -> W3 {
-        let own = |side: usize| {
+        let mut whole = W3::ZERO;
+        for side in 0..2 {
             let spin = velocities[side].angular;
-            let half_turn = (spin * self.rig.clock.step_q32).drop_bits(25).within(Wide(1 << 28)).words();
-            half_turn.cross(spin.cross(self.levers[side]).narrow(25))
-        };
-        let whole = (own(1) - own(0)).drop_bits(14);
+            let half_turn = (spin * self.rig.clock.step_q32).lower(25).within(Wide(1 << 28)).words();
+            whole = half_turn.cross(spin.cross(self.levers[side]).lower(25).saturate()) - whole;
+        }
+        let whole = whole.lower(14);
         whole - whole.lower(if self.parts.joint.drive.damper.is_zero() { 2 } else { 4 })
     }
 
     /// As much of an error, with `bits` fraction bits, as closes at no more than 32 m/s or rad/s.
     #[inline(always)]
     fn chased(&self, error: V3, bits: u32) -> V3 {
-        let (peak, bound) = (error.peak().widen(0), Wide(self.rig.clock.step_q32.widen(6).0 >> (32 - bits)));
-        if peak <= bound { error } else { error.times(bound.to_real(0) / peak.to_real(0)) }
+        let bound = self.rig.clock.step_q32.widen(6).0 >> (32 - bits);
+        if error.is_within(Q(bound.min(i32::MAX.into()) as i32)) {
+            return error;
+        }
+        rarely();
+        shortened(error, Wide(bound))
     }
 
     /// From Q32 to Q25.
     #[inline(always)]
     fn short(&mut self, length: W3) -> V3 {
-        if length.0.iter().any(|x| x.0.wrapping_add(REACH_MAX) as u64 >= 2 * REACH_MAX as u64 - 64) {
-            *self.flags |= Flags::REACH_SATURATED;
-            return length.narrow(7);
+        if length.is_within(REACH_MAX) {
+            return length.round(7);
         }
-        length.round(7)
+        rarely();
+        *self.flags |= Flags::REACH_SATURATED;
+        length.narrow(7)
     }
 
+    /// Frees the unlocked angular axes, given the relative spin, and hands over the levers.
     #[inline(always)]
-    fn free(&mut self, direction: V3) {
-        let axis = &mut self.axes[self.out.axis_count as usize];
-        (axis.direction, axis.slot) = (direction, Slot::EMPTY);
-        self.out.axis_count += 1;
+    pub(super) fn turn(&mut self, u: V3) {
+        [self.out.lever_parent, self.out.lever_child] = self.record.parent_first(self.levers);
+        if self.record.locked >> 3 == 0 {
+            self.free(&self.pose.b.rotation.axes().0, u, u, false);
+        } else if self.record.is_hinge() {
+            let (axis, error) = self.hinged(0);
+            self.free(&[axis], u, self.angular_demand(u, error), false);
+        } else {
+            self.turn_otherwise(u);
+        }
     }
 
-    /// Frees the unlocked linear axes, which are A's, and lengthens A's lever to B's origin. Returns the gap.
-    //
-    // The lever must span the gap too, however small. Otherwise the force along the slide acts at two points a gap apart,
-    // and that couple spins a whirling body up until it flies apart.
-    fn slide(&mut self, velocity_a: &V6) -> W3 {
-        self.slide_axes = self.pose.a.rotation.axes();
-        let mut travel = W3::ZERO;
-        for k in (0..3).filter(|&k| !self.record.is_locked(k)) {
-            let axis = self.slide_axes.0[k];
-            self.position[k] = self.pose.span.along(axis);
-            travel += W3::of(axis, self.position[k]);
-            self.free(axis);
-        }
-        self.out.linear_count = self.out.axis_count;
-        // A rail that cannot turn needs no lever, so it may be of any length.
-        if self.rig.bodies.get(self.record.bodies[0]).is_some_and(|a| a.is_dynamic()) || !velocity_a.angular.is_zero() {
-            self.levers[0] = self.short(self.levers[0].widen(7) + self.pose.span);
-        }
-        self.pose.span - travel
-    }
-
-    /// Frees the unlocked angular axes. Returns the error of the locked ones: rad, Q29.
+    /// If only axis `k` turns: that axis of the child, and the error a_k × b_k in Q29.
     #[inline(always)]
-    fn turn(&mut self) -> V3 {
-        let (pose, locked) = (self.pose, self.record.locked >> 3);
-        if locked.count_ones() == 1 {
-            return self.turn_on_two_axes();
-        }
-        if locked == 0b111 {
-            return pose.a.rotation.rotate(pose.rotation.v);
-        }
-        if locked == 0 {
-            pose.b.rotation.axes().0.into_iter().for_each(|axis| self.free(axis));
-            return V3::ZERO;
-        }
-        // The free axis is the child's, and the error is a_k × b_k.
-        let k = (!locked).trailing_zeros() as usize;
-        let (a, b) = (pose.a.rotation.axis(k), pose.b.rotation.axis(k));
-        self.free(if self.record.child_is_a() { a } else { b });
-        a.cross(b).round(31)
+    fn hinged(&self, k: usize) -> (V3, V3) {
+        let (a, b) = (self.pose.a.rotation.axis(k), self.pose.b.rotation.axis(k));
+        (if self.record.child_is_a() { a } else { b }, a.cross(b).round(31))
     }
 
-    fn turn_on_two_axes(&mut self) -> V3 {
+    #[inline(never)]
+    fn turn_otherwise(&mut self, u: V3) {
+        let (pose, unlocked) = (self.pose, !self.record.locked >> 3 & 7);
+        let count = unlocked.count_ones() as usize;
+        let (axes, error) = match count {
+            0 => ([V3::ZERO; 2], pose.a.rotation.rotate(pose.rotation.v)),
+            1 => {
+                let (axis, error) = self.hinged(unlocked.trailing_zeros() as usize);
+                ([axis; 2], error)
+            }
+            _ => self.turn_on_two_axes(),
+        };
+        self.free_any(&axes[..count.min(2)], u, self.angular_demand(u, error), false);
+    }
+
+    /// The free axes, and the error of the locked one in Q29.
+    fn turn_on_two_axes(&self) -> ([V3; 2], V3) {
         let along_b = self.pose.b.rotation.axis(0);
         if self.record.locked & JointRecord::TWIST != 0 {
             // The gradient of q.x, which lies half way between the two X axes.
             let q = self.pose.rotation;
             let gradient = V3([q.w, -q.v[2], q.v[1]]);
             let locked = if gradient.is_zero() { along_b } else { self.pose.b.rotation.rotate(gradient.unit()) };
-            locked.tangents().into_iter().for_each(|axis| self.free(axis));
-            return locked.scale(self.pose.rotation.v[0]);
+            return (locked.tangents(), locked.scale(self.pose.rotation.v[0]));
         }
         let (locked, sine) = self.pose.latitude(if self.record.is_locked(4) { 1 } else { 2 });
-        self.free(along_b);
-        self.free(locked.cross(along_b).round(30));
-        (locked * sine).round(31)
+        ([along_b, locked.cross(along_b).round(30)], (locked * sine).round(31))
     }
+}
+
+/// The same direction, with its largest component at `bound`.
+#[inline(never)]
+fn shortened(v: V3, bound: Wide) -> V3 {
+    v.times(bound.to_real(0) / v.widen(0).peak().to_real(0))
 }

@@ -8,6 +8,7 @@ mod emit;
 mod factor;
 mod fields;
 mod frames;
+mod freedom;
 mod grabs;
 mod inertia;
 mod limits;
@@ -32,14 +33,15 @@ pub use phase::Phase;
 use crate::geom::Scaled;
 use crate::num::{Packed, Q, Real};
 use crate::rig::Rig;
+use crate::rig::features::HAS_CONTACTS;
 use crate::rig::records::{NONE, Settings};
 use crate::state::records::JointState;
-use crate::state::scratch::Scratch;
+use crate::state::scratch::{Emitted, Scratch};
 use crate::state::{State, takes_part};
 use bytemuck::Zeroable;
 
 /// The share of geometric stiffness that outlives its cause by a substep: 7/8.
-const STIFFENING_DECAY: Q = Q(7 << 27);
+const STIFFENING_DECAY: Real = Real::from_parts(7, -3);
 
 const SOLVES_MAX: usize = 4;
 
@@ -75,14 +77,16 @@ impl Dynamics<'_> {
             (joint.force, joint.torque) = (Scaled::ZERO, Scaled::ZERO);
             joint.set(JointState::JUST_BROKE, false);
         }
-        self.begin_touching();
+        if HAS_CONTACTS {
+            self.begin_touching();
+        }
         self.scratch.coupling.launched = self.state.progress.tick == 0;
     }
 
     /// Drift, kick, drift. Between ticks, poses and velocities belong to the same instant.
     pub fn substep(&mut self, substep: u32) {
         self.begin(Phase::Bodies);
-        if substep == 0 && self.scratch.coupling.launched && self.rig.settings.counts.contacts != 0 {
+        if HAS_CONTACTS && substep == 0 && self.scratch.coupling.launched && self.rig.settings.counts.contacts != 0 {
             self.launch();
         } else {
             self.drift(substep == 0);
@@ -105,7 +109,7 @@ impl Dynamics<'_> {
     fn kick(&mut self, ends_tick: bool) {
         self.accelerate();
         let (counts, order) = (&self.rig.settings.counts, self.rig.order);
-        if !counts.is_coupled() {
+        if !(HAS_CONTACTS && counts.is_coupled()) {
             // Each tree is an island, and one run of the order.
             let mut members = 0;
             for rank in 0..order.len() {
@@ -148,6 +152,7 @@ impl Dynamics<'_> {
     /// Solves the members, and once more if that shows a wrong guess. Only an overrun is worth further solves.
     /// `coupled` names their island if it has ties or contacts.
     fn kick_island(&mut self, coupled: Option<usize>, members: usize, ends_tick: bool) {
+        let coupled = coupled.filter(|_| HAS_CONTACTS);
         self.begin(Phase::Joints);
         (0..members).for_each(|member| self.emit_link(self.member(member), false));
         coupled.inspect(|&island| self.emit_ties(island));
@@ -159,7 +164,7 @@ impl Dynamics<'_> {
             for member in 0..members {
                 let body = self.member(member);
                 self.raise_stiffening(body);
-                if self.scratch.links[body].emitted.clearance.0 < 0 {
+                if self.scratch.links[body].emitted.clearance == Emitted::STALE {
                     self.emit_link(body, true);
                 }
             }
@@ -169,7 +174,7 @@ impl Dynamics<'_> {
             let body = self.member(member);
             self.apply_change(body);
             self.relax_stiffening(body);
-            self.add_load(self.scratch.links[body].joint, self.scratch.links[body].load);
+            self.add_load(self.scratch.links[body].joint, self.scratch.links[body].scaled_load());
         }
     }
 
@@ -184,7 +189,7 @@ impl Dynamics<'_> {
             }
         }
         (0..members).rev().for_each(|member| self.factor(self.member(member)));
-        if let Some(island) = coupled {
+        if let Some(island) = coupled.filter(|_| HAS_CONTACTS) {
             (0..members).for_each(|member| _ = self.substitute(self.member(member), false));
             self.begin(Phase::Coupling);
             self.couple(island, members);
@@ -195,33 +200,34 @@ impl Dynamics<'_> {
             let body = self.member(member);
             guess = guess.max(self.substitute(body, true)).max(self.find_load(body, ends_tick));
         }
-        let is_too_light = |member| self.is_too_light(self.member(member));
-        if guess == Guess::Right && (0..members).any(is_too_light) { Guess::Wrong } else { guess }
+        for member in 0..members {
+            if self.weigh_stiffening(self.member(member)) {
+                guess = guess.max(Guess::Wrong);
+            }
+        }
+        guess
     }
 
+    /// Takes what the loads call for to an inertia. Returns whether that is over 5/4 of what the body was solved with.
     #[inline(always)]
-    fn stiffening_needed(&self, body: usize) -> Real {
-        self.scratch.links[body].stiffening_needed * self.rig.clock.step
-    }
-
-    /// Whether the loads call for more than 5/4 of the inertia that the body was solved with.
-    #[inline(always)]
-    fn is_too_light(&self, body: usize) -> bool {
-        let present = self.state.bodies[body].stiffening.get().larger(self.rig.bodies.at(body).moments[1].get());
-        self.stiffening_needed(body).exceeds(present.scale(Q(5 << 28)))
+    fn weigh_stiffening(&mut self, body: usize) -> bool {
+        let needed = &mut self.scratch.links[body].stiffening_needed;
+        *needed = *needed * self.rig.clock.step;
+        let present = self.state.bodies[body].stiffening.larger(self.rig.bodies.at(body).moments[1]).nonzero();
+        needed.exceeds(present) && needed.exceeds(present.scale(Q(5 << 28)))
     }
 
     fn raise_stiffening(&mut self, body: usize) {
-        let needed = self.stiffening_needed(body);
         let state = &mut self.state.bodies[body];
-        state.stiffening = Packed::new(needed.larger(state.stiffening.get()));
+        state.stiffening = Packed::floor(self.scratch.links[body].stiffening_needed).larger(state.stiffening);
     }
 
     #[inline(always)]
     fn relax_stiffening(&mut self, body: usize) {
-        let needed = self.stiffening_needed(body);
-        let state = &mut self.state.bodies[body];
-        state.stiffening_before = state.stiffening;
-        state.stiffening = Packed::new(needed.larger(state.stiffening.get().scale(STIFFENING_DECAY)));
+        let (state, needed) = (&mut self.state.bodies[body], Packed::floor(self.scratch.links[body].stiffening_needed));
+        state.stiffening_before = core::mem::replace(&mut state.stiffening, needed);
+        if state.stiffening_before.exceeds(needed) {
+            state.stiffening = Packed::floor(state.stiffening_before.nonzero() * STIFFENING_DECAY).larger(needed);
+        }
     }
 }

@@ -13,23 +13,46 @@
 
 use super::{Guess, spring};
 use crate::geom::{V3, V6, W6};
-use crate::num::{Packed, Q, Real, Wide};
+use crate::num::{Long, Packed, Q, Real, Wide};
 use crate::state::records::CoupledState;
-use crate::state::scratch::{Axis, Row, Units};
+use crate::state::scratch::{Axis, Emitted, Row, Units};
 
 /// The least inverse mass that a row is taken to have once earlier rows have stiffened its direction.
 const RESPONSE_MIN: Real = Real::power_of_two(-24);
 /// Q60: a row with less than 1/1024 of its length along the free axes cannot act.
 const FREEDOM_MIN: Wide = Wide(1 << 40);
 
-#[inline(always)]
-pub fn along(direction: &[Q], x: &[Wide]) -> Wide {
-    x.iter().zip(direction).fold(Wide::ZERO, |sum, (x, &a)| sum + x.scale(a))
+/// One joint's rows, with a = L⁻¹·Sᵀ·j scaled to unit length, and k = R·Rᵀ·a: Q30.
+pub struct Rows<'a> {
+    rows: &'a mut [Row],
+    coefficients: &'a mut [Q],
+}
+
+impl<'a> Rows<'a> {
+    #[inline(always)]
+    pub fn of(emitted: &Emitted, rows: &'a mut [Row], coefficients: &'a mut [Q]) -> Self {
+        Self {
+            rows: &mut rows[emitted.first_row as usize..][..emitted.row_count as usize],
+            coefficients: &mut coefficients[emitted.first_coefficient as usize..],
+        }
+    }
+
+    /// A row of a joint with `n` free axes, with its a and k.
+    #[inline(always)]
+    fn at(&mut self, index: usize, n: usize) -> (&mut Row, &mut [Q], &mut [Q]) {
+        let (a, k) = self.coefficients[2 * n * index..][..2 * n].split_at_mut(n);
+        (&mut self.rows[index], a, k)
+    }
 }
 
 #[inline(always)]
-fn add_along(x: &mut [Wide], direction: &[Q; 6], size: Wide) {
-    x.iter_mut().zip(direction).for_each(|(x, &a)| *x += size.scale(a));
+pub fn along(direction: &[Q], x: &[Wide]) -> Wide {
+    x.iter().zip(direction).fold(Wide::ZERO, |sum, (x, &a)| sum + x.share(a))
+}
+
+#[inline(always)]
+fn add_along(x: &mut [Wide], direction: &[Q], size: Wide) {
+    x.iter_mut().zip(direction).for_each(|(x, &a)| *x += size.share(a));
 }
 
 #[inline(always)]
@@ -37,23 +60,30 @@ fn dot(a: &[Q], b: &[Q]) -> Wide {
     a.iter().zip(b).fold(Wide::ZERO, |sum, (&a, &b)| sum + a * b)
 }
 
-/// x = V·y + γ, for y in link units: Q40.
+/// x = V·y + γ: Q40.
 #[inline(always)]
-pub fn push_on_axes(axes: &[Axis], y: V6) -> [Wide; 6] {
+pub fn push_on_axes(axes: &[Axis], units: Units, y: &V6) -> [Wide; 6] {
     let mut x = [Wide::ZERO; 6];
-    x.iter_mut().zip(axes).for_each(|(x, axis)| *x = axis.released.dot(y).drop_bits(12) + axis.gamma);
+    for (x, axis) in x.iter_mut().zip(axes) {
+        *x = units.sum(axis.released.angular.dot(y.angular), axis.released.linear.dot(y.linear)) + axis.gamma.get();
+    }
+    x
+}
+
+/// L⁻¹·v, given v's part along each axis.
+#[inline(always)]
+pub fn whiten(axes: &[Axis], part: impl Fn(usize) -> Wide) -> [Wide; 6] {
+    let mut x = [Wide::ZERO; 6];
+    for (k, axis) in axes.iter().enumerate() {
+        x[k] = (part(k) - along(&axis.lower, &x[..k])).times(axis.inverse_pivot);
+    }
     x
 }
 
 /// L⁻¹·Sᵀ·v, in v's format.
 #[inline(always)]
 pub fn whiten_impulse(axes: &[Axis], linear_count: usize, impulse: &W6) -> [Wide; 6] {
-    let mut x = [Wide::ZERO; 6];
-    for (k, axis) in axes.iter().enumerate() {
-        x[k] = (impulse.part(k < linear_count).along(axis.direction) - along(&axis.lower, &x[..k]))
-            .times(axis.inverse_pivot);
-    }
-    x
+    whiten(axes, |k| along(&axes[k].direction.0, &impulse.part(k < linear_count).0))
 }
 
 /// What predicts a link's rows.
@@ -65,7 +95,7 @@ pub struct LastSolve<'a> {
 
 /// L⁻¹·Sᵀ·j as a unit vector and the square of its length, unless the free axes are square to j.
 #[inline(always)]
-fn whiten(axes: &[Axis], linear_count: usize, direction: V3, linear: bool) -> Option<([Q; 6], Real, Real)> {
+fn whiten_row(axes: &[Axis], linear_count: usize, direction: V3, linear: bool) -> Option<([Q; 6], Real, Real)> {
     let n = axes.len();
     let (mut wide, mut freedom, mut peak) = ([Wide::ZERO; 6], Wide::ZERO, 0);
     for (k, axis) in axes.iter().enumerate() {
@@ -76,7 +106,7 @@ fn whiten(axes: &[Axis], linear_count: usize, direction: V3, linear: bool) -> Op
     if freedom < FREEDOM_MIN || peak == 0 {
         return None;
     }
-    let (spare, mut a) = (peak.leading_zeros().saturating_sub(3), [Q::ZERO; 6]);
+    let (spare, mut a) = (Wide(peak).leading_zeros().saturating_sub(3), [Q::ZERO; 6]);
     (0..n).for_each(|k| a[k] = Wide(wide[k].0 << spare).round(32));
     let square = dot(&a[..n], &a[..n]).to_real(0);
     let inverse = square.rsqrt();
@@ -91,12 +121,12 @@ pub fn attach(
     units: Units,
     axes: &mut [Axis],
     linear_count: usize,
-    rows: &mut [Row],
+    mut rows: Rows,
     last: &LastSolve,
     c: &mut [Wide],
 ) -> bool {
     let n = axes.len();
-    let mut x = push_on_axes(axes, units.velocity(*last.parent_change));
+    let mut x = push_on_axes(axes, units, last.parent_change);
     let x = &mut x[..n];
     let pressed = last.coupled.filter(|(memory, _)| !(memory.pressure[0].is_zero() && memory.pressure[1].is_zero()));
     if let Some((memory, _)) = pressed {
@@ -106,31 +136,34 @@ pub fn attach(
             .zip(whiten_impulse(axes, linear_count, &W6 { angular, linear }))
             .for_each(|(x, pressure)| *x -= pressure);
     }
-    for row in rows.iter_mut() {
+    for index in 0..rows.rows.len() {
+        let (row, a, _) = rows.at(index, n);
         let linear = row.slot.is_linear();
-        let whitened = whiten(axes, linear_count, row.direction, linear);
-        let (a, length, inverse_length) = whitened.unwrap_or(([Q::ZERO; 6], Real::ZERO, Real::ZERO));
+        let whitened = whiten_row(axes, linear_count, row.direction, linear);
+        let (unit, length, inverse_length) = whitened.unwrap_or(([Q::ZERO; 6], Real::ZERO, Real::ZERO));
         let scaled = |impulse: Packed| (impulse.get() * length).to_wide(40 - units.impulse(linear));
-        (row.a, row.inverse_length, row.offset) = (a, inverse_length, scaled(row.impulse));
-        row.threshold = if row.bound == Packed::NONE { Wide::LIMIT } else { scaled(row.bound) };
-        add_along(x, &a, -row.offset);
+        (0..n).for_each(|m| a[m] = unit[m]);
+        (row.inverse_length, row.offset) = (inverse_length, Long::new(scaled(row.impulse)));
+        row.threshold = Long::new(if row.bound == Packed::NONE { Wide::LIMIT } else { scaled(row.bound) });
+        add_along(x, a, -row.offset.get());
     }
     for (k, axis) in axes.iter_mut().enumerate() {
         (0..n).for_each(|m| axis.mobility[m] = if m == k { Q::ONE } else { Q::ZERO });
     }
     let mut restricted = false;
-    for row in rows {
+    for index in 0..rows.rows.len() {
+        let (row, a, k) = rows.at(index, n);
         // From here x holds the last impulses of the later rows only. R and c stand for the earlier ones.
-        add_along(x, &row.a, row.offset);
-        let (mut f, mut response) = (row.a, Real::ONE);
-        row.k = row.a;
+        add_along(x, a, row.offset.get());
+        let (mut f, mut response) = ([Q::ZERO; 6], Real::ONE);
         if restricted {
-            (0..n).for_each(|m| f[m] = dot(&axes[m].mobility[..n], &row.a[..n]).round(30));
-            (0..n)
-                .for_each(|i| row.k[i] = (0..n).fold(Wide::ZERO, |sum, m| sum + axes[m].mobility[i] * f[m]).round(30));
+            (0..n).for_each(|m| f[m] = dot(&axes[m].mobility[..n], a).round(30));
+            (0..n).for_each(|i| k[i] = (0..n).fold(Wide::ZERO, |sum, m| sum + axes[m].mobility[i] * f[m]).round(30));
             response = dot(&f[..n], &f[..n]).to_real(60);
+        } else {
+            (0..n).for_each(|m| (f[m], k[m]) = (a[m], a[m]));
         }
-        choose_gain(units, row, response, along(&row.a, c), along(&row.k, x), pressed);
+        choose_gain(units, row, response, along(a, c), along(k, x), pressed);
         if row.gain.is_zero() {
             continue;
         }
@@ -138,9 +171,9 @@ pub fn attach(
         let step = row.gain * (Real::ONE + (Real::ONE - row.gain * response).sqrt()).recip_positive();
         for (axis, f) in axes.iter_mut().zip(f) {
             let share = f.to_real(30) * step;
-            (0..n).for_each(|i| axis.mobility[i] -= row.k[i].times(share));
+            (0..n).for_each(|i| axis.mobility[i] -= k[i].times(share));
         }
-        add_along(c, &row.k, -row.offset.times(row.gain));
+        add_along(c, k, -row.offset.get().times(row.gain));
     }
     restricted
 }
@@ -157,7 +190,8 @@ fn choose_gain(
     // Takes a speed along j into the row's own scale.
     let scale = row.inverse_length.shift(units.arm(row.slot.is_linear()));
     if scale.is_zero() {
-        (row.offset, row.threshold, row.gain, row.gain_full) = (Wide::ZERO, Wide::LIMIT, Real::ZERO, Real::ZERO);
+        (row.offset, row.threshold) = (Long::ZERO, Long::new(Wide::LIMIT));
+        (row.gain, row.gain_full) = (Real::ZERO, Packed::ZERO);
         return;
     }
     let (spring, hard) = (&row.spring, row.spring.gain.is_zero());
@@ -166,15 +200,15 @@ fn choose_gain(
     } else {
         let mass = (scale * scale).shift(units.inertia(true));
         let (rho, tau) = spring::resolve(spring, mass);
-        let compliance = spring.gain.scale(rho).recip_positive();
-        (tau.times(spring.gain * compliance * scale), mass * compliance)
+        let compliance = spring.gain.get().scale(rho).recip_positive();
+        (tau.times(spring.gain.get() * compliance * scale), mass * compliance)
     };
-    row.offset = moved + excess;
-    row.gain_full = (response + softness).larger(RESPONSE_MIN).recip_positive();
-    let shortfall = pushed - row.offset;
+    let (gain_full, cap) = ((response + softness).larger(RESPONSE_MIN).recip_positive(), row.threshold.get());
+    (row.offset, row.gain_full) = (Long::new(moved + excess), Packed::floor(gain_full));
+    let shortfall = pushed - (moved + excess);
     row.gain = if !row.slot.is_drive() {
-        row.threshold = if hard { spring.chase.times(scale) } else { Wide::ZERO };
-        if shortfall > row.threshold { row.gain_full } else { Real::ZERO }
+        row.threshold = Long::new(if hard { spring.chase.get().times(scale) } else { Wide::ZERO });
+        if shortfall > row.threshold.get() { gain_full } else { Real::ZERO }
     } else if let Some((memory, backing)) = pressed.filter(|_| row.bound != Packed::NONE) {
         // Contacts or loops stand behind the joint, so it moves only a share φ as readily as its subtree alone would:
         //   slip = |s₀ + φ·(s − s₀)| − φ·m·cap, where s₀ is the slip that the last solve's change would leave.
@@ -182,36 +216,43 @@ fn choose_gain(
         let mass = (scale * scale).shift(units.inertia(true));
         let share = mass * (mass + backing[usize::from(linear)].get()).recip_positive();
         let last = -excess - row.direction.dot(memory.free_change.part(linear)).drop_bits(12).times(scale);
-        let slip = (last + (shortfall - last).times(share)).abs() - row.threshold.times(share * response);
-        let softness = slip.max(Wide::ZERO).to_real(0) * row.threshold.to_real(0).recip_positive();
-        row.gain_full.min((response + softness).larger(RESPONSE_MIN).recip_positive())
-    } else if shortfall.abs().times(row.gain_full) > row.threshold {
-        row.threshold.to_real(0) * shortfall.abs().to_real(0).recip_positive()
+        let slip = (last + (shortfall - last).times(share)).abs() - cap.times(share * response);
+        let softness = slip.max(Wide::ZERO).to_real(0) * cap.to_real(0).recip_positive();
+        gain_full.min((response + softness).larger(RESPONSE_MIN).recip_positive())
+    } else if shortfall.abs().times(gain_full) > cap {
+        cap.to_real(0) * shortfall.abs().to_real(0).recip_positive()
     } else {
-        row.gain_full
+        gain_full
     };
 }
 
 /// Finds each row's impulse, last row first, and takes it off x. `rush` is a speed in Q40.
 #[inline(always)]
-pub(super) fn settle(units: Units, rows: &mut [Row], x: &mut [Wide], rush: Wide) -> Guess {
+pub(super) fn settle(units: Units, mut rows: Rows, x: &mut [Wide], rush: Wide) -> Guess {
     let mut guess = Guess::Right;
-    for row in rows.iter_mut().rev() {
-        let shortfall = along(&row.k, x) - row.offset;
-        let impulse = shortfall.times(row.gain);
-        let held = if row.slot.is_drive() {
-            (impulse - shortfall.times(row.gain_full).within(row.threshold)).abs().0 <= row.threshold.0 >> 3
-        } else {
-            (shortfall > row.threshold) != row.gain.is_zero()
-        };
-        if !held {
-            let rush = rush.times(row.inverse_length.shift(units.arm(row.slot.is_linear())));
-            let overrun = row.spring.gain.is_zero() && shortfall - row.threshold > rush;
-            guess = guess.max(if overrun { Guess::Overrun } else { Guess::Wrong });
-        }
-        row.link_impulse = impulse.times(row.inverse_length);
-        row.impulse = Packed::new(row.link_impulse.to_real(40 - units.impulse(row.slot.is_linear())));
-        add_along(x, &row.a, -impulse);
+    for index in (0..rows.rows.len()).rev() {
+        let (row, a, k) = rows.at(index, x.len());
+        let (impulse, held) = push(units, row, along(k, x) - row.offset.get(), rush);
+        add_along(x, a, -impulse);
+        guess = guess.max(held);
     }
     guess
+}
+
+/// π for this k·x − b, and how the row's gain held.
+#[inline(never)]
+fn push(units: Units, row: &mut Row, shortfall: Wide, rush: Wide) -> (Wide, Guess) {
+    let (impulse, threshold, linear) = (shortfall.times(row.gain), row.threshold.get(), row.slot.is_linear());
+    row.impulse = Packed::floor((impulse.to_real(40 - units.impulse(linear))) * row.inverse_length);
+    let held = if row.slot.is_drive() {
+        (impulse - shortfall.times(row.gain_full.get()).within(threshold)).abs().0 <= threshold.0 >> 3
+    } else {
+        (shortfall > threshold) != row.gain.is_zero()
+    };
+    if held {
+        return (impulse, Guess::Right);
+    }
+    let overrun =
+        row.spring.gain.is_zero() && shortfall - threshold > rush.times(row.inverse_length.shift(units.arm(linear)));
+    (impulse, if overrun { Guess::Overrun } else { Guess::Wrong })
 }

@@ -5,13 +5,14 @@
 use super::Dynamics;
 use crate::geom::V6;
 use crate::num::Q;
+use crate::rig::features::HAS_CONTACTS;
 use crate::rig::records::NONE;
 use crate::state::records::Activity;
 
 impl Dynamics<'_> {
     #[inline(always)]
     pub(super) fn can_sleep(&self) -> bool {
-        self.rig.settings.counts.sleep_ticks != 0
+        HAS_CONTACTS && self.rig.settings.counts.sleep_ticks != 0
     }
 
     #[inline(always)]

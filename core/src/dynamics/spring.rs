@@ -9,7 +9,7 @@
 //! impulse = −D₀(τ + ρ·Δ), where Δ is what the solve adds to the speed v
 //! ```
 
-use crate::num::{Q, Real, Wide};
+use crate::num::{Long, Packed, Q, Real, Wide, rarely};
 use crate::rig::records::Clock;
 use crate::state::scratch::Spring;
 
@@ -17,7 +17,7 @@ use crate::state::scratch::Spring;
 #[derive(Clone, Copy)]
 pub struct Gains {
     /// D₀.
-    pub gain: Real,
+    pub gain: Packed,
     /// κ: Q30.
     share: Q,
     /// κ/h, scaled to take Q32 to Q40.
@@ -25,42 +25,63 @@ pub struct Gains {
 }
 
 impl Gains {
-    #[inline]
-    pub fn new(spring: Real, damper: Real, weight: Real, clock: &Clock) -> Self {
+    /// `per_force` is h times the joint's weight.
+    #[inline(always)]
+    pub fn new(spring: Real, damper: Real, per_force: Real, clock: &Clock) -> Self {
         let elastic = spring * clock.step;
         let sum = elastic + damper;
         let share = elastic * sum.recip_positive();
         Self {
-            gain: sum * clock.step * weight,
-            share: share.to_word(30),
+            gain: Packed::floor(sum * per_force),
+            share: share.to_word_within(30),
             chase_rate: (share * clock.frequency).shift(8),
         }
     }
 
-    /// About the largest impulse that it gives at this error (Q32), with its speed this far off its aim (Q22).
+    /// κ·x/h in Q40, for an error in Q32.
     #[inline(always)]
-    pub fn most(&self, error: Wide, slip: Q) -> Real {
-        (error.abs().times(self.chase_rate) + slip.widen(18).abs()).to_real(40) * self.gain
+    pub fn chase(&self, error: Wide) -> Wide {
+        error.times(self.chase_rate)
     }
 
-    /// The spring at `error` (Q32) from its rest, with these speeds (Q22).
+    /// About the largest impulse that it gives with this chase, and with its speed this far off its aim (Q22).
     #[inline(always)]
-    pub fn spring(&self, error: Wide, before: Q, speed: Q, target: Q) -> Spring {
-        Spring { chase: error.times(self.chase_rate), gain: self.gain, share: self.share, before, speed, target }
+    pub fn most(&self, chase: Wide, slip: Q) -> Real {
+        (chase.abs() + slip.widen(18).abs()).to_real(40) * self.gain.nonzero()
+    }
+
+    /// The spring with this chase, and these speeds (Q22).
+    #[inline(always)]
+    pub fn spring(&self, chase: Wide, before: Q, speed: Q, target: Q) -> Spring {
+        Spring { chase: Long::new(chase), gain: self.gain, share: self.share, before, speed, target }
     }
 }
 
 /// ρ (Q30) and τ (Q40) of a spring that moves `mass`.
-#[inline(always)]
 pub fn resolve(spring: &Spring, mass: Real) -> (Q, Wide) {
-    let (mu, elastic, viscous) = (spring.gain.rough_share(mass), spring.share, Q::ONE - spring.share);
-    let z = mu.scale(mu);
+    let gain = spring.gain.get();
+    let bits = 58 - gain.magnitude().max(mass.magnitude());
+    resolve_between(spring, gain.to_wide(bits), mass.to_wide(bits))
+}
+
+/// The same, given D₀ and M in any one format. They are not negative, and their sum is from 2^14 to 2^62.
+#[inline(always)]
+pub fn resolve_between(spring: &Spring, gain: Wide, mass: Wide) -> (Q, Wide) {
+    let (mu, elastic, viscous) = (gain.rough_share(gain + mass), spring.share, Q::ONE - spring.share);
+    // μ has 15 bits, and so z has 30.
+    let z = Q(mu.0.wrapping_mul(mu.0));
     let rho = (elastic * (Q(1 << 28) + z - z.half().half()) + viscous * (Q(1 << 29) + z.half())).round(30);
     // A distant target is chased at no more than 32 m/s or rad/s.
-    let (mut chase, bound) = (spring.chase, rho.widen(15));
-    if chase.abs() > bound && chase.abs().scale(mu + Q(1 << 16)) > bound {
-        chase = chase.within(bound.times((spring.gain + mass) * spring.gain.recip_positive()));
+    let (mut chase, bound) = (spring.chase.get(), rho.widen(15));
+    if !chase.is_within(bound) && chase.abs().share(Q(mu.0.wrapping_add(2) << 15)) > bound {
+        rarely();
+        chase = limited(chase, bound, gain, mass);
     }
     let moving = rho * spring.speed + (z.scale(elastic) + viscous - rho) * spring.before - viscous * spring.target;
     (rho, chase + moving.drop_bits(12))
+}
+
+#[inline(never)]
+fn limited(chase: Wide, bound: Wide, gain: Wide, mass: Wide) -> Wide {
+    chase.within(bound.times((gain + mass).to_real(0) * gain.to_real(0).recip_positive()))
 }

@@ -16,14 +16,23 @@ impl Emitter<'_> {
         let Some(swing) = &self.parts.swing else { return };
         let slerp = self.parts.joint.has(JointState::SLERP);
         let first = self.switched_on(&self.parts.joint.drive, 3).filter(|_| slerp || !self.record.is_locked(3));
-        let second = self.switched_on(&swing.drive, 4);
-        if first.is_none() && second.is_none() {
+        if first.is_none() && !swing.drive.acts() {
             return;
         }
         let delta = (swing.target.inverse() * self.pose.rotation).shortest();
+        match &first {
+            Some(drive) if slerp && self.rig.spring_law() == SpringLaw::Linear => self.slerp(drive, delta),
+            _ => self.other_drives(first, delta),
+        }
+    }
+
+    #[inline(never)]
+    fn other_drives(&mut self, first: Option<Drive>, delta: Rotation) {
+        let second = self.parts.swing.as_ref().and_then(|swing| self.switched_on(&swing.drive, 4));
         match (self.rig.spring_law(), first) {
-            (SpringLaw::Linear, Some(drive)) if slerp => self.slerp(&drive, delta),
-            (SpringLaw::Physx, Some(drive)) if slerp => self.physx_slerp(&drive, delta),
+            (SpringLaw::Physx, Some(drive)) if self.parts.joint.has(JointState::SLERP) => {
+                self.physx_slerp(&drive, delta)
+            }
             (SpringLaw::Linear, _) => {
                 first.inspect(|drive| self.twist(drive, delta));
                 second.inspect(|drive| self.swing(drive, delta));
@@ -42,22 +51,20 @@ impl Emitter<'_> {
         }
     }
 
-    fn free_turns(&self) -> u32 {
+    fn free_turns(&self) -> u8 {
         self.out.axis_count - self.out.linear_count
     }
 
     /// The most that the spin about a free axis is off `target`, which is in B's axes. Unless those are the free axes, it
     /// is taken to be vast.
-    #[inline(always)]
     fn slip(&self, target: V3) -> Q {
         match &self.axes[self.out.linear_count as usize..self.out.axis_count as usize] {
-            [x, y, z] => V3([x, y, z].map(|axis| axis.spring.speed)).saturating_add(-target).peak(),
+            [x, y, z] => V3([x, y, z].map(|axis| axis.speed)).saturating_add(-target).peak(),
             _ => Q(i32::MAX),
         }
     }
 
     /// A drive about B's axis `k`, with its error in Q29.
-    #[inline(always)]
     fn about_own_axis(&mut self, k: usize, drive: &Drive, error: Q, target_speed: Q) {
         let first = self.out.linear_count as usize;
         let line = match self.free_turns() {
@@ -81,22 +88,27 @@ impl Emitter<'_> {
         !drive.has_spring || drive.is_linear && !drive.acceleration || self.free_turns() == 1
     }
 
-    /// The errors are δ's rotation vector φ. With n its direction and c = (|φ|/2)·cot(|φ|/2), the gradient of φ_k is
-    //   c·e_k + (1 − c)·n_k·n + (e_k × φ)/2
+    /// The errors are δ's rotation vector φ.
     #[inline(always)]
     fn slerp(&mut self, drive: &Drive, delta: Rotation) {
-        let factor = rotation_vector_factor(delta.w);
-        let (errors, mut spin) = (delta.v.scale(factor), self.parts.joint.target_spin);
+        let (errors, mut spin) = (delta.vector(), self.parts.joint.target_spin);
         if !spin.is_zero() {
             spin = self.pose.rotation.inverse().rotate(spin);
         }
+        if !(self.free_turns() == 3 && self.put_in_pivots(drive, errors.widen(3).0, spin.0)) {
+            self.slerp_by_axes(drive, delta, errors, spin);
+        }
+    }
+
+    /// With n the direction of φ and c = (|φ|/2)·cot(|φ|/2), the gradient of φ_k is
+    //   c·e_k + (1 − c)·n_k·n + (e_k × φ)/2
+    #[inline(never)]
+    fn slerp_by_axes(&mut self, drive: &Drive, delta: Rotation, errors: V3, spin: V3) {
         let drive = &self.foreseen(drive, 3..6, errors.peak().widen(3), self.slip(spin));
         if self.is_even(drive) {
-            self.about_own_axis(0, drive, errors[0], spin[0]);
-            self.about_own_axis(1, drive, errors[1], spin[1]);
-            return self.about_own_axis(2, drive, errors[2], spin[2]);
+            return (0..3).for_each(|k| self.about_own_axis(k, drive, errors[k], spin[k]));
         }
-        let (c, n) = (factor.scale(delta.w), delta.v.unit());
+        let (c, n) = (rotation_vector_factor(delta.w).scale(delta.w), delta.v.unit());
         for (k, unit) in M3::IDENTITY.0.into_iter().enumerate() {
             let gradient = unit * c + n * n[k].scale(Q::ONE - c) + unit.cross(errors);
             self.about_direction(k, drive, gradient.round(30), errors[k], spin);

@@ -47,7 +47,7 @@ impl Rotation {
         (self * Self::from_vector((self.inverse() * other).shortest().vector().scale(t))).renormalised()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn dot(self, other: Self) -> Wide {
         self.v.dot(other.v) + self.w * other.w
     }
@@ -71,13 +71,13 @@ impl Rotation {
         Self { v: v.round(2), w: w.round(2) }.unit().unwrap_or(Self::IDENTITY)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn inverse(self) -> Self {
         Self { v: -self.v, w: self.w }
     }
 
     /// The same rotation with w ≥ 0.
-    #[inline(always)]
+    #[inline]
     pub fn shortest(self) -> Self {
         if self.w.0 < 0 { -self } else { self }
     }
@@ -96,7 +96,7 @@ impl Rotation {
     }
 
     /// One Newton step towards unit length: q·(3 − |q|²)/2.
-    #[inline(always)]
+    #[inline]
     pub fn renormalised(self) -> Self {
         let shortfall = (Q::ONE * Q::ONE - self.v.dot(self.v) - self.w * self.w).round(30);
         if shortfall.abs().0 <= 2 {
@@ -107,7 +107,7 @@ impl Rotation {
     }
 
     /// Where it takes X, Y and Z.
-    #[inline(always)]
+    #[inline]
     pub fn axes(self) -> M3 {
         let ([x, y, z], w) = (self.v.0, self.w);
         let (xx, yy, zz, xy, xz, yz, wx, wy, wz) = (x * x, y * y, z * z, x * y, x * z, y * z, w * x, w * y, w * z);
@@ -120,7 +120,7 @@ impl Rotation {
     }
 
     /// Where it takes axis `k`.
-    #[inline(always)]
+    #[inline]
     pub fn axis(self, k: usize) -> V3 {
         let (m, n, v) = ((k + 1) % 3, (k + 2) % 3, self.v);
         let mut axis = W3::ZERO;
@@ -142,13 +142,13 @@ impl Rotation {
     }
 
     /// The axis times the angle in Q29, for w ≥ 0.
-    #[inline(always)]
+    #[inline]
     pub fn vector(self) -> V3 {
         self.v.scale(rotation_vector_factor(self.w))
     }
 
     /// The angle about X that is left once the swing is taken out, in Q32 within ±2π. Its sign follows the quaternion's.
-    #[inline(always)]
+    #[inline]
     pub fn twist_angle(self) -> Wide {
         atan2(self.v[0], self.w).widen(4)
     }
@@ -196,7 +196,7 @@ impl Mul for Rotation {
 impl Neg for Rotation {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn neg(self) -> Self {
         Self { v: -self.v, w: -self.w }
     }

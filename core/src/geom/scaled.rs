@@ -23,7 +23,7 @@ impl Scaled {
         if peak == 0 {
             return Self::ZERO;
         }
-        let spare = peak.leading_zeros().saturating_sub(3);
+        let spare = Wide(peak).leading_zeros().saturating_sub(3);
         Self { v: v.map(|x| Wide(x.0 << spare)).round(32), exponent: exponent.wrapping_add(32 - spare as i32) }
     }
 
@@ -43,7 +43,7 @@ impl Scaled {
         self.v.0.map(|x| Real::from_parts(x.0.into(), self.exponent))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_zero(&self) -> bool {
         self.v.is_zero()
     }
@@ -60,7 +60,7 @@ impl Scaled {
     }
 
     /// The dot product with a vector of `bits` fraction bits.
-    #[inline(always)]
+    #[inline]
     pub fn dot(self, other: V3, bits: i32) -> Real {
         self.v.dot(other).to_real(bits.wrapping_sub(self.exponent))
     }
@@ -75,7 +75,7 @@ impl Scaled {
     }
 
     /// The sum of the components' magnitudes.
-    #[inline(always)]
+    #[inline]
     pub fn norm_1(self) -> Real {
         Real::from_word((self.v[0].abs() + self.v[1].abs() + self.v[2].abs()).0, self.exponent)
     }

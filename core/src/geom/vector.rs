@@ -19,81 +19,87 @@ macro_rules! vector {
         impl $name {
             pub const ZERO: Self = Self([$element::ZERO; 3]);
 
-            #[inline(always)]
+            #[inline]
             pub fn from_fn(mut element: impl FnMut(usize) -> $element) -> Self {
                 Self([element(0), element(1), element(2)])
             }
 
-            #[inline(always)]
+            #[inline]
             pub fn map(self, element: impl Fn($element) -> $element) -> Self {
                 Self([element(self[0]), element(self[1]), element(self[2])])
             }
 
-            #[inline(always)]
+            #[inline]
             pub fn is_zero(&self) -> bool {
                 self[0].0 | self[1].0 | self[2].0 == 0
             }
 
             /// The largest magnitude of a component.
-            #[inline(always)]
+            #[inline]
             pub fn peak(self) -> $element {
                 self[0].abs().max(self[1].abs()).max(self[2].abs())
             }
 
+            /// Whether each component is within ±`bound`.
+            #[inline]
+            pub fn is_within(self, bound: $element) -> bool {
+                self[0].is_within(bound) && self[1].is_within(bound) && self[2].is_within(bound)
+            }
+
             /// Each component clamped to ±`bound`.
-            #[inline(always)]
+            #[inline]
             pub fn within(self, bound: $element) -> Self {
                 self.map(|x| x.within(bound))
             }
 
             /// The product with a Q30 factor.
-            #[inline(always)]
+            #[inline]
             pub fn scale(self, factor: Q) -> Self {
                 Self([self[0].scale(factor), self[1].scale(factor), self[2].scale(factor)])
             }
         }
         impl Index<usize> for $name {
             type Output = $element;
-            #[inline(always)]
+            #[inline]
             fn index(&self, k: usize) -> &$element {
                 &self.0[k]
             }
         }
         impl IndexMut<usize> for $name {
-            #[inline(always)]
+            #[inline]
             fn index_mut(&mut self, k: usize) -> &mut $element {
                 &mut self.0[k]
             }
         }
         impl Add for $name {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn add(self, other: Self) -> Self {
                 Self([self[0] + other[0], self[1] + other[1], self[2] + other[2]])
             }
         }
         impl Sub for $name {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn sub(self, other: Self) -> Self {
                 Self([self[0] - other[0], self[1] - other[1], self[2] - other[2]])
             }
         }
         impl Neg for $name {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn neg(self) -> Self {
                 Self([-self[0], -self[1], -self[2]])
             }
         }
         impl AddAssign for $name {
-            #[inline(always)]
+            #[inline]
             fn add_assign(&mut self, other: Self) {
                 *self = *self + other;
             }
         }
         impl SubAssign for $name {
-            #[inline(always)]
+            #[inline]
             fn sub_assign(&mut self, other: Self) {
                 *self = *self - other;
             }
@@ -106,43 +112,43 @@ vector!(W3 of Wide);
 impl Mul<Q> for V3 {
     type Output = W3;
 
-    #[inline(always)]
+    #[inline]
     fn mul(self, factor: Q) -> W3 {
         W3([self[0] * factor, self[1] * factor, self[2] * factor])
     }
 }
 
 impl V3 {
-    #[inline(always)]
+    #[inline]
     pub fn dot(self, other: Self) -> Wide {
         self[0] * other[0] + self[1] * other[1] + self[2] * other[2]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn cross(self, other: Self) -> W3 {
         let (a, b) = (self, other);
         W3([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn widen(self, bits: u32) -> W3 {
         W3([self[0].widen(bits), self[1].widen(bits), self[2].widen(bits)])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn saturating_add(self, other: Self) -> Self {
         Self::from_fn(|k| self[k].saturating_add(other[k]))
     }
 
     /// The product with any number, saturating.
-    #[inline(always)]
+    #[inline]
     pub fn times(self, factor: Real) -> Self {
         let (mantissa, exponent) = factor.parts();
         (self * Q(mantissa)).shift(exponent).saturate()
     }
 
     /// [`times`](Self::times), for a product that is known to fit. Only words are shifted, which is far cheaper.
-    #[inline(always)]
+    #[inline]
     pub fn times_within(self, factor: Real) -> Self {
         let (mantissa, exponent) = factor.parts();
         let up = exponent.wrapping_add(30);
@@ -169,59 +175,62 @@ impl V3 {
 }
 
 impl W3 {
-    #[inline(always)]
+    #[inline]
     pub fn drop_bits(self, bits: u32) -> Self {
         self.map(|x| x.drop_bits(bits))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn round(self, bits: u32) -> V3 {
         V3([self[0].round(bits), self[1].round(bits), self[2].round(bits)])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn narrow(self, bits: u32) -> V3 {
         self.drop_bits(bits).saturate()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn saturate(self) -> V3 {
         V3([self[0].saturate(), self[1].saturate(), self[2].saturate()])
     }
 
     /// The low word of each component.
-    #[inline(always)]
+    #[inline]
     pub fn words(self) -> V3 {
         V3::from_fn(|k| Q(self[k].0 as i32))
     }
 
     /// Multiplied by 2^`exponent`, as [`Wide::shift`].
-    #[inline(always)]
+    #[inline]
     pub fn shift(self, exponent: i32) -> Self {
+        if exponent == 0 {
+            return self;
+        }
         Self([self[0].shift(exponent), self[1].shift(exponent), self[2].shift(exponent)])
     }
 
     /// Divided by 2^`bits` and rounded down, for sums with so many fraction bits that the bias cannot be seen.
-    #[inline(always)]
+    #[inline]
     pub fn lower(self, bits: u32) -> Self {
         if bits == 0 { self } else { self.map(|x| Wide(x.0 >> bits.min(63))) }
     }
 
     /// The component along a Q30 vector, in this vector's format.
-    #[inline(always)]
+    #[inline]
     pub fn along(self, axis: V3) -> Wide {
         self[0].scale(axis[0]) + self[1].scale(axis[1]) + self[2].scale(axis[2])
     }
 
-    /// `lever` × self for a Q30 lever, in this vector's format.
-    #[inline(always)]
+    /// `lever` × self, for a Q30 lever and an impulse.
+    #[inline]
     pub fn moment(self, lever: V3) -> Self {
-        let term = |i: usize, k: usize| self[k].scale(lever[i]) - self[i].scale(lever[k]);
+        let term = |i: usize, k: usize| self[k].share(lever[i]) - self[i].share(lever[k]);
         Self([term(1, 2), term(2, 0), term(0, 1)])
     }
 
     /// A Q30 vector times a wide value, in that value's format.
-    #[inline(always)]
+    #[inline]
     pub fn of(axis: V3, size: Wide) -> Self {
         Self([size.scale(axis[0]), size.scale(axis[1]), size.scale(axis[2])])
     }
@@ -236,12 +245,12 @@ impl Position {
     /// How far from the origin a body can be, on each axis: 2^20 m, a little over 1,000 km.
     pub const RANGE: Wide = Wide(1 << 52);
 
-    #[inline(always)]
+    #[inline]
     pub fn new(point: W3) -> Self {
         Self([Long::new(point[0]), Long::new(point[1]), Long::new(point[2])])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self) -> W3 {
         W3([self.0[0].get(), self.0[1].get(), self.0[2].get()])
     }
@@ -258,21 +267,59 @@ impl M3 {
         Self([V3([i, o, o]), V3([o, i, o]), V3([o, o, i])])
     };
 
+    #[inline]
+    pub fn from_fn(vector: impl Fn(usize) -> V3) -> Self {
+        Self([vector(0), vector(1), vector(2)])
+    }
+
     /// The dot product of `v` with each vector. For a frame, this takes `v` into it.
-    #[inline(always)]
+    #[inline]
     pub fn project(&self, v: V3) -> W3 {
         W3([self.0[0].dot(v), self.0[1].dot(v), self.0[2].dot(v)])
     }
 
     /// The sum of the vectors, weighted by `v`. For a frame, this takes `v` out of it.
-    #[inline(always)]
+    #[inline]
     pub fn combine(&self, v: V3) -> W3 {
         self.0[0] * v[0] + self.0[1] * v[1] + self.0[2] * v[2]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn column(&self, k: usize) -> V3 {
         V3([self.0[0][k], self.0[1][k], self.0[2][k]])
+    }
+}
+
+/// A symmetric 3×3 matrix: its lower triangle, row by row.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Symmetric(pub [Q; 6]);
+
+impl Symmetric {
+    #[inline]
+    pub fn rows(&self) -> M3 {
+        let [xx, yx, yy, zx, zy, zz] = self.0;
+        M3([V3([xx, yx, zx]), V3([yx, yy, zy]), V3([zx, zy, zz])])
+    }
+
+    #[inline]
+    pub fn trace(&self) -> Wide {
+        self.0[0].widen(0) + self.0[2].widen(0) + self.0[5].widen(0)
+    }
+}
+
+impl Index<(usize, usize)> for Symmetric {
+    type Output = Q;
+    #[inline]
+    fn index(&self, (i, k): (usize, usize)) -> &Q {
+        &self.0[i * (i + 1) / 2 + k]
+    }
+}
+
+impl IndexMut<(usize, usize)> for Symmetric {
+    #[inline]
+    fn index_mut(&mut self, (i, k): (usize, usize)) -> &mut Q {
+        &mut self.0[i * (i + 1) / 2 + k]
     }
 }
 
@@ -290,26 +337,26 @@ macro_rules! six {
             pub const ZERO: Self = Self { angular: $vector::ZERO, linear: $vector::ZERO };
 
             /// The linear or the angular half.
-            #[inline(always)]
+            #[inline]
             pub fn part(&self, linear: bool) -> $vector {
                 if linear { self.linear } else { self.angular }
             }
 
-            #[inline(always)]
+            #[inline]
             pub fn part_mut(&mut self, linear: bool) -> &mut $vector {
                 if linear { &mut self.linear } else { &mut self.angular }
             }
         }
         impl Add for $name {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn add(self, other: Self) -> Self {
                 Self { angular: self.angular + other.angular, linear: self.linear + other.linear }
             }
         }
         impl Sub for $name {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn sub(self, other: Self) -> Self {
                 Self { angular: self.angular - other.angular, linear: self.linear - other.linear }
             }
@@ -327,21 +374,17 @@ six! {
 
 impl V6 {
     /// The velocity of the point at `lever` (Q25) on a body that moves at this velocity.
-    #[inline(always)]
+    #[inline]
     pub fn at(self, lever: V3) -> Self {
         Self { angular: self.angular, linear: (self.linear.widen(25) + self.angular.cross(lever)).narrow(25) }
-    }
-
-    #[inline(always)]
-    pub fn dot(self, other: Self) -> Wide {
-        self.angular.dot(other.angular) + self.linear.dot(other.linear)
     }
 }
 
 impl W6 {
-    /// A Q30 vector times a wide value, in that value's format.
-    #[inline(always)]
+    /// A Q30 vector times an impulse.
+    #[inline]
     pub fn of(vector: &V6, size: Wide) -> Self {
-        Self { angular: W3::of(vector.angular, size), linear: W3::of(vector.linear, size) }
+        let half = |v: V3| W3([size.share(v[0]), size.share(v[1]), size.share(v[2])]);
+        Self { angular: half(vector.angular), linear: half(vector.linear) }
     }
 }

@@ -65,7 +65,7 @@ impl Chain<'_, '_> {
         let mut pull = Vec3::ZERO;
         // Each round leaves out the angles that the last would have pushed into their limits.
         for round in 0..3 {
-            let damping = miss.dot(miss) / 2 + Fx::lit("0.00006103515625");
+            let damping = miss.dot(miss) / 2 + (Fx::ONE >> 14);
             let mut square = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| axis.scaled(damping));
             for ((link, angles), columns) in self.links.iter().zip(self.angles).zip(&mut columns) {
                 for (axis, column) in columns.iter_mut().enumerate() {

@@ -5,6 +5,7 @@
 mod decimal;
 mod exact;
 mod noise;
+mod processor;
 mod real;
 mod roots;
 mod trig;
@@ -15,6 +16,7 @@ pub(crate) mod tests;
 
 pub(crate) use exact::{lerp, product, product_sum, quotient};
 pub(crate) use noise::noise;
+pub(crate) use processor::rarely;
 pub(crate) use real::Packed;
 pub use real::Real;
 pub(crate) use trig::{PI, TAU, asin, atan2, rotation_vector_factor, sin_cos, sinc_cos, wrap_angle};

@@ -1,5 +1,6 @@
 //! Numbers too wide in range for any one fixed format: masses, inertias, gains and loads.
 
+use super::processor::{leading_zeros, leading_zeros_wide, rarely};
 use super::{Fx, Q, Wide};
 use bytemuck::{Pod, Zeroable};
 use core::cmp::Ordering;
@@ -33,13 +34,13 @@ impl Real {
     }
 
     /// The mantissa and the exponent.
-    #[inline(always)]
+    #[inline]
     pub const fn parts(self) -> (i32, i32) {
         (self.mantissa, self.exponent)
     }
 
     /// Whether it is 0.
-    #[inline(always)]
+    #[inline]
     pub const fn is_zero(self) -> bool {
         self.mantissa == 0
     }
@@ -50,7 +51,7 @@ impl Real {
     }
 
     /// The magnitude.
-    #[inline(always)]
+    #[inline]
     pub fn abs(self) -> Self {
         if self.is_negative() { -self } else { self }
     }
@@ -65,7 +66,7 @@ impl Real {
     }
 
     /// For a mantissa that is already in 2^30..2^31.
-    #[inline(always)]
+    #[inline]
     pub(super) const fn from_normal(mantissa: i32, exponent: i32) -> Self {
         Self { mantissa, exponent }
     }
@@ -75,7 +76,7 @@ impl Real {
         if value == 0 {
             return Self::ZERO;
         }
-        let spare = (value ^ (value << 1)).leading_zeros();
+        let spare = leading_zeros((value ^ (value << 1)) as u32);
         Self { mantissa: value << spare, exponent: exponent.wrapping_sub(spare as i32) }
     }
 
@@ -84,34 +85,34 @@ impl Real {
         if value == 0 {
             return Self::ZERO;
         }
-        let spare = (value ^ (value << 1)).leading_zeros();
+        let spare = leading_zeros_wide((value ^ (value << 1)) as u64);
         Self { mantissa: ((value << spare) >> 32) as i32, exponent: exponent.wrapping_add(32 - spare as i32) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn is_positive(self) -> bool {
         self.mantissa > 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn is_negative(self) -> bool {
         self.mantissa < 0
     }
 
     /// The least e with |self| ≤ 2^e, or one more at a power of two.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn magnitude(self) -> i32 {
         self.exponent.wrapping_add(31)
     }
 
     /// Multiplied by 2^`exponent`.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn shift(self, exponent: i32) -> Self {
         if self.is_zero() { self } else { Self { exponent: self.exponent.wrapping_add(exponent), ..self } }
     }
 
     /// With `bits` fraction bits, saturating.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn to_wide(self, bits: i32) -> Wide {
         Wide(i64::from(self.mantissa)).shift(self.exponent.wrapping_add(bits))
     }
@@ -130,28 +131,25 @@ impl Real {
     }
 
     /// The product with a Q30 factor.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn scale(self, factor: Q) -> Self {
         Self::from_wide((Q(self.mantissa) * factor).0, self.exponent.wrapping_sub(30))
     }
 
-    /// self/(self + other) in Q30, to within 2^−13, for numbers that are not negative.
-    #[inline(always)]
-    pub(crate) fn rough_share(self, other: Self) -> Q {
-        let top = self.exponent.max(other.exponent);
-        let short = |x: Self| (x.mantissa as u32) >> (top.wrapping_sub(x.exponent) as u32).saturating_add(15).min(31);
-        let (own, whole) = (short(self) & 0xffff, (short(self) & 0xffff) + short(other));
-        Q((((own << 15) / whole.max(1)) << 15) as i32)
+    /// With `bits` fraction bits, rounded down, for a number that is known to fit.
+    #[inline]
+    pub(crate) fn to_word_within(self, bits: i32) -> Q {
+        Q(self.mantissa >> (self.exponent.wrapping_add(bits).wrapping_neg() as u32).min(31))
     }
 
     /// The larger of two numbers that are not negative.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn larger(self, other: Self) -> Self {
         if self.exceeds(other) { self } else { other }
     }
 
     /// `self > other`, for numbers that are not negative.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn exceeds(self, other: Self) -> bool {
         let key = |x: Self| i64::from(x.exponent) << 32 | i64::from(x.mantissa as u32);
         key(self) > key(other)
@@ -169,7 +167,16 @@ impl Mul for Real {
 
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     fn mul(self, other: Self) -> Self {
-        Self::from_wide((Q(self.mantissa) * Q(other.mantissa)).0, self.exponent.wrapping_add(other.exponent))
+        // The product of two mantissas is 0, or has at most two bits to spare.
+        let (product, exponent) =
+            ((Q(self.mantissa) * Q(other.mantissa)).0, self.exponent.wrapping_add(other.exponent));
+        let high = (product >> 32) as i32;
+        if high == 0 {
+            rarely();
+            return Self::ZERO;
+        }
+        let spare = leading_zeros((high ^ (high << 1)) as u32) & 3;
+        Self { mantissa: ((product << spare) >> 32) as i32, exponent: exponent.wrapping_add(32 - spare as i32) }
     }
 }
 
@@ -200,7 +207,7 @@ impl Add for Real {
 impl Neg for Real {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn neg(self) -> Self {
         // Only a power of two changes its exponent: 2^30 and −2^31 are normal, and their negatives are not.
         match self.mantissa {
@@ -214,21 +221,21 @@ impl Neg for Real {
 impl Sub for Real {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn sub(self, other: Self) -> Self {
         self + -other
     }
 }
 
 impl AddAssign for Real {
-    #[inline(always)]
+    #[inline]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
 impl SubAssign for Real {
-    #[inline(always)]
+    #[inline]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }
@@ -284,18 +291,39 @@ impl Packed {
         }
     }
 
-    /// `word`·2^`exponent`, rounded down.
-    #[inline(always)]
-    pub fn of_word(word: Q, exponent: i32) -> Self {
-        let value = Real::from_word(word.0, exponent);
+    /// Rounded down, which is cheaper.
+    #[inline]
+    pub fn floor(value: Real) -> Self {
         match value.exponent.wrapping_add(Self::BIAS) {
             exponent @ 0..=255 => Self(value.mantissa & !0xff | exponent),
-            _ => Self::new(value),
+            ..0 => Self::ZERO,
+            _ => {
+                rarely();
+                Self::new(value)
+            }
         }
     }
 
+    /// `self > other`, for numbers that are not negative.
+    #[inline]
+    pub fn exceeds(self, other: Self) -> bool {
+        (self.0 as u32).rotate_right(8) > (other.0 as u32).rotate_right(8)
+    }
+
+    /// The larger of two numbers that are not negative.
+    #[inline]
+    pub fn larger(self, other: Self) -> Self {
+        if other.exceeds(self) { other } else { self }
+    }
+
+    /// [`get`](Self::get), for a number that is known not to be 0.
+    #[inline]
+    pub fn nonzero(self) -> Real {
+        Real { mantissa: self.0 & !0xff, exponent: (self.0 & 0xff) - Self::BIAS }
+    }
+
     /// A number that rises with the magnitude, to within the last bit.
-    #[inline(always)]
+    #[inline]
     pub fn size(self) -> u32 {
         ((self.0 ^ self.0 >> 31) as u32) >> 8 | (self.0 as u32) << 24
     }
@@ -304,21 +332,17 @@ impl Packed {
         value.map_or(Self::NONE, Self::new)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(self) -> Real {
-        if self.is_zero() {
-            Real::ZERO
-        } else {
-            Real { mantissa: self.0 & !0xff, exponent: (self.0 & 0xff) - Self::BIAS }
-        }
+        if self.is_zero() { Real::ZERO } else { self.nonzero() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn optional(self) -> Option<Real> {
         (self != Self::NONE).then(|| self.get())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_zero(self) -> bool {
         self.0 == 0
     }

@@ -1,6 +1,6 @@
 //! Reciprocals and reciprocal square roots: a table, then two Newton steps. Neither divides.
 
-use super::{Q, Real};
+use super::{Q, Real, rarely};
 
 /// 1/d in Q15, at the middle of each 1/512 of 0.5..1.
 const RECIPROCALS: [u16; 256] = {
@@ -39,6 +39,7 @@ impl Real {
     pub(crate) fn recip_positive(self) -> Self {
         let (d, exponent) = self.parts();
         if d < 1 << 30 {
+            rarely();
             return HUGE;
         }
         let r = i32::from(RECIPROCALS[(d >> 22) as usize & 255]);
@@ -54,6 +55,7 @@ impl Real {
     pub(crate) fn rsqrt(self) -> Self {
         let (mantissa, _) = self.parts();
         if mantissa < 1 << 30 {
+            rarely();
             return HUGE;
         }
         let odd = self.magnitude() & 1;
@@ -70,6 +72,7 @@ impl Real {
     #[inline(always)]
     fn from_q29(value: Q, exponent: i32) -> Self {
         if value.0 >= 1 << 30 {
+            rarely();
             return Self::power_of_two(exponent.wrapping_add(1));
         }
         Self::from_normal(value.0.max(1 << 29) << 1, exponent.wrapping_sub(30))

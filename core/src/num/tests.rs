@@ -1,6 +1,6 @@
 //! Each function's worst error, against f64.
 
-use super::word::product_from_halves;
+use super::processor::{high_product_of_words, leading_zeros_by_table, rounded_product_of_words};
 use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -33,10 +33,11 @@ proptest! {
     #[test]
     fn split_products_have_the_same_bits(a: i32, b: i32, wide: i64) {
         for (a, b) in [(a, b), (i32::MIN, b), (a, i32::MIN), (a | 0xffff, i32::MAX), (i32::MIN, i32::MIN), (-1, b)] {
-            prop_assert_eq!(product_from_halves(a, b), i64::from(a) * i64::from(b));
+            prop_assert_eq!(leading_zeros_by_table(a as u32 >> (b & 31)), (a as u32 >> (b & 31)).leading_zeros());
             for wide in [wide, wide >> 30, i64::MIN, i64::MAX] {
                 let exact = ((i128::from(wide) * i128::from(b) + (1 << 30)) >> 31) as i64;
-                prop_assert_eq!(Wide(wide).scale31_from_words(Q(b)).0, exact);
+                prop_assert_eq!(rounded_product_of_words(wide, b), exact);
+                prop_assert_eq!(i128::from(high_product_of_words(wide, b)), (i128::from(wide) * i128::from(b)) >> 32);
             }
         }
     }
@@ -68,9 +69,9 @@ proptest! {
     }
 
     #[test]
-    fn rough_shares_keep_13_bits(a in real(), b in real()) {
-        let (a, b) = (a.abs(), b.abs());
-        prop_assert!((value(a.rough_share(b), 30) - float(a) / (float(a) + float(b))).abs() < 2f64.powi(-13));
+    fn rough_shares_keep_13_bits(a in 0..1i64 << 61, b in 1..1i64 << 61, sizes in [0..48u32, 0..48u32]) {
+        let (a, b) = (a >> sizes[0], (b >> sizes[1]).max(1));
+        prop_assert!((value(Wide(a).rough_share(Wide(a + b)), 15) - a as f64 / (a + b) as f64).abs() < 2f64.powi(-13));
     }
 
     #[test]
@@ -78,6 +79,8 @@ proptest! {
         for b in [b, a, -a, Real::ZERO] {
             prop_assert_eq!(Some(a.cmp(&b)), float(a).partial_cmp(&float(b)));
             prop_assert_eq!(a.abs().exceeds(b.abs()), float(a).abs() > float(b).abs());
+            let [a, b] = [a, b].map(|x| Packed::floor(x.abs()));
+            prop_assert_eq!(a.exceeds(b), float(a.get()) > float(b.get()));
         }
     }
 

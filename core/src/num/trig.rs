@@ -28,7 +28,7 @@ const ARC_OVER_CHORD: [i32; 10] = [
 ];
 
 /// Horner's rule in Q30.
-#[inline(always)]
+#[inline]
 fn polynomial<const N: usize>(coefficients: &[i32; N], x: Q) -> Q {
     coefficients[..N - 1].iter().rev().fold(Q(coefficients[N - 1]), |sum, &c| Q(c) + sum.scale(x))
 }

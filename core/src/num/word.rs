@@ -1,5 +1,6 @@
 //! The two integer types of the kernels. Products of words are summed wide and rounded once.
 
+use super::processor::{self, rarely};
 use super::{Fx, Real};
 use bytemuck::{Pod, Zeroable};
 use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
@@ -15,7 +16,7 @@ pub struct Q(pub i32);
 pub struct Wide(pub i64);
 
 /// A stored [`Wide`]: two words, the low one first, whatever the machine's byte order.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Long([u32; 2]);
 
@@ -23,33 +24,33 @@ macro_rules! wrapping_sums {
     ($name:ident) => {
         impl Add for $name {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn add(self, other: Self) -> Self {
                 Self(self.0.wrapping_add(other.0))
             }
         }
         impl Sub for $name {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn sub(self, other: Self) -> Self {
                 Self(self.0.wrapping_sub(other.0))
             }
         }
         impl Neg for $name {
             type Output = Self;
-            #[inline(always)]
+            #[inline]
             fn neg(self) -> Self {
                 Self(self.0.wrapping_neg())
             }
         }
         impl AddAssign for $name {
-            #[inline(always)]
+            #[inline]
             fn add_assign(&mut self, other: Self) {
                 *self = *self + other;
             }
         }
         impl SubAssign for $name {
-            #[inline(always)]
+            #[inline]
             fn sub_assign(&mut self, other: Self) {
                 *self = *self - other;
             }
@@ -57,26 +58,36 @@ macro_rules! wrapping_sums {
         impl $name {
             pub const ZERO: Self = Self(0);
 
-            #[inline(always)]
+            #[inline]
             pub fn abs(self) -> Self {
                 Self(self.0.wrapping_abs())
             }
 
             /// Half, rounded down.
-            #[inline(always)]
+            #[inline]
             pub fn half(self) -> Self {
                 Self(self.0 >> 1)
             }
 
-            #[inline(always)]
+            #[inline]
             pub fn twice(self) -> Self {
                 self + self
             }
 
             /// Clamped to ±`bound`.
-            #[inline(always)]
+            #[inline]
             pub fn within(self, bound: Self) -> Self {
+                if self.is_within(bound) {
+                    return self;
+                }
+                rarely();
                 self.max(-bound).min(bound)
+            }
+
+            /// Whether it is within ±`bound`, which is not negative.
+            #[inline]
+            pub fn is_within(self, bound: Self) -> bool {
+                (self + bound).0.cast_unsigned() <= bound.twice().0.cast_unsigned()
             }
         }
     };
@@ -87,26 +98,10 @@ wrapping_sums!(Wide);
 impl Mul for Q {
     type Output = Wide;
 
-    #[inline(always)]
+    #[inline]
     fn mul(self, other: Self) -> Wide {
-        // Cortex-M0 is the Arm core without atomics, and has no long multiply either.
-        if cfg!(all(target_arch = "arm", not(target_has_atomic = "32"))) {
-            Wide(product_from_halves(self.0, other.0))
-        } else {
-            Wide(i64::from(self.0) * i64::from(other.0))
-        }
+        Wide(processor::product(self.0, other.0))
     }
-}
-
-/// The exact product from four 16-bit ones. None of the partial sums can overflow.
-#[inline(never)]
-pub(super) fn product_from_halves(a: i32, b: i32) -> i64 {
-    let (a_high, a_low, b_high, b_low) = (a >> 16, a & 0xffff, b >> 16, b & 0xffff);
-    let low = a_low as u32 * b_low as u32;
-    let first = a_high * b_low + (low >> 16) as i32;
-    let second = a_low * b_high + (first & 0xffff);
-    let high = a_high * b_high + (first >> 16) + (second >> 16);
-    i64::from(high) << 32 | i64::from(a.wrapping_mul(b) as u32)
 }
 
 impl Q {
@@ -114,37 +109,42 @@ impl Q {
     pub const ONE: Self = Self(1 << 30);
 
     /// The product with a Q30 factor, in this word's format.
-    #[inline(always)]
+    #[inline]
     pub fn scale(self, factor: Self) -> Self {
         (self * factor).round(30)
     }
 
     /// The product with any number, saturating.
-    #[inline(always)]
+    #[inline]
     pub fn times(self, factor: Real) -> Self {
         let (mantissa, exponent) = factor.parts();
         (self * Self(mantissa)).shift(exponent).saturate()
     }
 
     /// The same value with `bits` more fraction bits, 0 to 32.
-    #[inline(always)]
+    #[inline]
     pub fn widen(self, bits: u32) -> Wide {
         Wide(i64::from(self.0) << bits)
     }
 
     /// Divided by 2^`bits`. Ties go to even: rounding them up would bias a short shift.
-    #[inline(always)]
+    #[inline]
     pub fn shrink(self, bits: u32) -> Self {
-        if bits > 30 {
-            return Self::ZERO;
-        }
-        let (kept, dropped) = (self.0 >> bits, self.0 & ((1 << bits) - 1));
-        Self(kept + i32::from(dropped + (kept & 1) > (1 << bits) >> 1 && bits != 0))
+        let bits = bits.min(31);
+        let below = (1 << bits) - 1_u32;
+        let (kept, dropped) = (self.0 >> bits, self.0 as u32 & below);
+        Self(kept + ((dropped + (below >> 1) + (kept as u32 & below & 1)) >> bits) as i32)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn saturating_add(self, other: Self) -> Self {
-        Self(self.0.saturating_add(other.0))
+        self.0.checked_add(other.0).map_or_else(
+            || {
+                rarely();
+                Self(self.0.saturating_add(other.0))
+            },
+            Self,
+        )
     }
 
     /// `value` in a format of `bits` fraction bits, 0 to 31, saturating.
@@ -158,7 +158,7 @@ impl Q {
     }
 
     /// The value of a word with `bits` fraction bits.
-    #[inline(always)]
+    #[inline]
     pub fn to_real(self, bits: i32) -> Real {
         Real::from_word(self.0, -bits)
     }
@@ -169,27 +169,31 @@ impl Wide {
     pub const LIMIT: Self = Self(1 << 60);
 
     /// Divided by 2^`bits` (1 to 62) and rounded.
-    #[inline(always)]
+    #[inline]
     pub fn drop_bits(self, bits: u32) -> Self {
         Self(self.0.wrapping_add(1 << (bits - 1)) >> bits)
     }
 
     /// [`drop_bits`](Self::drop_bits), for a result that is known to fit a word.
-    #[inline(always)]
+    #[inline]
     pub fn round(self, bits: u32) -> Q {
         Q(self.drop_bits(bits).0 as i32)
     }
 
     /// [`drop_bits`](Self::drop_bits), saturating.
-    #[inline(always)]
+    #[inline]
     pub fn narrow(self, bits: u32) -> Q {
         self.drop_bits(bits).saturate()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn saturate(self) -> Q {
         let low = self.0 as i32;
-        if i64::from(low) == self.0 { Q(low) } else { Q(if self.0 < 0 { -i32::MAX } else { i32::MAX }) }
+        if i64::from(low) == self.0 {
+            return Q(low);
+        }
+        rarely();
+        Q(((self.0 >> 63) as i32 | 1) * i32::MAX)
     }
 
     /// Multiplied by 2^`exponent`: rounded, or saturated at ±[`LIMIT`](Self::LIMIT).
@@ -203,39 +207,42 @@ impl Wide {
         Self(self.within(Self(Self::LIMIT.0 >> bits)).0 << bits)
     }
 
-    /// The product with a Q31 factor, rounded.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    pub fn scale31(self, factor: Q) -> Self {
-        if cfg!(target_pointer_width = "64") {
-            Self(((i128::from(self.0) * i128::from(factor.0) + (1 << 30)) >> 31) as i64)
-        } else {
-            self.scale31_from_words(factor)
-        }
-    }
-
-    /// The same bits from two word products. The low word is taken as signed, and the high word makes up for it.
-    #[inline(always)]
-    pub(super) fn scale31_from_words(self, factor: Q) -> Self {
-        let (high, low) = (Q((self.0 >> 32) as i32), Q(self.0 as i32));
-        let carry = if low.0 < 0 { factor.widen(0) } else { Self::ZERO };
-        (high * factor + carry).twice() + (low * factor).drop_bits(31)
-    }
-
     /// The product with a Q30 factor, rounded.
-    #[inline(always)]
+    #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn scale(self, factor: Q) -> Self {
-        self.twice().scale31(factor)
+        Self(processor::rounded_product(self.twice().0, factor.0))
+    }
+
+    /// The product with a Q30 factor, rounded down to a multiple of 4. It costs half of [`scale`](Self::scale), and is for
+    /// impulses, whose last 18 bits lie below those of a velocity.
+    #[inline]
+    pub fn share(self, factor: Q) -> Self {
+        Self(processor::high_product(self.0, factor.0) << 2)
     }
 
     /// The product with any number, saturating.
     #[cfg_attr(target_pointer_width = "64", inline(always))]
     pub fn times(self, factor: Real) -> Self {
         let (mantissa, exponent) = factor.parts();
-        self.scale31(Q(mantissa)).shift(exponent.wrapping_add(31))
+        Self(processor::high_product(self.0, mantissa)).shift(exponent.wrapping_add(32))
+    }
+
+    /// self/`whole` in Q15, to within 2^−13, for a part that is not negative.
+    #[inline]
+    pub fn rough_share(self, whole: Self) -> Q {
+        let spare = whole.leading_zeros() & 63;
+        let short = |x: Self| ((x.0 << spare) as u64 >> 48) as u32;
+        Q(((short(self) << 15) / (short(whole) | 1 << 15)) as i32)
+    }
+
+    /// The leading zeros of its bits.
+    #[inline]
+    pub fn leading_zeros(self) -> u32 {
+        processor::leading_zeros_wide(self.0 as u64)
     }
 
     /// The value of a sum with `bits` fraction bits.
-    #[inline(always)]
+    #[inline]
     pub fn to_real(self, bits: i32) -> Real {
         Real::from_wide(self.0, bits.wrapping_neg())
     }
@@ -245,17 +252,17 @@ impl Long {
     pub const ZERO: Self = Self([0; 2]);
 
     /// From Q32.
-    #[inline(always)]
+    #[inline]
     pub fn fx(self) -> Fx {
         self.get().into()
     }
 
-    #[inline(always)]
-    pub fn new(value: Wide) -> Self {
+    #[inline]
+    pub const fn new(value: Wide) -> Self {
         Self([value.0 as u32, (value.0 >> 32) as u32])
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(self) -> Wide {
         Wide((u64::from(self.0[1]) << 32 | u64::from(self.0[0])) as i64)
     }
@@ -277,7 +284,7 @@ impl From<Wide> for Fx {
 
 impl From<Fx> for Long {
     /// Q32.
-    #[inline(always)]
+    #[inline]
     fn from(value: Fx) -> Self {
         Self::new(value.into())
     }

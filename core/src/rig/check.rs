@@ -1,5 +1,6 @@
 //! What can be wrong with an image, and the checks that let the solver trust its indices.
 
+use super::features::HAS_MODELS;
 use super::image::Rig;
 use super::records::{Counts, FORMAT_VERSION, Form, JointRecord, NONE, REVISION, TieKind};
 use core::fmt;
@@ -15,6 +16,8 @@ pub enum ImageError {
     Version(u32),
     /// They are of a simulation revision, or use a feature, that this build does not know.
     Revision(u32),
+    /// The rig needs this Cargo feature of `sinew-core`, which is off.
+    Feature(&'static str),
     /// There are fewer or more of them than the header says.
     Length {
         /// Bytes.
@@ -50,6 +53,7 @@ impl fmt::Display for ImageError {
                     "the rig needs a newer Sinew (its revision is {revision}, and this build's is {REVISION}); update"
                 )
             }
+            Self::Feature(feature) => write!(f, "the rig needs the \"{feature}\" feature of sinew-core; turn that on"),
             Self::Length { needed, found } if found < needed => {
                 write!(f, "the rig is cut short at byte {found} of {needed}; {AGAIN}")
             }
@@ -104,7 +108,10 @@ pub fn check_links(rig: &Rig) -> Result<(), &'static str> {
     let ticks = rig.cues.iter().map(|cue| cue.tick);
     require(ticks.is_sorted(), "its cues are out of order")?;
     require(rig.output_records().len() == counts.outputs as usize, "its outputs are miscounted")?;
-    require(counts.model == NONE || rig.model().is_some_and(|model| model.is_whole()), "its model is not whole")?;
+    require(
+        counts.model == NONE || HAS_MODELS && rig.model().is_some_and(|model| model.is_whole()),
+        "its model is not whole",
+    )?;
     require(counts.model_words as usize == rig.model_words(), "its model's state has the wrong size")?;
     require(rig.has_whole_kinds(), "its kinds are not whole")?;
     require(counts.state_words as usize == rig.stored_state_words(), "its first state has the wrong size")?;

@@ -86,6 +86,9 @@ impl<'a> Rig<'a> {
         if rig.settings.revision != REVISION || rig.settings.flags & !Settings::KNOWN_FLAGS != 0 {
             return Err(ImageError::Revision(rig.settings.revision));
         }
+        if let Some(feature) = rig.missing_feature() {
+            return Err(ImageError::Feature(feature));
+        }
         check_links(&rig).map_err(ImageError::Inconsistent)?;
         Ok(rig)
     }

@@ -3,6 +3,7 @@
 //! Every instance has its own copy of its rig's bodies, joints, shapes and ties, after the world's own, so the solver
 //! sees one large rig. Models are not copied. Grabs come last, among the slots and among the joints.
 
+use super::features::HAS_WORLDS;
 use super::heap::Span;
 use super::id::{KindId, Place};
 use super::image::Rig;
@@ -186,7 +187,7 @@ impl<'a> Rig<'a> {
             && self
                 .heap
                 .checked::<KindRecord>(counts.kinds)
-                .is_some_and(|kinds| kinds.iter().all(|kind| is_whole(&kind)))
+                .is_some_and(|kinds| kinds.iter().all(|kind| HAS_WORLDS && is_whole(&kind)))
             && size < 1 << 30
             && size == self.instance_words() as u64
             && counts.grabs <= counts.slots.min(counts.joints)

@@ -3,6 +3,7 @@
 mod check;
 mod command;
 pub mod def;
+pub(crate) mod features;
 pub(crate) mod heap;
 mod id;
 mod image;

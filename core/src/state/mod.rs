@@ -11,7 +11,7 @@ mod settings;
 
 pub use fields::StateField;
 pub use flags::{Contact, Event, Flags};
-pub(crate) use sets::{find, singletons};
+pub(crate) use sets::{find, find_by, singletons};
 pub(crate) use settings::{Clamp, JointParts};
 
 use crate::rig::Rig;

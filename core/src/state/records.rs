@@ -206,7 +206,6 @@ impl Slot {
     pub const LINEAR_LIMIT: Self = Self(6);
     pub const TWIST_LIMIT: Self = Self(7);
     pub const SWING_LIMIT: Self = Self(8);
-    pub const EMPTY: Self = Self(9);
 
     /// The drive on axis 0 to 5.
     #[inline(always)]

@@ -3,10 +3,10 @@
 use super::coupling::Coupling;
 use super::cut;
 use super::records::Slot;
-use crate::geom::{M3, Scaled, V3, V6, W6};
-use crate::num::{Packed, Q, Real, Wide};
+use crate::geom::{M3, Scaled, Symmetric, V3, V6, W6};
+use crate::num::{Long, Packed, Q, Real, Wide};
 use crate::rig::Rig;
-use crate::rig::records::Counts;
+use crate::rig::records::{Counts, JointRecord};
 use bytemuck::{Pod, Zeroable};
 
 pub struct Scratch<'a> {
@@ -14,6 +14,8 @@ pub struct Scratch<'a> {
     pub links: &'a mut [Link],
     pub axes: &'a mut [Axis],
     pub rows: &'a mut [Row],
+    /// For each row, a and then k: one word for each free axis of its joint.
+    pub coefficients: &'a mut [Q],
     /// The bodies of the island that is being solved, parents first.
     pub members: &'a mut [u32],
     pub coupling: Coupling<'a>,
@@ -25,8 +27,31 @@ impl<'a> Scratch<'a> {
             links: cut(words, counts.bodies),
             axes: cut(words, counts.axes),
             rows: cut(words, counts.rows),
+            coefficients: cut(words, counts.coefficients()),
             members: cut(words, counts.links),
             coupling: Coupling::new(counts, words),
+        }
+    }
+}
+
+/// A joint that does not slide has at most three free axes. One that does has six, and nine rows.
+const COEFFICIENTS_OF_A_ROW: u32 = 2 * 3;
+const COEFFICIENTS_OF_A_SLIDER: u32 = 2 * 6 * 9;
+
+impl Counts {
+    fn coefficients(&self) -> u32 {
+        self.rows
+            .saturating_mul(COEFFICIENTS_OF_A_ROW)
+            .saturating_add(self.slides.saturating_mul(COEFFICIENTS_OF_A_SLIDER))
+    }
+
+    /// Where a joint's share of the coefficients starts.
+    #[inline(always)]
+    pub(crate) fn first_coefficient(&self, joint: &JointRecord) -> u32 {
+        if joint.slides() {
+            self.rows * COEFFICIENTS_OF_A_ROW + joint.slide * COEFFICIENTS_OF_A_SLIDER
+        } else {
+            joint.first_row * COEFFICIENTS_OF_A_ROW
         }
     }
 }
@@ -39,6 +64,7 @@ impl Rig<'_> {
             (counts.bodies, size_of::<Link>()),
             (counts.axes, size_of::<Axis>()),
             (counts.rows, size_of::<Row>()),
+            (counts.coefficients(), 4),
             (counts.links, 4),
         ];
         sections.iter().fold(Coupling::words(counts), |sum, &(count, size)| {
@@ -60,8 +86,6 @@ pub struct Link {
     pub next_sibling: u32,
     /// The joint that holds it at this moment.
     pub joint: u32,
-    /// Whether a row has changed R from the identity.
-    pub restricted: u32,
     pub units: Units,
     /// kg, of the whole subtree.
     pub mass: Real,
@@ -75,9 +99,10 @@ pub struct Link {
     /// δ, what the solve adds to the velocity.
     pub change: V6,
     pub pushes: Pushes,
-    /// The impulse of the joint's locks and limits: angular, then linear.
-    pub load: [Scaled; 2],
-    /// The geometric stiffness that the loads call for, over h.
+    /// The impulse of the joint's locks and limits, in link units times 2^`load_exponent`.
+    pub load: V6,
+    pub load_exponent: i32,
+    /// The geometric stiffness that the loads call for. It is over h until every load has been found.
     pub stiffening_needed: Real,
 }
 
@@ -104,20 +129,20 @@ pub struct Units {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Inertia {
-    pub angular: M3,
+    pub angular: Symmetric,
     /// Its rows are angular and its columns linear.
     pub mixed: M3,
-    pub linear: M3,
+    pub linear: Symmetric,
 }
 
 /// What a joint hands to the solver, besides its axes and rows. It describes the child relative to the parent.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Emitted {
-    /// rad, Q32: the joint can turn this far from where its limits were measured before they need measuring again.
-    pub clearance: Wide,
+    /// rad, Q22: the joint can turn this far from where its limits were measured before they need measuring again.
+    pub clearance: Q,
     /// kg: stands in for the curvature of a disc or ball limit.
-    pub curvature_mass: Real,
+    pub curvature_mass: Packed,
     /// From the centres of mass to the joint point, which is B's origin: m, Q25.
     pub lever_parent: V3,
     pub lever_child: V3,
@@ -125,16 +150,25 @@ pub struct Emitted {
     pub correction: V6,
     /// rad/s, Q22: the limits were measured where this spin would take the joint. It is 0 until a solve has found one.
     pub expected_spin: V3,
-    pub padding: u32,
-    /// Its free axes in the pool, the linear ones first.
+    /// Where its axes, rows and coefficients start in their pools.
     pub first_axis: u32,
-    pub axis_count: u32,
-    pub linear_count: u32,
-    /// Its rows in the pool: hard limits, soft limits, drives.
     pub first_row: u32,
-    pub row_count: u32,
+    pub first_coefficient: u32,
+    /// Its free axes, the linear ones first.
+    pub axis_count: u8,
+    pub linear_count: u8,
+    /// Its rows: hard limits, soft limits, drives.
+    pub row_count: u8,
+    /// Whether the solve has found a row on, so that R is not the identity.
+    pub restricted: u8,
     /// Multiplies the torque in the geometric stiffness while the cone pushes.
     pub narrowness: Packed,
+}
+
+impl Emitted {
+    /// The clearance of a joint with no angular limit, and of one that must be emitted again.
+    pub const UNLIMITED: Q = Q(i32::MAX);
+    pub const STALE: Q = Q(-1);
 }
 
 /// A spring and damper along one direction j, for one substep.
@@ -142,9 +176,9 @@ pub struct Emitted {
 #[repr(C)]
 pub struct Spring {
     /// κ·x/h: the speed at which the spring alone would close its error x. Q40.
-    pub chase: Wide,
+    pub chase: Long,
     /// D₀ = h²k + hc: kg or kg·m².
-    pub gain: Real,
+    pub gain: Packed,
     /// κ = h²k/D₀: Q30.
     pub share: Q,
     /// Along j, Q22: the speed before the kick, the speed with gravity and the locks' demands added, and the damper's aim.
@@ -153,16 +187,22 @@ pub struct Spring {
     pub target: Q,
 }
 
+impl Spring {
+    /// The slack of a hard limit that has no range.
+    pub const ALWAYS_ON: Long = Long::new(Wide(-Wide::LIMIT.0));
+}
+
 /// A free axis of a joint: a column of S, with its part of the factorisation.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Axis {
     /// γ: Q40.
-    pub gamma: Wide,
-    /// A linear drive along the axis itself and its largest impulse, if `slot` names one. Otherwise only `speed` is set.
-    pub spring: Spring,
-    pub slot: Slot,
-    pub bound: Packed,
+    pub gamma: Long,
+    /// The speed along it, with gravity and the locks' demands added: Q22.
+    pub speed: Q,
+    /// The row that holds a linear drive along it, or none. Such rows are taken from the end of the joint's share of the
+    /// pool, and only their spring, slot and bound are set.
+    pub drive: u32,
     /// Q30.
     pub direction: V3,
     /// Its row of L, before the diagonal; the reciprocal of the diagonal; its row of V; its column of R.
@@ -176,21 +216,16 @@ pub struct Axis {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Row {
+    /// b, and the shortfall above which a limit is on or the cap of a drive: Q40, scaled so that |a| = 1.
+    pub offset: Long,
+    pub threshold: Long,
     /// For a hard limit the gain is 0, `target` is the speed that it holds, and `chase` is its slack: it is on if the
     /// joint would otherwise be slower than that speed by more than the slack.
     pub spring: Spring,
-    /// b, and the shortfall above which a limit is on or the cap of a drive: Q40, scaled so that |a| = 1.
-    pub offset: Wide,
-    pub threshold: Wide,
-    /// Its impulse in link units: Q40.
-    pub link_impulse: Wide,
     /// 1/|a| before scaling, and the gain in use and when it is on and within its cap.
     pub inverse_length: Real,
     pub gain: Real,
-    pub gain_full: Real,
-    /// a = L⁻¹·Sᵀ·j, scaled to unit length, and k = R·Rᵀ·a: Q30.
-    pub a: [Q; 6],
-    pub k: [Q; 6],
+    pub gain_full: Packed,
     /// j: Q30. For a limit it points inward.
     pub direction: V3,
     pub slot: Slot,

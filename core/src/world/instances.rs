@@ -90,7 +90,7 @@ impl Stage<'_> {
         });
         *self.dynamics.state.grabs.get_mut(grab_index(rig, part.joints.start))? = GrabState {
             bodies,
-            anchors: frames.map(|frame| clamp.vector("position", frame.position, Fx::lit("32")).words(25)),
+            anchors: frames.map(|frame| clamp.vector("position", frame.position, Fx::const_from_int(32)).words(25)),
             frames: frames.map(|frame| frame.rotation.words().renormalised()),
             origin: Position::new(frame.position.wide()),
         };

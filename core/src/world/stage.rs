@@ -5,6 +5,7 @@ use super::animation::Animation;
 use super::site::Site;
 use crate::dynamics::{Dynamics, Phase};
 use crate::geom::Pose;
+use crate::rig::features::{HAS_MODELS, HAS_WORLDS};
 use crate::rig::kinds::Part;
 use crate::rig::records::NONE;
 use crate::rig::{Command, InstanceId, KindId, Model, Rig};
@@ -98,11 +99,16 @@ impl<'a> Stage<'a> {
 
     /// The second part: the bodies move.
     pub fn solve(&mut self) {
+        let mut has_muscles = true;
         for substep in 0..self.dynamics.rig.settings.substeps {
-            self.dynamics.begin(Phase::Animation);
-            self.for_each_actor(&mut |actor| {
-                actor.animation.iter().for_each(|animation| animation.aim_muscles(&mut actor.site, substep));
-            });
+            if core::mem::take(&mut has_muscles) {
+                self.dynamics.begin(Phase::Animation);
+                self.for_each_actor(&mut |actor| {
+                    let Some(animation) = &actor.animation else { return };
+                    has_muscles |= !animation.state.muscles.is_empty();
+                    animation.aim_muscles(&mut actor.site, substep);
+                });
+            }
             self.dynamics.substep(substep);
         }
         self.dynamics.end_tick();
@@ -131,6 +137,7 @@ impl<'a> Stage<'a> {
                 self.selected = self.find(id);
                 self.selected.map(drop)
             }
+            Command::Spawn(..) | Command::Grab(..) | Command::Remove(_) if !HAS_WORLDS => None,
             Command::Spawn(kind, tag, pose) => self.spawn(kind, tag, pose, clamp),
             Command::Grab(kind, tag, holder, held, frame) => self.grab(kind, tag, [holder, Some(held)], frame, clamp),
             Command::Remove(id) => self.find(id).filter(|_| id != InstanceId::WORLD).map(|part| self.remove(part)),
@@ -146,7 +153,14 @@ impl<'a> Stage<'a> {
     }
 
     /// A grab has no rig, and so no actor.
+    #[inline(always)]
     pub(super) fn with_actor(&mut self, part: Part, act: &mut dyn FnMut(&mut Actor)) {
+        if HAS_MODELS {
+            self.act_on(part, act);
+        }
+    }
+
+    fn act_on(&mut self, part: Part, act: &mut dyn FnMut(&mut Actor)) {
         let world = self.dynamics.rig;
         let kind = if part.kind == NONE { None } else { world.kind(KindId(part.kind)) };
         let rig = kind.as_ref().or((part.kind == NONE).then_some(world));
@@ -154,12 +168,19 @@ impl<'a> Stage<'a> {
     }
 
     /// Visits the world's own parts and then each instance that is present, if it has more than bodies and joints.
-    #[inline]
+    #[inline(always)]
     fn for_each_actor(&mut self, act: &mut dyn FnMut(&mut Actor)) {
         let world = self.dynamics.rig;
         if world.own_words() != 0 {
             self.with_actor(world.own_part(), act);
         }
+        if HAS_WORLDS && world.kinds().len() != 0 {
+            self.for_each_instance(act);
+        }
+    }
+
+    fn for_each_instance(&mut self, act: &mut dyn FnMut(&mut Actor)) {
+        let world = self.dynamics.rig;
         for kind in world.kinds() {
             let Some(rig) = world.kind(kind).filter(|rig| rig.own_words() + rig.cues.len() != 0) else { continue };
             let model = rig.model();

@@ -49,8 +49,7 @@ impl Hand {
     pub(super) fn command(&mut self, sensors: &Sensors, stops: [u16; 5], commands: &mut Commands) {
         for (chain, stop) in self.0.iter_mut().zip(stops) {
             let Some(chain) = chain else { continue };
-            // A range of no width would leave the solver to guess which of its sides is pushed on.
-            let free = (u32::from((STOP_MAX - stop).max(1)) * u32::from(FULL_SCALE) / u32::from(STOP_MAX)) as u16;
+            let free = (u32::from(STOP_MAX - stop) * u32::from(FULL_SCALE) / u32::from(STOP_MAX)) as u16;
             if core::mem::replace(&mut chain.sent_stop, stop) != stop {
                 let share = Fx::from_num(stop) / i64::from(STOP_MAX);
                 commands.extend(chain.brake.map(|brake| Command::Set(SliderId::new(brake.into()).into(), share)));

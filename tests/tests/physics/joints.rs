@@ -123,6 +123,36 @@ fn a_lopsided_swing_reaches_and_holds_each_bound() {
     }
 }
 
+#[test]
+fn a_range_of_no_width_holds_still_against_a_drive_either_way() {
+    let at = fx(0.3);
+    let mut swinging = shoulder(SwingLimit::cone(fx(0.5), fx(0.5)));
+    swinging.twist_limit = TwistLimit::between(at, at);
+    let mut nodding = shoulder(SwingLimit::between([at; 2], [Fx::ZERO; 2]));
+    nodding.twist_limit = TwistLimit::between(Fx::ZERO, Fx::ZERO);
+    let mut sliding = JointDef::slider("slider", None, BODY);
+    (sliding.motion.x, sliding.linear_limit) = (Motion::Limited, LinearLimit::between(at, at));
+    for (joint, drive, axis) in [
+        (hinge().with_twist_limit(at, at), DriveAxis::Twist, [1.0, 0.0, 0.0]),
+        (swinging, DriveAxis::Slerp, [1.0, 0.0, 0.0]),
+        (nodding, DriveAxis::Slerp, [0.0, 1.0, 0.0]),
+        (sliding, DriveAxis::X, [1.0, 0.0, 0.0]),
+    ] {
+        let image = rig(joint.with_drive(drive, servo()), [0.0; 3]);
+        let mut simulation = Simulation::new(image.rig());
+        simulation.run(60);
+        for target in [1.5, -1.0, 1.5].into_iter().flat_map(|target| [target; 30]) {
+            simulation.step(&[
+                Command::TargetRotation(JOINT, quat(about(axis, target))),
+                Command::TargetPosition(JOINT, vec3(scale(axis, target))),
+            ]);
+            let (joint, body) = (simulation.link(0), simulation.at(0));
+            assert_near((joint.twist + joint.swing_y + joint.position.x).to_num(), 0.3, 1e-5);
+            assert!(length(body.spin) + length(body.velocity) < 1e-3);
+        }
+    }
+}
+
 /// dimforge/nphysics#234.
 #[test]
 fn a_ragdoll_dragged_by_a_wildly_distant_target_is_flagged_and_recovers() {

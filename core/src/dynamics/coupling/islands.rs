@@ -3,16 +3,11 @@
 use super::Dynamics;
 use crate::rig::records::NONE;
 use crate::state::coupling::Node;
-use crate::state::takes_part;
+use crate::state::{find_by, takes_part};
 use core::mem::replace;
 
-/// Union-find, with path halving.
-fn find(nodes: &mut [Node], mut body: usize) -> usize {
-    while nodes[body].island as usize != body {
-        nodes[body].island = nodes[nodes[body].island as usize].island;
-        body = nodes[body].island as usize;
-    }
-    body
+fn find(nodes: &mut [Node], body: usize) -> usize {
+    find_by(nodes, body, |node| &mut node.island)
 }
 
 impl Dynamics<'_> {

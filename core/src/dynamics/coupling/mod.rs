@@ -17,7 +17,7 @@ mod touching;
 
 use super::Dynamics;
 use crate::geom::{Scaled, V3, V6, W6};
-use crate::num::{Real, Wide};
+use crate::num::{Long, Real, Wide};
 use crate::rig::records::NONE;
 use crate::state::coupling::Pool;
 
@@ -103,7 +103,8 @@ impl Dynamics<'_> {
         }
         let axes = &mut self.scratch.axes[link.emitted.first_axis as usize..];
         let split = row::split(link, axes, &pressure);
-        (0..link.emitted.axis_count as usize).for_each(|k| axes[k].gamma -= split.whitened[k]);
+        (0..link.emitted.axis_count as usize)
+            .for_each(|k| axes[k].gamma = Long::new(axes[k].gamma.get() - split.whitened[k]));
         link.residual = link.residual - split.passed;
         let link = &self.scratch.links[body];
         if let Some(parent) = self.scratch.links.get(link.parent as usize) {

@@ -4,8 +4,8 @@
 //! √kg·m/s (Q40) whatever the masses are.
 
 use super::Dynamics;
-use crate::dynamics::factor::by_axis_count;
-use crate::dynamics::rows::{along, whiten_impulse};
+use crate::dynamics::freedom::with_freedom;
+use crate::dynamics::rows::{along, whiten, whiten_impulse};
 use crate::geom::{V3, W3, W6};
 use crate::num::{Q, Real, Wide};
 use crate::rig::records::NONE;
@@ -24,19 +24,21 @@ pub struct Split {
 
 #[inline]
 pub fn split(link: &Link, axes: &[Axis], impulse: &W6) -> Split {
-    by_axis_count!(link.emitted, |n, linear_count| {
-        let axes = &axes[..n];
-        let whitened = whiten_impulse(axes, linear_count, impulse);
+    if link.joint == NONE {
+        // A floating root yields to everything, and its free axes are the world's.
+        let whitened = whiten(&axes[..6], |k| impulse.part(k < 3)[k % 3]);
+        return Split { whitened, yielded: whitened, passed: *impulse };
+    }
+    with_freedom!(link.emitted, |freedom| {
+        let (n, axes) = (freedom.count, &axes[..freedom.count]);
+        let whitened = whiten_impulse(axes, freedom.linear_count, impulse);
         let (mut yielded, mut moved, mut passed) = (whitened, whitened, *impulse);
-        if link.restricted != 0 {
+        if link.emitted.restricted != 0 {
             (0..n).for_each(|k| yielded[k] = along(&axes[k].mobility, &whitened[..n]));
             (0..n)
-                .for_each(|i| moved[i] = (0..n).fold(Wide::ZERO, |sum, k| sum + yielded[k].scale(axes[k].mobility[i])));
+                .for_each(|i| moved[i] = (0..n).fold(Wide::ZERO, |sum, k| sum + yielded[k].share(axes[k].mobility[i])));
         }
-        // A floating root yields to everything.
-        if link.joint != NONE {
-            (0..n).for_each(|k| passed = passed - W6::of(&axes[k].released, moved[k]));
-        }
+        (0..n).for_each(|k| passed = passed - W6::of(&axes[k].released, moved[k]));
         Split { whitened, yielded, passed }
     })
 }
@@ -76,36 +78,42 @@ impl Dynamics<'_> {
             let Some(record) = self.rig.bodies.get(body).filter(|body| body.is_dynamic()) else { continue };
             let link = &self.scratch.links[body as usize];
             let torque = impulse.angular - link.emitted.lever_child.cross(impulse.linear.narrow(20)).drop_bits(5);
-            pending[waiting] = (record.rank, body, W6 { angular: torque.shift(-link.units.length), ..impulse });
-            waiting += 1;
+            let impulse = W6 { angular: torque.shift(-link.units.length), ..impulse };
+            match pending[..waiting].iter_mut().find(|other| other.1 == body) {
+                Some(other) => other.2 = other.2 + impulse,
+                None => (pending[waiting], waiting) = ((record.rank, body, impulse), waiting + 1),
+            }
         }
         let coupling = &mut self.scratch.coupling;
         let (first, mut len, mut peak) = (coupling.used.entries, 0, 0);
         // Always advance the end that is last in the order, so that ends which meet go on as one.
         while let Some(last) = (0..waiting).max_by_key(|&end| pending[end].0) {
-            waiting -= 1;
-            pending.swap(last, waiting);
-            let (_, body, impulse) = pending[waiting];
-            if let Some(other) = pending[..waiting].iter_mut().find(|other| other.1 == body) {
-                other.2 = other.2 + impulse;
-                continue;
-            }
-            let link = &self.scratch.links[body as usize];
-            let split = split(link, &self.scratch.axes[link.emitted.first_axis as usize..], &impulse);
-            for (axis, y) in (link.emitted.first_axis..).zip(&split.yielded[..link.emitted.axis_count as usize]) {
+            let (_, body, impulse) = &pending[last];
+            let link = &self.scratch.links[*body as usize];
+            let split = split(link, &self.scratch.axes[link.emitted.first_axis as usize..], impulse);
+            let count = link.emitted.axis_count as usize;
+            let entries = coupling.entries.get_mut(first + len..first + len + count)?;
+            for (k, (entry, y)) in entries.iter_mut().zip(coupling.path.get_mut(len..len + count)?).enumerate() {
                 // 1/√kg, Q40.
-                let y = y.shift(-link.units.mass);
-                (coupling.entries.get_mut(first + len)?.axis, *coupling.path.get_mut(len)?) = (axis, y);
-                (len, peak) = (len + 1, peak | y.abs().0);
+                (entry.axis, *y) = (link.emitted.first_axis + k as u32, split.yielded[k].shift(-link.units.mass));
+                peak |= y.abs().0;
             }
-            if let Some(parent) = self.scratch.links.get(link.parent as usize) {
-                let rank = self.rig.bodies.at(link.parent as usize).rank;
-                pending[waiting] = (rank, link.parent, move_to_parent(link, parent, &split.passed));
-                waiting += 1;
+            len += count;
+            let above = self.scratch.links.get(link.parent as usize);
+            if let Some(passed) = above.map(|parent| move_to_parent(link, parent, &split.passed)) {
+                match pending[..waiting].iter_mut().find(|other| other.1 == link.parent) {
+                    Some(other) => other.2 = other.2 + passed,
+                    None => {
+                        pending[last] = (self.rig.bodies.at(link.parent as usize).rank, link.parent, passed);
+                        continue;
+                    }
+                }
             }
+            waiting -= 1;
+            pending[last] = pending[waiting];
         }
 
-        let exponent = (24 - peak.leading_zeros() as i32).max((least.magnitude().clamp(-80, 80) + 1) >> 1);
+        let exponent = (24 - Wide(peak).leading_zeros() as i32).max((least.magnitude().clamp(-80, 80) + 1) >> 1);
         let mut response = Wide::ZERO;
         for (entry, y) in coupling.entries[first..first + len].iter_mut().zip(&*coupling.path) {
             entry.y = y.shift(-10 - exponent).saturate();
@@ -162,11 +170,9 @@ impl Coupling<'_> {
     /// b + y·u.
     #[inline]
     pub fn error(&self, row: usize) -> Wide {
-        let moved = self
-            .entries_of(row)
-            .iter()
-            .fold(Wide::ZERO, |sum, entry| sum + self.u[entry.axis as usize].scale31(entry.y));
-        self.rows[row].excess + moved.twice()
+        let moved =
+            self.entries_of(row).iter().fold(Wide::ZERO, |sum, entry| sum + self.u[entry.axis as usize].share(entry.y));
+        self.rows[row].excess + moved
     }
 
     /// Sets λ and updates u. Returns whether that changes a speed by more than about 2^−20.
@@ -176,7 +182,7 @@ impl Coupling<'_> {
         let change = impulse - core::mem::replace(&mut row.scaled_impulse, impulse);
         if change != Wide::ZERO {
             for entry in &self.entries[row.first as usize..][..row.len as usize] {
-                self.u[entry.axis as usize] += change.scale(entry.y);
+                self.u[entry.axis as usize] += change.share(entry.y);
             }
         }
         change.abs() > Wide(1 << 20).shift(-row.exponent)

@@ -3,13 +3,14 @@
 use super::Dynamics;
 use super::locks::locks;
 use super::row::pair;
+use crate::dynamics::emit::Holder;
 use crate::dynamics::frames::relative;
 use crate::dynamics::{held_joint, spring};
 use crate::geom::{M3, Scaled, V3, V6};
 use crate::num::{Packed, Real, Wide};
 use crate::rig::records::{NONE, TieKind, TieRecord};
 use crate::state::records::Slot;
-use crate::state::scratch::Row;
+use crate::state::scratch::{Row, Spring};
 
 /// m/s or rad/s, Q40: the fastest that a tie's error is chased.
 const CHASE_MAX: Wide = Wide(32 << 40);
@@ -42,13 +43,13 @@ impl Dynamics<'_> {
             this.scratch.coupling.ties[tie].acts = acts.into();
             let closing = held_joint(this.rig, this.state.grabs, record.joints[0]);
             if let Some(joint) = closing.filter(|_| acts && record.kind == TieKind::LOOP) {
-                let (emitted, velocity) = this.emit_loop(record.joints[0] as usize, &joint, record.first_axis);
+                let velocity = this.emit_joint(record.joints[0] as usize, &joint, record.first_axis, Holder::Loop(tie));
                 let frame = joint.frames[0];
                 let frame =
                     this.state.bodies.get(record.bodies[0] as usize).map_or(frame, |body| body.rotation * frame);
                 let plane = this.plane_between(record.bodies).map(|normal| (normal, normal.tangents()));
                 let tie = &mut this.scratch.coupling.ties[tie];
-                (tie.emitted, tie.velocity, tie.is_flat) = (emitted, velocity, plane.is_some().into());
+                (tie.velocity, tie.is_flat) = (velocity, plane.is_some().into());
                 tie.frame = plane.map_or_else(|| frame.axes(), |(normal, [first, second])| M3([normal, first, second]));
             }
         });
@@ -105,7 +106,7 @@ impl Dynamics<'_> {
     fn add_swept_rows(&mut self, tie: usize, record: &TieRecord) {
         let (levers, emitted) = (self.levers_of(tie), self.scratch.coupling.ties[tie].emitted);
         let free = self.free_relative(record.bodies, levers);
-        for index in emitted.first_row..emitted.first_row + emitted.row_count {
+        for index in emitted.first_row..emitted.first_row + u32::from(emitted.row_count) {
             let Row { spring, direction, slot, impulse, .. } = self.scratch.rows[index as usize];
             let Some(place) =
                 self.add_row(&pair(record.bodies, levers, direction, slot.is_linear()), Real::power_of_two(-60))
@@ -116,12 +117,12 @@ impl Dynamics<'_> {
                 (&mut self.scratch.coupling.rows[place], direction.dot(free.part(slot.is_linear())).drop_bits(12));
             if spring.gain.is_zero() {
                 // A sweep never switches a stop on wrongly, so it needs no slack, but it does need it slightly soft.
-                row.set_excess(speed - spring.target.widen(18) + spring.chase.max(Wide::ZERO));
+                row.set_excess(speed - spring.target.widen(18) + spring.chase.get().max(Wide::ZERO));
                 row.set_compliance(row.inverse_mass().shift(-10));
             } else {
                 let (rho, tau) = spring::resolve(&spring, row.inverse_mass().recip_positive());
                 row.set_excess(speed - spring.speed.widen(18) + tau.times(rho.to_real(30).recip_positive()));
-                row.set_compliance(spring.gain.scale(rho).recip_positive());
+                row.set_compliance(spring.gain.get().scale(rho).recip_positive());
             }
             let last = row.scaled(impulse.get());
             self.scratch.coupling.set_impulse(place, last);
@@ -163,7 +164,8 @@ impl Dynamics<'_> {
             for (k, place) in (start as usize..end as usize).enumerate() {
                 let row = &emitted[first + k];
                 let bound = row.bound.optional().map_or(Wide::LIMIT, |bound| coupling.rows[place].scaled(bound));
-                changed |= coupling.relax(place, [if row.slot.is_drive() { -bound } else { Wide::ZERO }, bound]);
+                let pulls = row.slot.is_drive() || row.spring.chase == Spring::ALWAYS_ON;
+                changed |= coupling.relax(place, [if pulls { -bound } else { Wide::ZERO }, bound]);
             }
         });
         changed

@@ -1,0 +1,24 @@
+//! What this build can step. A Cargo feature that is off leaves its code out, and a rig that needs it is refused.
+
+use super::image::Rig;
+use super::records::NONE;
+
+pub const HAS_CONTACTS: bool = cfg!(feature = "contacts");
+pub const HAS_MODELS: bool = cfg!(feature = "models");
+pub const HAS_WORLDS: bool = cfg!(feature = "worlds");
+
+impl Rig<'_> {
+    /// A feature that the rig needs, and this build lacks.
+    pub(crate) fn missing_feature(&self) -> Option<&'static str> {
+        let counts = &self.settings.counts;
+        if !HAS_WORLDS && counts.kinds.count | counts.slots | counts.grabs != 0 {
+            Some("worlds")
+        } else if !HAS_MODELS && (counts.model != NONE || counts.outputs | counts.model_words != 0) {
+            Some("models")
+        } else if !HAS_CONTACTS && counts.is_coupled() {
+            Some("contacts")
+        } else {
+            None
+        }
+    }
+}
