@@ -1,7 +1,7 @@
 //! An animatronic controller and a force-feedback glove, for any board with `embedded-hal`.
 //!
 //! A port implements [`Board`] and [`Flash`] and calls [`run`]. The rig, its shows, its wiring and its calibration all
-//! come over the [`link`], so one image serves every figure. `docs/boards.md` is the user's guide, and
+//! come over the [`link`], so one image serves every figure. `docs/boards.md` is the user's manual, and
 //! `docs/porting.md` the porter's.
 //!
 //! ```text

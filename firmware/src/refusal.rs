@@ -66,11 +66,10 @@ impl fmt::Display for Refusal {
                 "the firmware cannot read this rig; use a firmware and a `sinew` of one release, and upload again"
             }
             Self::Flash(needed, room) => {
-                return write!(f, "it needs {needed} bytes of flash, and the board has {room}; shorten the shows, or set model.meshes = false");
+                return write!(f, "it needs {needed} bytes of flash, and the board has {room}; make the rig smaller");
             }
             Self::Ram(needed, room) => {
-                let fix = "use fewer bodies, or set contacts_max = 0";
-                return write!(f, "it needs {needed} bytes of RAM, and the board has {room}; {fix}");
+                return write!(f, "it needs {needed} bytes of RAM, and the board has {room}; make the rig smaller");
             }
             Self::Frame(needed, room) => {
                 let fix = "lower `substeps` or `rate`, or use fewer joints and nodes";
@@ -87,7 +86,10 @@ impl fmt::Display for Refusal {
             Self::OutOfTurn => "the upload was interrupted, and the board keeps what it had; upload again",
             Self::SliderRange(min, max) => {
                 let [min, max] = [min, max].map(sinew_core::Fx::from_bits);
-                return write!(f, "that is outside the slider's range; give {min:.4} to {max:.4}, with angles in radians");
+                return write!(
+                    f,
+                    "that is outside the slider's range; give {min:.4} to {max:.4}, with angles in radians"
+                );
             }
             Self::Newer(Area::Program) => {
                 "the rig comes from a newer Sinew than the one that reads it; update the firmware and `sinew`"

@@ -25,6 +25,18 @@ pub fn length(text: &str) -> Result<f64, String> {
     crate::asset::parse_length(text)
 }
 
+/// A slider's value, written as in a rig file: `0.5`, `40%` or `30 deg`. The error ends with the fix.
+pub fn any(text: &str) -> Result<f64, String> {
+    crate::asset::parse_any(text)
+}
+
+/// A slider's value in words. It has no unit, so it is taken for an angle if it is round only in degrees.
+pub fn as_written(value: f64) -> String {
+    let is_round = |value: f64| (value - (value * 100.0).round() / 100.0).abs() < 1e-7;
+    let degrees = value.to_degrees();
+    if is_round(degrees) && !is_round(value) { format!("{} deg", degrees as f32) } else { (value as f32).to_string() }
+}
+
 pub(crate) fn vector(value: sinew_core::Vec3) -> glam::DVec3 {
     value.to_array().map(Fx::to_num::<f64>).into()
 }

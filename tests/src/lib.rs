@@ -5,3 +5,9 @@ pub mod golden;
 pub mod manual;
 pub mod math;
 pub mod random;
+
+include!(concat!(env!("OUT_DIR"), "/lockstep_guide.rs"));
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

@@ -2,7 +2,7 @@
 //!
 //! Write a game's rules as a [`Game`], try them with [`sync_test`], and play them with one [`Peer`] on each machine. Peers
 //! compare their rigs before play and their states during it, and can write recordings for `sinew diff`.
-//! `docs/multiplayer.md` is the guide, and `examples/duel` a whole game.
+//! `docs/guides/lockstep-game.md` is the guide, and `examples/duel` a whole game.
 
 mod error;
 mod peer;

@@ -170,6 +170,10 @@ impl Asset {
     }
 }
 
+pub(crate) fn parse_any(text: &str) -> Result<f64, String> {
+    units::Kind::Any.parse(text)
+}
+
 pub(crate) fn parse_length(text: &str) -> Result<f64, String> {
     units::Kind::Length.parse(text)
 }

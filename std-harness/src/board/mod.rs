@@ -11,7 +11,7 @@ use sinew_firmware::{Model, Refusal};
 
 use crate::asset::board::Output;
 use crate::asset::{self, Origin, Syntax};
-use crate::{Error, Loaded};
+use crate::{Error, Loaded, number};
 
 /// What a board stores of a rig.
 #[derive(Clone, Debug)]
@@ -20,6 +20,7 @@ pub struct Upload {
     words: Vec<u32>,
     outputs: Vec<Output>,
     pico_micros: u64,
+    has_contacts: bool,
 }
 
 /// What a rig needs of a board, each as the need and the room.
@@ -47,7 +48,9 @@ impl Upload {
         let bytes =
             [Program::head(&settings, &mut [0; RECORD_BYTES_MAX]), loaded.image.without_source().as_bytes()].concat();
         let words = bytes.as_chunks().0.iter().map(|word| u32::from_ne_bytes(*word)).collect();
-        let upload = Self { words, pico_micros: cost::pico_micros(&asset, rig), outputs: asset.hardware.outputs };
+        let has_contacts = asset.contacts_max != Some(0) && rig.shapes().next().is_some();
+        let upload =
+            Self { words, pico_micros: cost::pico_micros(&asset, rig), has_contacts, outputs: asset.hardware.outputs };
         Program::from_bytes(upload.as_bytes()).map_err(|refusal| Error::new(file, refusal.to_string()))?;
         Ok(upload)
     }
@@ -73,11 +76,29 @@ impl Upload {
         Fit { flash, ram: [bytes(program.ram_bytes()), model.ram_bytes], frame, refusal }
     }
 
+    /// `refusal` in words. If the rig is too large, they name the parts that it has to spare.
+    pub fn explain(&self, refusal: Refusal) -> String {
+        let (Refusal::Flash(..) | Refusal::Ram(..)) = refusal else { return refusal.to_string() };
+        let (rig, is_flash) = (self.program().rig, matches!(refusal, Refusal::Flash(..)));
+        let [meshes, clips, bones] =
+            rig.model().map_or([0; 3], |model| [model.meshes().len(), model.clips().len(), model.bones().len()]);
+        let ways = [
+            (is_flash && meshes > 0, "set model.keep_meshes = false"),
+            (is_flash && clips > 0, "shorten its shows or compress them with --clip-error"),
+            (self.has_contacts, "set contacts_max = 0"),
+            (rig.kinds().len() > 0, "lower the capacity of its kinds"),
+            (rig.body_count() > 0, "use fewer bodies"),
+            (bones > 0, "use fewer bones"),
+        ];
+        let ways: Vec<_> = ways.into_iter().filter_map(|(applies, way)| applies.then_some(way)).collect();
+        if ways.is_empty() { refusal.to_string() } else { format!("{refusal}: {}", ways.join(", or ")) }
+    }
+
     /// The points of a channel's table: the pose in words, and the position that the rig gives for it.
     pub fn poses(&self, channel: usize) -> Vec<(String, f64)> {
         let pose = |output: &Output, signal: f64| match &output.follows {
             name if output.turns() => format!("{name} = {:.1} deg", signal.to_degrees()),
-            name => format!("{name} = {signal}"),
+            name => format!("{name} = {}", number::as_written(signal)),
         };
         let output = self.outputs.get(channel).into_iter();
         output.flat_map(|output| output.table.iter().map(move |point| (pose(output, point[0]), point[1]))).collect()

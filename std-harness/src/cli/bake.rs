@@ -22,7 +22,7 @@ pub struct Args {
     /// How long to bake [default: one pass of the clip, else the rig's duration, else 5]
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     seconds: Option<f64>,
-    /// The farthest that dropping keys may move a bone or a vertex; 0 keeps a key for every tick
+    /// The farthest that dropping keys may move a bone or a vertex; 0 keeps every key that differs
     #[arg(long, value_name = "LENGTH", default_value = "1mm", allow_negative_numbers = true)]
     error: String,
 }

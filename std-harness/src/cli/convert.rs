@@ -12,7 +12,7 @@ use super::{RigArgs, Status, model};
 pub struct Args {
     #[command(flatten)]
     rig: RigArgs,
-    /// An editable .toml, a compiled .rig, or a .glb of the model ('-' for TOML on standard output)
+    /// An editable .toml, a compiled .rig (.bytes for Unity), or a .glb of the model ('-' for TOML on standard output)
     #[arg(short, long, value_name = "OUT")]
     out: PathBuf,
 }
@@ -62,6 +62,8 @@ fn format_of(out: &Path) -> Result<Format, Error> {
     match out.extension() {
         Some(extension) if extension.eq_ignore_ascii_case("toml") => Ok(Format::Toml),
         Some(extension) if extension.eq_ignore_ascii_case("rig") => Ok(Format::Rig),
+        // Unity loads a binary file only under this name.
+        Some(extension) if extension.eq_ignore_ascii_case("bytes") => Ok(Format::Rig),
         Some(extension) if extension.eq_ignore_ascii_case("glb") => Ok(Format::Glb),
         None if is_stream() => Ok(Format::Toml),
         _ => Err(Error::new(

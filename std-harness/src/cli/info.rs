@@ -178,6 +178,9 @@ impl<'a> Summary<'a> {
                 if axes.is_empty() { "fixed".to_owned() } else { axes.join("; ") }
             )
         }));
+        let outputs: Vec<&str> = rig.outputs().map(|id| rig.output_name(id)).collect();
+        lines.extend((!outputs.is_empty()).then(|| format!("outputs   {}", outputs.len())));
+        lines.extend(outputs.chunks(6).map(|names| format!("  {}", names.join(", "))));
         lines.extend(rig.kinds().map(|id| {
             let each = rig.kind(id).map_or("a grab".to_owned(), model::rig_counts);
             format!("kind      {}: up to {}, each {each}", rig.kind_name(id), rig.capacity(id))

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use sinew_core::{ControlId, Fx, Model};
-use sinew_harness::Humanoid;
+use sinew_harness::{Humanoid, number};
 
 fn control_name<'a>(model: Model<'a>, id: ControlId) -> Option<&'a str> {
     model.control(id).map(|control| model.bone_name(control.bone))
@@ -23,7 +23,8 @@ pub fn text(model: Model<'_>) -> Vec<String> {
     let width = sliders.iter().map(|slider| slider.name.chars().count()).max().unwrap_or(0);
     let mut lines = Vec::from_iter((!sliders.is_empty()).then(|| format!("sliders   {}", sliders.len())));
     for slider in sliders {
-        let [min, max, rest] = [slider.range[0], slider.range[1], slider.rest].map(Fx::to_num::<f32>);
+        let [min, max, rest] =
+            [slider.range[0], slider.range[1], slider.rest].map(|value| number::as_written(value.to_num()));
         lines.push(format!("  {:width$}  {min} to {max}, at {rest}", slider.name));
     }
     for (key, names) in lists(model).into_iter().filter(|list| !list.1.is_empty()) {

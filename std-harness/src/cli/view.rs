@@ -60,7 +60,12 @@ pub fn main(args: Args) -> Result<Status, Error> {
         return write(&out, &view::page(take)).map(|()| Status::Success);
     }
     let (seconds, sweep, html) = (args.seconds, args.sweep, Some(out.clone()));
-    run::simulate(&run::Args { rig: args.rig, seconds, sweep, html, ..run::Args::default() }, loaded, clip)
+    let status =
+        run::simulate(&run::Args { rig: args.rig, seconds, sweep, html, ..run::Args::default() }, loaded, clip)?;
+    if let Some(page) = out.metadata().ok().filter(|page| page.is_file() && !output::is_stdout(&out)) {
+        announce(&out, page.len() as usize)?;
+    }
+    Ok(status)
 }
 
 fn is_recording(file: &str) -> bool {
@@ -157,15 +162,19 @@ pub(super) fn warn_if_thinned(file: &str, take: &Take<'_>) {
     }
 }
 
+fn announce(out: &Path, bytes: usize) -> Result<(), Error> {
+    let line = format!("{}: {} kB; open it in a browser", out.display(), bytes / 1000);
+    if output::is_stdout(out) {
+        note(line);
+        return Ok(());
+    }
+    say(line)
+}
+
 fn write(out: &Path, page: &str) -> Result<(), Error> {
     let mut output = Output::create(out)?;
     output.with(|out| out.write_all(page.as_bytes()))?;
-    let (staged, line) =
-        (output.stage()?, format!("{}: {} kB; open it in a browser", out.display(), page.len() / 1000));
-    if output::is_stdout(out) {
-        note(line)
-    } else {
-        say(line)?
-    }
+    let staged = output.stage()?;
+    announce(out, page.len())?;
     staged.commit()
 }

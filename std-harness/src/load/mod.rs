@@ -103,7 +103,7 @@ pub fn load(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
             let (asset, origin) = unity::import(file, &text, &mut warnings)?;
             compile(file, asset, origin, options, &mut warnings)?
         }
-        "rig" => {
+        "rig" | "bytes" => {
             let image = RigImage::from_bytes(&import::file::read(file, limits::BINARY)?)
                 .map_err(|error| Error::new(file, error.to_string()))?;
             asset::check_memory(image.rig()).map_err(|refusal| Error::new(file, refusal.problem))?;

@@ -61,10 +61,3 @@ fn a_fault_names_its_line_and_its_fix() {
     let too_fast = Upload::new(&load_text(&text, &["rate=2000"]).unwrap()).unwrap_err().to_string();
     assert!(too_fast.contains("use 10 to 1,000 Hz"), "{too_fast}");
 }
-
-#[test]
-fn the_guides_rig_compiles_and_fits_a_pico() {
-    let page = include_str!("../../../docs/boards.md");
-    let text = page.split("```toml\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    assert_eq!(Upload::new(&load_text(text, &[]).unwrap()).unwrap().fit(&Model::pico()).refusal, None);
-}

@@ -71,7 +71,7 @@ fn a_builder_uploads_arms_jogs_plays_and_stops() {
     sim.board(0, "jog bus 2100");
     sim.wait_for_position(2, 2100);
     assert_has(&sim.board(2, "set b 30").err, &["give -1.0000 to 1.0000"]);
-    sim.board(0, "set b -0.2");
+    sim.board(0, "set b -20%");
     sim.wait_for_position(1, 1400);
     sim.board(0, "play ramp --loop");
     assert_has(&sim.board(0, "status").out, &["mock board, live", "playing   ramp", "pca9685 0x40:3", "2100 counts"]);
@@ -166,6 +166,7 @@ fn a_preview_needs_no_socket_and_does_not_wait() {
     let table = Folder::new().sinew(0, "board sim demo:head --armed --seconds 30 --pulses -").out;
     assert!(table.starts_with("time,channel,microseconds\n0.020000,0,1500\n"), "{}", &table[..80]);
     assert_eq!(column(&table, "channel").iter().filter(|channel| **channel == 0.0).count(), 30 * 50);
+    assert_has(&Folder::new().sinew(0, "board sim demo:head --seconds 1 --pulses -").err, &["add --armed"]);
 }
 
 #[test]
@@ -180,9 +181,41 @@ fn info_says_what_fits_a_board() {
 }
 
 #[test]
+fn a_rig_that_is_too_large_is_told_only_what_would_help() {
+    let folder = Folder::new();
+    let reason = |options: &str| {
+        let info: Value = serde_json::from_str(&folder.sinew(0, &format!("info {options} --json")).out).unwrap();
+        info["boards"]["pico"]["reason"].as_str().unwrap_or("it fits").to_owned()
+    };
+    let crowded = reason("demo:glove --set contacts_max=9000");
+    assert!(crowded.ends_with("make the rig smaller: set contacts_max = 0, or use fewer bodies"), "{crowded}");
+
+    let rings: String = (0..400).map(|y| format!("{{ at = [0, {y}e-2, 0], radius = 0.1, bones = 'a' }},")).collect();
+    folder.write(
+        "tube.toml",
+        format!("bones = [{{ name = 'a' }}]\ntubes = [{{ name = 't', sides = 64, rings = [{rings}] }}]"),
+    );
+    let dense = reason("tube.toml");
+    assert!(dense.ends_with("make the rig smaller: set model.keep_meshes = false, or use fewer bones"), "{dense}");
+    assert_eq!(reason("tube.toml --set model.keep_meshes=false"), "it fits");
+}
+
+#[test]
+fn standing_in_for_a_gloves_driver_needs_a_glove_and_a_finger() {
+    let sim = Sim::start("demo:head");
+    assert_has(&sim.board(2, "glove --seconds 0").err, &["the board is no glove"]);
+    sim.board(0, "upload demo:glove --set glove.thumb=none");
+    assert_has(&sim.board(2, "glove --seconds 0 --stop thumb=1").err, &["has no thumb"]);
+    assert_has(&sim.board(2, "glove --seconds 0 --stop index=40").err, &["0% to 100%"]);
+    assert_has(&sim.board(0, "glove --seconds 0 --stop index=1").err, &["not armed, so no brake moves"]);
+}
+
+#[test]
 fn a_port_that_is_not_there_is_bad_input() {
     let folder = Folder::new();
     assert_has(&folder.sinew(2, "board status --port no-such-device").err, &["no-such-device: cannot be opened"]);
+    assert_has(&folder.sinew(2, "board status").err, &["--port: no board is named", "SINEW_PORT"]);
+    assert_has(&folder.sinew(2, "board status --port 127.0.0.1:0").err, &["write tcp:127.0.0.1:0"]);
     assert_has(&folder.sinew(2, "board status --port tcp:7000").err, &["give tcp:HOST:PORT"]);
     assert_has(&folder.sinew(2, "board sim demo:head --listen 7000").err, &["such as 127.0.0.1:7000"]);
     assert_has(&folder.sinew(2, "board sim demo:head --seconds 1 --protocol opengloves").err, &["needs a glove"]);

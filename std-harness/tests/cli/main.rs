@@ -1,6 +1,7 @@
 //! The `sinew` command as a user meets it: through the real binary, in a folder of its own.
 
 mod board;
+mod guides;
 mod outputs;
 mod recordings;
 mod rigs;
@@ -82,7 +83,7 @@ impl Folder {
     /// `sinew` with the words of `line`.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sinew"));
-        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command.args(line.split_whitespace()).current_dir(self.0.path()).env_remove("SINEW_PORT");
         command
     }
 

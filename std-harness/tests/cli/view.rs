@@ -5,7 +5,8 @@ use super::{Folder, assert_has};
 #[test]
 fn a_page_is_named_after_its_file_and_changes_no_result() {
     let folder = Folder::new();
-    assert_eq!(folder.sinew(0, "view arm.toml").hash(), folder.sinew(0, "run arm.toml").hash());
+    let hash = format!("{:016x}\narm.html: ", folder.sinew(0, "run arm.toml").hash());
+    assert_has(&folder.sinew(0, "view arm.toml").out, &[&hash, "open it in a browser"]);
     let page = folder.text("arm.html");
     assert!(page.starts_with("<!doctype html>") && !page.contains("://") && !page.contains("\nimport "));
     assert_eq!(folder.sinew(0, "run arm.toml --html -").out, page);

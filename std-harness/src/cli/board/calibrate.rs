@@ -67,7 +67,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
         let stored = client.upload(Area::Calibration, calibration.to_bytes(&mut [0; RECORD_BYTES_MAX]))?;
         stored.map_err(|refusal| client.error(refusal))?;
     }
-    say(describe(&args.port.port, &calibration))?;
+    say(describe(client.port(), &calibration))?;
     Ok(Status::Success)
 }
 

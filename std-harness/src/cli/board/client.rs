@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::TcpStream;
+use std::net::{SocketAddr, TcpStream};
 use std::time::{Duration, Instant, SystemTime};
 
 use sinew_core::RigImage;
@@ -53,6 +53,7 @@ impl Client {
             Some(address) => connect(address).map_err(|error| {
                 format!("cannot be reached: {error}; give tcp:HOST:PORT where `sinew board sim` or a bridge listens")
             }),
+            None if port.parse::<SocketAddr>().is_ok() => Err(format!("is no serial device; write tcp:{port}")),
             None => open_serial(port),
         };
         let stream = stream.map_err(|message| Error::new(port, message))?;
@@ -60,6 +61,15 @@ impl Client {
         let sequence = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.subsec_micros() as u8);
         let (deframer, unread, announced) = Default::default();
         Ok(Self { port: port.to_owned(), stream, deframer, unread, sequence, announced })
+    }
+
+    pub fn port(&self) -> &str {
+        &self.port
+    }
+
+    /// The bare port, for another protocol. A read times out soon.
+    pub fn into_stream(self) -> impl Read + Write {
+        self.stream
     }
 
     pub fn error(&self, message: impl Display) -> Error {

@@ -38,8 +38,8 @@ pub struct JogArgs {
 pub struct SetArgs {
     /// A slider of the rig, by name or index
     slider: String,
-    /// Its value. Shows add to it
-    #[arg(allow_negative_numbers = true)]
+    /// Its value, which may have a unit, as in -30deg or 40%. Shows add to it
+    #[arg(allow_hyphen_values = true, value_parser = number::any)]
     value: f64,
     #[command(flatten)]
     port: PortArgs,
@@ -63,8 +63,8 @@ pub struct PlayArgs {
     port: PortArgs,
 }
 
-fn done(port: &PortArgs, what: impl std::fmt::Display) -> Result<Status, Error> {
-    say(format_args!("{}: {what}", port.port)).map(|()| Status::Success)
+fn done(client: &Client, what: impl std::fmt::Display) -> Result<Status, Error> {
+    say(format_args!("{}: {what}", client.port())).map(|()| Status::Success)
 }
 
 /// The request that arms a board, with this show.
@@ -91,21 +91,23 @@ pub fn arm(args: &ArmArgs) -> Result<Status, Error> {
             ));
         }
     }
-    done(&args.port, format_args!("armed, with {}", count(status.channels.len() - silent, "servo", "servos")))?;
+    done(&client, format_args!("armed, with {}", count(status.channels.len() - silent, "servo", "servos")))?;
     Ok(if silent == 0 { Status::Success } else { Status::Finding })
 }
 
 pub fn park(port: &PortArgs) -> Result<Status, Error> {
-    match port.open()?.park()?.mode {
-        Mode::Disarmed => done(port, "parked and disarmed"),
-        Mode::Stopped => done(port, "stopped, with every output off"),
-        _ => Err(Error::new(&port.port, "another host armed the board while it parked; park it again")),
+    let mut client = port.open()?;
+    match client.park()?.mode {
+        Mode::Disarmed => done(&client, "parked and disarmed"),
+        Mode::Stopped => done(&client, "stopped, with every output off"),
+        _ => Err(client.error("another host armed the board while it parked; park it again")),
     }
 }
 
 pub fn stop(port: &PortArgs) -> Result<Status, Error> {
-    port.open()?.ask(Request::Stop)?;
-    done(port, "stopped, with every output off until it is armed again")
+    let mut client = port.open()?;
+    client.ask(Request::Stop)?;
+    done(&client, "stopped, with every output off until it is armed again")
 }
 
 pub fn jog(args: &JogArgs) -> Result<Status, Error> {
@@ -113,7 +115,7 @@ pub fn jog(args: &JogArgs) -> Result<Status, Error> {
     let (index, name) = find(&mut client, Part::Channel, &args.channel)?;
     let Some(position) = args.position else {
         client.ask(Request::Jog(index as u8, None))?;
-        return done(&args.port, format_args!("{name} follows the rig"));
+        return done(&client, format_args!("{name} follows the rig"));
     };
     let channel = client.settings()?.channels.get(usize::from(index)).copied();
     let channel = channel.ok_or_else(|| client.error("the board's rig has just changed; try again"))?;
@@ -123,10 +125,10 @@ pub fn jog(args: &JogArgs) -> Result<Status, Error> {
     }
     if args.aim {
         client.ask(Request::Aim(index as u8, position))?;
-        return done(&args.port, format_args!("{name} is aimed at {position} {unit}"));
+        return done(&client, format_args!("{name} is aimed at {position} {unit}"));
     }
     client.ask(Request::Jog(index as u8, Some(position)))?;
-    done(&args.port, format_args!("{name} is held at {position} {unit}; --release gives it back to the rig"))
+    done(&client, format_args!("{name} is held at {position} {unit}; --release gives it back to the rig"))
 }
 
 pub fn set(args: &SetArgs) -> Result<Status, Error> {
@@ -136,14 +138,14 @@ pub fn set(args: &SetArgs) -> Result<Status, Error> {
         value.ok_or_else(|| client.error(format!("no slider can be {}; give a value in its range", args.value)))?;
     let (slider, name) = find(&mut client, Part::Slider, &args.slider)?;
     client.ask(Request::Set(slider, value.to_bits()))?;
-    done(&args.port, format_args!("{name} is set to {}", args.value))
+    done(&client, format_args!("{name} is set to {}", number::as_written(args.value)))
 }
 
 pub fn play(args: &PlayArgs) -> Result<Status, Error> {
     let mut client = args.port.open()?;
     let Some(show) = &args.show else {
         client.ask(Request::Play(None))?;
-        return done(&args.port, "no show plays");
+        return done(&client, "no show plays");
     };
     if !(0.0..=1e6).contains(&args.from) {
         return Err(client.error(format!("--from {} is out of range; give 0 to 1000000 seconds", args.from)));
@@ -151,5 +153,5 @@ pub fn play(args: &PlayArgs) -> Result<Status, Error> {
     let (show, name) = find(&mut client, Part::Show, show)?;
     let from_ms = (args.from * 1000.0).round() as u32;
     client.ask(Request::Play(Some(Play { show, looping: args.looping, from_ms })))?;
-    done(&args.port, format_args!("playing {name}"))
+    done(&client, format_args!("playing {name}"))
 }

@@ -3,6 +3,7 @@
 mod calibrate;
 mod client;
 mod control;
+mod glove;
 mod record;
 mod sim;
 mod status;
@@ -37,20 +38,24 @@ pub enum Command {
     Play(control::PlayArgs),
     /// Fit this unit's servos, sensors or PCA9685 to the rig, step by step
     Calibrate(calibrate::Args),
+    /// Stand in for the OpenGloves driver: show each finger's curl, and apply stops
+    Glove(glove::Args),
     /// Save a board's inputs and hashes as a recording that `sinew verify` replays
     Record(record::Args),
 }
 
 #[derive(clap::Args)]
 pub struct PortArgs {
-    /// A serial device, such as /dev/ttyACM0 or COM3, or tcp:HOST:PORT
+    /// A serial device, such as /dev/ttyACM0 or COM3, or tcp:HOST:PORT [default: the variable SINEW_PORT]
     #[arg(long)]
-    port: String,
+    port: Option<String>,
 }
 
 impl PortArgs {
     fn open(&self) -> Result<Client, Error> {
-        Client::open(&self.port)
+        let port = self.port.clone().or_else(|| std::env::var("SINEW_PORT").ok().filter(|port| !port.is_empty()));
+        let fix = "give it, or set SINEW_PORT, to a serial device such as /dev/ttyACM0 or COM3, or to tcp:HOST:PORT";
+        Client::open(&port.ok_or_else(|| Error::new("--port", format!("no board is named; {fix}")))?)
     }
 }
 
@@ -91,6 +96,7 @@ pub fn main(command: &Command) -> Result<Status, Error> {
         Command::Set(args) => control::set(args),
         Command::Play(args) => control::play(args),
         Command::Calibrate(args) => calibrate::main(args),
+        Command::Glove(args) => glove::main(args),
         Command::Record(args) => record::main(args),
     }
 }

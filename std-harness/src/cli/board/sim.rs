@@ -61,14 +61,17 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     let upload = Upload::new(&args.program.load(if args.armed { &["board.arm_at_power_up=true"] } else { &[] })?)?;
     let (pico, program) = (Model::pico(), upload.program());
     if let Some(refusal) = upload.fit(&pico).refusal {
-        console::warn(format_args!("{file}: a Pico would not take it, since {refusal}"));
+        console::warn(format_args!("{file}: a Pico would not take it, since {}", upload.explain(refusal)));
+    }
+    if args.listen.is_none() && !program.settings.arm_at_power_up {
+        console::warn(format_args!("{file}: nothing arms the board, so it sends no pulse; add --armed"));
     }
     // Room for anything that a board could take, and a clock that no estimate finds too slow.
     let name = "mock board".try_into().unwrap_or_default();
     let model = Model { name, clock_hz: u32::MAX, flash_bytes: 16 << 20, ram_bytes: 16 << 20, pins: 32 };
     let (mut flash, (watcher, uploads)) = (MockFlash::new(&model), mpsc::channel());
     let stored = program.fit(&model).and_then(|()| flash.store(Area::Program, upload.as_bytes()));
-    stored.map_err(|refusal| Error::new(file, format!("no board can run it, since {refusal}")))?;
+    stored.map_err(|refusal| Error::new(file, format!("no board can run it, since {}", upload.explain(refusal))))?;
     flash.watch(watcher);
 
     let mut sim = Sim {

@@ -47,7 +47,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     let model = client.model()?;
     let rig = status.program.map(|_| Running::read(&mut client)).transpose()?;
     let report = Report { model, status, rig };
-    say(if args.json { format!("{:#}", report.json()) } else { report.text(&args.port.port) })?;
+    say(if args.json { format!("{:#}", report.json()) } else { report.text(client.port()) })?;
     Ok(Status::Success)
 }
 
@@ -145,7 +145,8 @@ impl Report {
 
         let Timing { period, worst, worst_stages, late_ticks, .. } = status.timing;
         let stages: Vec<_> = Timing::STAGES.iter().zip(worst_stages).map(|(name, us)| format!("{name} {us}")).collect();
-        lines.push(format!("rig       {:?}, at tick {}, state hash {:016x}", rig.name, status.tick, status.hash));
+        let name = if rig.name.is_empty() { "unnamed".to_owned() } else { format!("{:?}", rig.name) };
+        lines.push(format!("rig       {name}, at tick {}, state hash {:016x}", status.tick, status.hash));
         lines.push(format!("ticks     worst {worst} of {period} µs ({}); {late_ticks} late", stages.join(", ")));
         lines.push(format!("protocol  {}", rig.protocol));
         for (label, names) in [("shows", &rig.shows), ("sliders", &rig.sliders)] {

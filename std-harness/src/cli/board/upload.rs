@@ -22,12 +22,13 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<Status, Error> {
-    let (file, port) = (&args.program.rig.file, &args.port.port);
+    let file = &args.program.rig.file;
     let upload = Upload::new(&args.program.load(&[])?)?;
     let mut client = args.port.open()?;
-    let model = client.model()?;
+    let (model, port) = (client.model()?, client.port().to_owned());
     let fit = upload.fit(&model);
-    let refuse = |refusal| Error::new(file, format!("the {} keeps what it had, since {refusal}", model.name));
+    let refuse =
+        |refusal| Error::new(file, format!("the {} keeps what it had, since {}", model.name, upload.explain(refusal)));
     match fit.refusal {
         Some(Refusal::Frame(need, room)) if need / ESTIMATE_DOUBT <= room => {}
         Some(refusal) => return Err(refuse(refusal)),
@@ -45,29 +46,33 @@ pub fn main(args: &Args) -> Result<Status, Error> {
         "{port}: stored {file}, with {channels} and {shows}, in {} of {} bytes",
         fit.flash[0], fit.flash[1]
     ))?;
-    say(format_args!("Start it with: sinew board arm --port {port}"))?;
+    let option = args.port.port.as_ref().map(|port| format!(" --port {port}"));
+    say(format_args!("Start it with: sinew board arm{}", option.unwrap_or_default()))?;
     Ok(Status::Success)
 }
 
-/// For each kind of board, its name and how the rig fits it.
-fn fits(loaded: &Loaded) -> Result<[(String, Fit); 2], Error> {
+/// For each kind of board: its name, how the rig fits it, and why not.
+fn fits(loaded: &Loaded) -> Result<[(String, Fit, Option<String>); 2], Error> {
     let upload = Upload::new(loaded)?;
-    Ok([Model::pico(), Model::pico_2()].map(|model| (model.name.as_str().to_owned(), upload.fit(&model))))
+    Ok([Model::pico(), Model::pico_2()].map(|model| {
+        let fit = upload.fit(&model);
+        (model.name.as_str().to_owned(), fit, fit.refusal.map(|refusal| upload.explain(refusal)))
+    }))
 }
 
 pub fn fit_lines(loaded: &Loaded) -> String {
-    let line = |(name, fit): (String, Fit)| match fit.refusal {
+    let line = |(name, fit, reason): (String, Fit, Option<String>)| match reason {
         None => format!("{name:9} fits: {fit}"),
-        Some(refusal) => format!("{name:9} does not fit: {fit}\n{:9} {refusal}", ""),
+        Some(reason) => format!("{name:9} does not fit: {fit}\n{:9} {reason}", ""),
     };
     fits(loaded).map_or_else(|error| format!("boards    none can run it: {error}"), |fits| fits.map(line).join("\n"))
 }
 
 pub fn fit_json(loaded: &Loaded) -> Value {
     let share = |[need, room]: [u32; 2]| json!({ "needed": need, "available": room });
-    let entry = |(name, fit): (String, Fit)| {
+    let entry = |(name, fit, reason): (String, Fit, Option<String>)| {
         let (flash, ram, step) = (share(fit.flash), share(fit.ram), share(fit.frame));
-        let (fits, reason) = (fit.refusal.is_none(), fit.refusal.map(|refusal| refusal.to_string()));
+        let fits = reason.is_none();
         (
             name,
             json!({ "fits": fits, "reason": reason, "flash_bytes": flash, "ram_bytes": ram, "step_microseconds": step }),

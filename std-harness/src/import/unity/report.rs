@@ -36,7 +36,8 @@ pub(super) fn note_omissions(objects: &[Object], asset: &Asset, notes: &mut Note
     }
     let scripts = others(objects).filter(|name| *name == "MonoBehaviour").count();
     if scripts > 0 {
-        let hint = "; if they set gains, do so with --set, as in 'joints.*.drives.slerp.spring=40000'";
+        let hint =
+            "; if they set gains, do so with --set, as in 'joints.*.drives.slerp={ spring = 40000, damper = 5000 }'";
         let hint = if asset.joints.iter().any(|joint| joint.preset == Preset::Configurable) { hint } else { "" };
         notes.file(format!("scripts do not run, so {scripts} MonoBehaviour had no effect{hint}"));
     }
