@@ -220,6 +220,12 @@ fn glove() {
 #[test]
 fn lockstep_game() {
     if std::env::var_os(AS_GAME).is_some() {
+        // A peer would wait for ever for one that failed to start.
+        std::thread::spawn(|| {
+            std::thread::sleep(4 * PATIENCE);
+            eprintln!("the game does not end");
+            std::process::exit(1)
+        });
         // This parts the game's lines from those of the test runner.
         print!("{AS_GAME}");
         game::run();
