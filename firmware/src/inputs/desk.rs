@@ -4,7 +4,7 @@ use heapless::Vec;
 
 use crate::Position;
 use crate::link::Play;
-use crate::program::{CHANNELS_MAX, Program};
+use crate::program::{CHANNELS_MAX, Calibration, Channel, Program};
 use crate::safety::{Limiter, Limits};
 
 /// A channel has arrived once it has moved by less than `STILL` in each of so many frames.
@@ -23,8 +23,9 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub(super) fn new(program: &Program<'_>) -> Self {
-        let aims = program.settings.channels.iter().map(|channel| Aim::new(channel.park.into(), program.tick_micros()));
+    pub(super) fn new(program: &Program<'_>, calibration: &Calibration) -> Self {
+        let aims =
+            program.settings.channels.iter().map(|channel| Aim::new(channel, calibration, program.tick_micros()));
         let shows = program.rig.model().map_or(0, |model| model.clips().len());
         Self { aims: aims.collect(), show_request: None, show_is_on: false, stops: [0; 5], shows }
     }
@@ -53,6 +54,8 @@ enum Wish {
 /// Where a host wants one channel. That becomes a target in the rig, never a pulse.
 pub struct Aim {
     wish: Wish,
+    /// The rig's positions at the end stops. A paced target that went further would be slow to come back.
+    reach: [u16; 2],
     /// The host's own limits, which come before the rig's and the gate's.
     pace: Limits,
     pacer: Limiter,
@@ -64,9 +67,21 @@ pub struct Aim {
 }
 
 impl Aim {
-    fn new(position: Position, tick_micros: u32) -> Self {
-        let (pace, pacer) = (Limits::new([0, u16::MAX], None, None, tick_micros), Limiter::at(position));
-        Self { wish: Wish::Nothing, pace, pacer, tick_micros, sent: None, position, is_driven: false, still_frames: 0 }
+    fn new(channel: &Channel, calibration: &Calibration, tick_micros: u32) -> Self {
+        let [a, b] = channel.end_stops.map(|stop| calibration.undo(channel.port, stop.into()));
+        let (reach, position) = ([a.min(b).floor(), a.max(b).ceil()].map(Position::to_num), channel.park.into());
+        let (pace, pacer) = (Limits::new(reach, None, None, tick_micros), Limiter::at(position));
+        Self {
+            wish: Wish::Nothing,
+            reach,
+            pace,
+            pacer,
+            tick_micros,
+            sent: None,
+            position,
+            is_driven: false,
+            still_frames: 0,
+        }
     }
 
     pub fn go(&mut self, target: Position) {
@@ -86,7 +101,7 @@ impl Aim {
 
     /// In positions a second, and a second². `None` is no limit.
     pub fn set_pace(&mut self, speed: Option<u32>, acceleration: Option<u32>) {
-        self.pace = Limits::new([0, u16::MAX], speed, acceleration, self.tick_micros);
+        self.pace = Limits::new(self.reach, speed, acceleration, self.tick_micros);
     }
 
     pub fn is_off(&self) -> bool {

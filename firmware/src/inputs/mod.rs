@@ -37,7 +37,7 @@ impl Inputs {
     pub fn new(program: &Program<'_>, calibration: &Calibration, simulation: &Simulation<'_>) -> Self {
         let settings = &program.settings;
         Self {
-            desk: Desk::new(program),
+            desk: Desk::new(program, calibration),
             sensors: Sensors::new(settings, calibration, program.tick_micros()),
             hand: Hand::new(settings, simulation),
             switches: Switches { last: u32::MAX, closed: u32::MAX, fresh: 0 },

@@ -133,3 +133,14 @@ fn bottango_curves_play_in_turn_from_the_last_sync() {
     unit.wait(0.1);
     assert!(unit.bench.pulses.last().unwrap().time < unit.bench.now() - 50_000);
 }
+
+#[test]
+fn a_target_far_past_an_end_stop_does_not_delay_the_next_paced_move() {
+    let mut unit = Unit::armed(SLIDERS, &["board.protocol=bottango", "outputs.*.on_link_loss=continue"]);
+    unit.send(&bottango("rSVPin,0,1000,2000,0,60000"));
+    unit.wait(1.0);
+    unit.assert_at(0, 2000.0, 0.0);
+    unit.send(&bottango("rSVPin,0,1000,2000,1000,1700"));
+    unit.wait(0.6);
+    unit.assert_at(0, 1700.0, 0.0);
+}
