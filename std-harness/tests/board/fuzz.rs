@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeTuple, Serializer};
 use sinew_firmware::Flash;
 use sinew_firmware::link::{Play, Readable};
-use sinew_firmware::program::{Calibration, Curve, Program, RECORD_BYTES_MAX, SensorRange};
+use sinew_firmware::program::{Calibration, Curve, Port, Program, RECORD_BYTES_MAX, SensorRange};
 use sinew_firmware::store::{self, SECTOR};
 use sinew_tests::fuzz::{bytes, plan, run, spoil, spoil_bytes, spoil_image, words};
 use sinew_tests::random::Random;
@@ -132,6 +132,10 @@ fn a_flash_is_refused_or_runs_within_its_end_stops() {
             unit.bench.pulses.retain(|pulse| pulse.port.key() != "pca9685");
         }
         unit.settings = settings.unwrap_or(unit.settings);
+        // A bus servo starts from where it stands, and the mock ones stand at 2048.
+        for channel in unit.settings.channels.iter_mut().filter(|channel| matches!(channel.port, Port::Bus(..))) {
+            channel.end_stops = [channel.end_stops[0].min(2048), channel.end_stops[1].max(2048)];
+        }
         unit.assert_within_end_stops();
         is_armed
     });
