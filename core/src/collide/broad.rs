@@ -33,7 +33,7 @@ impl Bounds {
     }
 
     #[inline(always)]
-    fn merged(&self, other: &Self) -> Self {
+    pub fn merged(&self, other: &Self) -> Self {
         Self {
             low: V3::from_fn(|k| self.low[k].min(other.low[k])),
             high: V3::from_fn(|k| self.high[k].max(other.high[k])),

@@ -1,15 +1,16 @@
 //! Splits the bodies into shares that cannot affect one another within a tick, and puts the shares' results together.
 //!
-//! Each shape gets a fence: its bounds, with room for a tick's travel. Bodies go to one share if a joint, a tie or
-//! overlapping fences connect them. A share whose shapes all stay inside their fences has met nothing of another's, so
-//! its results are those of a step of the whole.
+//! Bodies that joints and ties connect get one fence: their bounds, with room for a tick's travel. Those whose fences
+//! overlap go to one share. A share whose shapes all stay inside their fences has met nothing of another's, so its results
+//! are those of a step of the whole.
 
 use super::Dynamics;
 use crate::collide::broad;
+use crate::geom::W3;
 use crate::num::Wide;
 use crate::rig::Rig;
 use crate::rig::records::NONE;
-use crate::state::coupling::{Bounds, Placed};
+use crate::state::coupling::Bounds;
 use crate::state::{List, State, find, singletons};
 use bytemuck::Pod;
 
@@ -20,32 +21,14 @@ impl Dynamics<'_> {
     /// Fills each shape's fence, and each dynamic body's share, one of `count`. The shares hold about as many bodies.
     pub fn deal(&mut self, count: u32, fences: &mut [Bounds], shares: &mut [u32], sets: &mut [u32]) {
         let (rig, sets) = (self.rig, singletons(sets));
-        let mut join = |bodies: &[u32]| {
-            let dynamic = bodies.iter().filter(|&&body| rig.bodies.get(body).is_some_and(|body| body.is_dynamic()));
-            dynamic.map(|&body| body as usize).reduce(|a, b| {
-                let [a, b] = [a, b].map(|body| find(sets, body));
-                sets[a.max(b)] = a.min(b) as u32;
-                a
-            });
-        };
-        rig.joints.iter().for_each(|joint| join(&joint.bodies));
-        (0..rig.ties.len()).for_each(|tie| join(&rig.tied_bodies(&self.tie(tie))));
+        rig.joints.iter().for_each(|joint| join(rig, sets, &joint.bodies));
+        (0..rig.ties.len()).for_each(|tie| join(rig, sets, &rig.tied_bodies(&self.tie(tie))));
         if rig.settings.counts.contacts != 0 {
-            for (shape, fence) in rig.shapes.iter().zip(fences.iter_mut()) {
-                let placed = Placed::new(&shape, self.state.bodies.get(shape.body as usize));
-                let travel = Wide(self.own_travel(&shape).0 * i64::from(rig.settings.substeps + 1));
-                let is_there =
-                    self.is_dynamic(shape.body) && (self.takes_part(shape.body) || self.is_asleep(shape.body));
-                *fence = if is_there { placed.bounds(&shape, SLACK + travel) } else { Bounds::EMPTY };
-            }
-            let (planes, coupling) = (rig.settings.counts.planes as usize, &mut self.scratch.coupling);
-            broad::overlapping_pairs(&fences[planes..], coupling.keys, coupling.tree, |i, k| {
-                join(&[i, k].map(|shape| rig.shapes.at(planes + shape).body));
-            });
+            self.join_neighbours(fences, shares, sets);
         }
         // Bodies that sleep under one label wake together.
         for (body, activity) in (0..).zip(self.state.activity.iter()).filter(|(_, activity)| activity.is_asleep()) {
-            join(&[body, activity.label()]);
+            join(rig, sets, &[body, activity.label()]);
         }
         let (awake, mut dealt) = (rig.order.iter().filter(|body| self.takes_part(**body)).count().max(1), 0);
         for (body, record) in rig.bodies.iter().enumerate() {
@@ -58,6 +41,35 @@ impl Dynamics<'_> {
                 shares[first]
             };
             dealt += usize::from(record.is_dynamic() && self.takes_part(body as u32));
+        }
+    }
+
+    /// Fills the fences, and joins the sets whose fences overlap. A set's fence is made in the place of its first shape,
+    /// which `firsts` names for each of its bodies.
+    fn join_neighbours(&mut self, fences: &mut [Bounds], firsts: &mut [u32], sets: &mut [u32]) {
+        let rig = self.rig;
+        firsts.fill(NONE);
+        fences.fill(Bounds::EMPTY);
+        for (index, shape) in (0..).zip(rig.shapes.iter()) {
+            if self.is_dynamic(shape.body) && (self.takes_part(shape.body) || self.is_asleep(shape.body)) {
+                let (body, center) = (shape.body as usize, shape.center.get().map(Wide::abs));
+                let travel = Wide(self.own_travel(&shape).0 * i64::from(rig.settings.substeps + 1));
+                let reach = center[0] + center[1] + center[2] + shape.radius.widen(16) + SLACK + travel;
+                let set = find(sets, body);
+                firsts[set] = firsts[set].min(index);
+                firsts[body] = firsts[set];
+                let fence = &mut fences[firsts[set] as usize];
+                *fence = fence.merged(&Bounds::around(self.state.bodies[body].position.get(), W3([reach; 3])));
+            }
+        }
+        let (planes, coupling) = (rig.settings.counts.planes as usize, &mut self.scratch.coupling);
+        broad::overlapping_pairs(&fences[planes..], coupling.keys, coupling.tree, |i, k| {
+            join(rig, sets, &[i, k].map(|shape| rig.shapes.at(planes + shape).body));
+        });
+        for (index, shape) in rig.shapes.iter().enumerate() {
+            if let Some(&fence) = firsts.get(shape.body as usize).and_then(|&first| fences.get(first as usize)) {
+                fences[index] = fence;
+            }
         }
     }
 
@@ -99,6 +111,16 @@ impl Dynamics<'_> {
         refill(&mut state.touching, touching).sort_unstable_by_key(|touch| touch.shapes);
         states.iter().for_each(|from| state.progress.flags |= from.progress.flags);
     }
+}
+
+/// Joins the sets of those of `bodies` that are dynamic.
+fn join(rig: &Rig, sets: &mut [u32], bodies: &[u32]) {
+    let dynamic = bodies.iter().filter(|&&body| rig.bodies.get(body).is_some_and(|body| body.is_dynamic()));
+    dynamic.map(|&body| body as usize).reduce(|a, b| {
+        let [a, b] = [a, b].map(|body| find(sets, body));
+        sets[a.max(b)] = a.min(b) as u32;
+        a
+    });
 }
 
 fn shape_body(rig: &Rig, shape: u32) -> u32 {

@@ -104,6 +104,17 @@ impl Layout {
         let outputs = after::<TouchState>(after::<u32>(touching, counts.touching().min(1)), counts.touching());
         Self { bodies, joints, swings, slides, activity, slots, grabs, coupled, contacts, touching, outputs }
     }
+
+    /// The words of a state but for the room that its two lists leave, which is most of it and which a step never reads.
+    #[cfg(feature = "alloc")]
+    pub fn in_use(&self, words: &[u32]) -> [core::ops::Range<usize>; 3] {
+        let len = |start: usize| words.get(start).copied().unwrap_or(0);
+        [
+            0..after::<ContactState>(self.contacts + 1, len(self.contacts)).min(self.touching),
+            self.touching..after::<TouchState>(self.touching + 1, len(self.touching)).min(self.outputs),
+            self.outputs..words.len(),
+        ]
+    }
 }
 
 /// Cuts `count` records off the front of `words`, which the caller has sized for them.

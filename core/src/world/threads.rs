@@ -7,7 +7,7 @@ use crate::rig::{Command, Rig};
 use crate::state::coupling::Bounds;
 use crate::state::records::Activity;
 use crate::state::scratch::Link;
-use crate::state::{Flags, State};
+use crate::state::{Flags, Layout, State};
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -37,8 +37,10 @@ impl Worker {
     /// Solves its share of a tick whose commands have been given.
     fn solve(&mut self, rig: &Rig, whole: &Whole, count: u32) {
         let counts = &rig.settings.counts;
-        self.state.clear();
-        self.state.extend_from_slice(whole.state);
+        self.state.resize(whole.state.len(), 0);
+        for used in Layout::new(counts).in_use(whole.state) {
+            self.state[used.clone()].copy_from_slice(&whole.state[used]);
+        }
         self.scratch.resize(rig.scratch_words(), 0);
         self.fences.resize(counts.shapes as usize, Bounds::EMPTY);
         [&mut self.shares, &mut self.sets].into_iter().for_each(|list| list.resize(counts.bodies as usize, 0));
@@ -113,6 +115,8 @@ impl Simulation<'_> {
             }
         }
         stage.conclude();
-        fits && shares.is_some()
+        let Some((worker, shares)) = workers.first_mut().zip(shares) else { return false };
+        worker.shares = shares;
+        fits
     }
 }

@@ -51,7 +51,11 @@ impl Dynamics<'_> {
         let coupling = &mut self.scratch.coupling;
         coupling.contacts_peak = coupling.contacts_peak.max(coupling.contact_count);
         let found = &mut coupling.contacts[..coupling.contact_count];
-        found.sort_unstable_by_key(|contact| contact.state.key);
+        // Most contacts are with planes, which are found first and nearly in order. Only a full pool mixes them up.
+        let is_on_plane = |contact: &Contact| contact.state.key[0] < self.rig.settings.counts.planes;
+        let first = found.iter().take_while(|contact| is_on_plane(contact)).count();
+        let (on_planes, others) = found.split_at_mut(if found[first..].iter().any(is_on_plane) { 0 } else { first });
+        [on_planes, others].into_iter().for_each(|part| part.sort_unstable_by_key(|contact| contact.state.key));
         let mut last = self.state.contacts.list().iter().peekable();
         for contact in found {
             while last.next_if(|last| last.key < contact.state.key).is_some() {}

@@ -27,6 +27,19 @@ impl Engine for Shared {
     }
 }
 
+/// Two simulations that share nothing, on two threads or on one. They show the most that this machine's second core gives.
+struct Apart([Sinew; 2], bool);
+
+impl Engine for Apart {
+    fn step(&mut self) {
+        if self.1 { self.0.par_iter_mut().for_each(Sinew::step) } else { self.0.iter_mut().for_each(Sinew::step) }
+    }
+
+    fn pose(&self, limb: usize) -> (glam::Vec3, glam::Quat) {
+        self.0[0].pose(limb)
+    }
+}
+
 fn scene(name: &str) -> Scene {
     Scene::named(name).expect("it is a scene")
 }
@@ -69,6 +82,9 @@ fn compare() -> bool {
         1.6,
         true,
     );
+    let apart = |is_parallel: bool| move || Apart([(); 2].map(|()| crowd("b50")()), is_parallel);
+    let [one, two] = race(100, apart(false), apart(true));
+    println!("{:34}{one:12.1}{two:12.1}{:8.2}", "two separate b50: one thread, two", one / two);
 
     println!("\n{:8}{:>22}{:>34}", "", "Rapier's peak heap, kB", "Sinew's state, scratch and rig, kB");
     for name in ["a", "b", "b100", "b1000"] {

@@ -19,7 +19,7 @@ fn time(mut engine: impl Engine, best: &mut [f64]) {
 /// µs a step for each engine: the mean over the window of each step's best time. Larger scenes get fewer tries.
 pub fn race<A: Engine, B: Engine>(copies: usize, first: impl Fn() -> A, second: impl Fn() -> B) -> [f64; 2] {
     let mut best = [[f64::MAX; WINDOW as usize]; 2];
-    for _ in 0..(1000 / copies).clamp(3, 100) {
+    for _ in 0..(3000 / copies).clamp(8, 300) {
         time(first(), &mut best[0]);
         time(second(), &mut best[1]);
     }
