@@ -12,6 +12,7 @@ use crate::store::{self, Area};
 
 /// A kind of board, and the room that it has for a rig.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Model {
     /// As people call it on the command line.
     pub name: String<16>,
@@ -33,20 +34,23 @@ impl Model {
 
     /// The Raspberry Pi Pico.
     pub fn pico() -> Self {
-        Self::raspberry("pico", 125_000_000, 1024, Self::PICO_RAM_BYTES)
+        Self::new("pico", 125_000_000, 1024 * 1024, Self::PICO_RAM_BYTES, 16)
     }
 
     /// The Raspberry Pi Pico 2.
     pub fn pico_2() -> Self {
-        Self::raspberry("pico2", 150_000_000, 3072, Self::PICO_2_RAM_BYTES)
+        Self::new("pico2", 150_000_000, 3072 * 1024, Self::PICO_2_RAM_BYTES, 16)
     }
 
-    fn raspberry(name: &str, clock_hz: u32, flash_kib: u32, ram_bytes: u32) -> Self {
-        let name = name.try_into().unwrap_or_default();
-        Self { name, clock_hz, flash_bytes: flash_kib * 1024, ram_bytes, pins: 16 }
+    /// Any other board. Its name is cut to 16 bytes.
+    pub fn new(name: &str, clock_hz: u32, flash_bytes: u32, ram_bytes: u32, pins: u8) -> Self {
+        let mut short = String::new();
+        _ = name.chars().try_for_each(|letter| short.push(letter));
+        Self { name: short, clock_hz, flash_bytes, ram_bytes, pins }
     }
 
     /// The most bytes that an upload to `area` can have.
+    #[doc(hidden)]
     pub fn capacity(&self, area: Area) -> usize {
         store::capacity(self.flash_bytes as usize, area)
     }
@@ -152,7 +156,7 @@ pub trait Flash {
     /// All [`Model::flash_bytes`] of it, aligned to 4.
     fn bytes(&self) -> &[u8];
 
-    /// Sets the [`store::SECTOR`] bytes at a multiple of that size to 0xFF.
+    /// Sets the [`SECTOR`](crate::SECTOR) bytes at a multiple of that size to 0xFF.
     fn erase(&mut self, offset: usize);
 
     /// Clears each bit that is clear in `page`, at a multiple of its size.

@@ -1,13 +1,16 @@
 //! An animatronic controller and a force-feedback glove, for any board with `embedded-hal`.
 //!
 //! A port implements [`Board`] and [`Flash`] and calls [`run`]. The rig, its shows, its wiring and its calibration all
-//! come over the [`link`], so one image serves every figure. `docs/boards.md` is the user's manual, and
+//! come over the serial link, so one image serves every figure. `docs/boards.md` is the user's manual, and
 //! `docs/porting.md` the porter's.
 //!
 //! ```text
 //! each tick:   host, sensors, triggers -> commands -> Simulation::step -> outputs
 //! each frame:  outputs -> calibration -> safety gate -> PWM, PCA9685, servo bus
 //! ```
+//!
+//! Only what this documentation shows is public. Hidden items are shared with the same version of `sinew-harness`, and may
+//! change; the bytes of the link and of the flash do not.
 
 #![no_std]
 
@@ -27,18 +30,23 @@ macro_rules! log {
 mod board;
 mod controller;
 mod inputs;
+#[doc(hidden)]
 pub mod link;
 mod outputs;
+#[doc(hidden)]
 pub mod program;
 mod protocols;
 mod refusal;
 mod safety;
 mod service;
+#[doc(hidden)]
 pub mod store;
 mod trial;
 
 pub use board::{Board, Flash, HostPort, Model, PowerOff, Serial, Wiring};
+#[doc(hidden)]
 pub use refusal::Refusal;
+pub use store::{PAGE, SECTOR};
 
 use service::Shell;
 
@@ -46,6 +54,7 @@ use service::Shell;
 type Position = sinew_core::fixed::types::I20F12;
 
 /// The checksum of frames and of flash: the CRC-32 of zip and Ethernet.
+#[doc(hidden)]
 pub fn checksum(bytes: &[u8]) -> u32 {
     static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
     CRC.checksum(bytes)

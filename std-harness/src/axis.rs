@@ -21,7 +21,6 @@ pub enum Axis {
 
 /// What a joint's settings come to on one axis.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct AxisSetup {
     /// Its freedom.
     pub motion: Motion,

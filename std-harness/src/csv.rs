@@ -51,12 +51,12 @@ pub fn write_row(out: &mut dyn Write, simulation: &Simulation<'_>) -> io::Result
         }
     }
     for joint in rig.joints().filter_map(|id| simulation.joint(id)) {
-        write!(out, ",{},{},{}", length(joint.force), length(joint.torque), u8::from(joint.broken))?;
+        write!(out, ",{},{},{}", length(joint.force), length(joint.torque), u8::from(joint.is_broken))?;
     }
     if let Some(model) = rig.model() {
         let mut figure = Figure::new(model);
         figure.follow(simulation);
-        for pose in model.bones().filter_map(|id| figure.in_world(id)).map(|bone| bone.pose()) {
+        for pose in model.bones().filter_map(|id| figure.bone(id)).map(|bone| bone.pose()) {
             pose.position.to_array().iter().try_for_each(|value| write!(out, ",{value}"))?;
             pose.rotation.to_array().iter().try_for_each(|value| write!(out, ",{value}"))?;
         }

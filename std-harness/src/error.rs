@@ -12,7 +12,7 @@ pub struct Error {
 
 impl Error {
     /// An error about `file` as a whole. The message should end with the fix.
-    pub fn new(file: impl Into<String>, message: impl Into<String>) -> Self {
+    pub(crate) fn new(file: impl Into<String>, message: impl Into<String>) -> Self {
         Self { file: file.into(), line_and_column: None, message: printable(&message.into()) }
     }
 

@@ -1,7 +1,5 @@
 //! The `sinew` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    sinew_harness::internal::main()
 }

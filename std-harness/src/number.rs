@@ -21,17 +21,17 @@ pub fn real_to_f64(value: Real) -> f64 {
 }
 
 /// A length in m, written as in a rig file: `0.002` or `2 mm`. The error ends with the fix.
-pub fn length(text: &str) -> Result<f64, String> {
+pub(crate) fn length(text: &str) -> Result<f64, String> {
     crate::asset::parse_length(text)
 }
 
 /// A slider's value, written as in a rig file: `0.5`, `40%` or `30 deg`. The error ends with the fix.
-pub fn any(text: &str) -> Result<f64, String> {
+pub(crate) fn any(text: &str) -> Result<f64, String> {
     crate::asset::parse_any(text)
 }
 
 /// A slider's value in words. It has no unit, so it is taken for an angle if it is round only in degrees.
-pub fn as_written(value: f64) -> String {
+pub(crate) fn as_written(value: f64) -> String {
     let is_round = |value: f64| (value - (value * 100.0).round() / 100.0).abs() < 1e-7;
     let degrees = value.to_degrees();
     if is_round(degrees) && !is_round(value) { format!("{} deg", degrees as f32) } else { (value as f32).to_string() }

@@ -93,7 +93,7 @@ impl<'a> Still<'a> {
     pub fn write_joints(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "name,x,y,z")?;
         for &id in &self.bones {
-            if let Some((bone, posed)) = self.model.bone(id).zip(self.figure.in_world(id)) {
+            if let Some((bone, posed)) = self.model.bone(id).zip(self.figure.bone(id)) {
                 let position = decimals(point(self.space, posed.translation), 9);
                 writeln!(out, "{},{}", csv::field(bone.name), position.join(","))?;
             }

@@ -6,7 +6,7 @@
 //! ```
 
 use sinew_core::{Fx, Motion, Simulation};
-use sinew_harness::sweep::Sweep;
+use sinew_harness::internal::Sweep;
 use sinew_harness::{Error, Ground, LoadOptions, Loaded, load};
 
 fn corpus(path: &str, options: &LoadOptions) -> Result<Loaded, Error> {
@@ -15,11 +15,11 @@ fn corpus(path: &str, options: &LoadOptions) -> Result<Loaded, Error> {
 }
 
 fn robot(name: &str, floating: bool) -> Result<Loaded, Error> {
-    corpus(&format!("urdf/{name}"), &LoadOptions { floating, ..LoadOptions::default() })
+    corpus(&format!("urdf/{name}"), &LoadOptions::default().with_floating(floating))
 }
 
 fn grounded() -> LoadOptions {
-    LoadOptions { ground: Some(Ground::Underfoot), ..LoadOptions::default() }
+    LoadOptions::default().with_ground(Ground::Underfoot)
 }
 
 /// Each file, with the numbers of its bodies, scenery included, and of its joints.
@@ -150,7 +150,7 @@ fn every_file_runs_ten_seconds_with_and_without_a_ground() {
     let mut failures = Vec::new();
     for (path, floating) in robots.chain(UNITY_FILES.map(|(name, ..)| (format!("unity/{name}"), false))) {
         for options in [LoadOptions::default(), grounded()] {
-            let options = LoadOptions { floating, ..options };
+            let options = options.with_floating(floating);
             let loaded = corpus(&path, &options).unwrap();
             let text = loaded.to_toml().unwrap();
             let ground = text.lines().find_map(|line| line.strip_prefix("ground_height = ")?.parse().ok());
@@ -165,7 +165,7 @@ fn every_file_runs_ten_seconds_with_and_without_a_ground() {
 #[test]
 #[ignore = "needs SINEW_CORPUS"]
 fn the_hexapod_stands_on_the_ground() {
-    let loaded = corpus("urdf/phantomx.urdf", &LoadOptions { floating: true, ..grounded() }).unwrap();
+    let loaded = corpus("urdf/phantomx.urdf", &grounded().with_floating(true)).unwrap();
     let mut simulation = Simulation::new(loaded.image.rig());
     (0..600).for_each(|_| simulation.step(&[]));
     let root = simulation.body(loaded.image.rig().bodies().next().unwrap()).unwrap();
@@ -176,7 +176,7 @@ fn the_hexapod_stands_on_the_ground() {
 #[test]
 #[ignore = "needs SINEW_CORPUS"]
 fn inmoov_sweeps_its_whole_range_once_its_efforts_are_lifted() {
-    let options = LoadOptions { set: vec!["joints.*.drives.*.max_force=none".into()], ..LoadOptions::default() };
+    let options = LoadOptions::default().with_set(["joints.*.drives.*.max_force=none"]);
     let loaded = corpus("urdf/inmoov.urdf", &options).unwrap();
     let mut simulation = Simulation::new(loaded.image.rig());
     let mut sweep = Sweep::new(&simulation, 300);

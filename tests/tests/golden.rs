@@ -79,7 +79,7 @@ fn only_the_traces_meant_to_raise_flags() {
 fn the_joints_meant_to_break_do() {
     at_the_end(&read("breaking.trace"), |_, simulation| {
         let rig = simulation.rig();
-        let broken = rig.joints().filter(|&id| simulation.joint(id).unwrap().broken).map(|id| rig.joint_name(id));
+        let broken = rig.joints().filter(|&id| simulation.joint(id).unwrap().is_broken).map(|id| rig.joint_name(id));
         assert_eq!(broken.collect::<Vec<_>>(), ["by_force", "by_torque"]);
     });
 }

@@ -132,8 +132,8 @@ fn instances_are_skinned_alike_on_any_number_of_threads() {
     let mut instances: Vec<_> = (0..9).map(|_| Simulation::new(rig)).collect();
     (0..).zip(&mut instances).for_each(|(ticks, instance)| run(instance, ticks));
     let views: Vec<_> = instances.iter().map(Simulation::view).collect();
-    let [one, four] = [1, 4]
-        .map(|count| sinew_harness::threads::Threads::new(count).unwrap().skin(rig.model().unwrap(), mesh, &views));
+    let [one, four] =
+        [1, 4].map(|count| sinew_harness::Threads::new(count).unwrap().skin(rig.model().unwrap(), mesh, &views));
     assert!(one == four && one[0].len() == 20 && one[0] != one[1]);
 }
 

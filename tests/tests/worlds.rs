@@ -261,7 +261,7 @@ fn any_words_at_all_can_be_restored_stepped_and_read() {
 fn input_that_comes_late_gives_the_hashes_of_input_on_time() {
     with_trace("world.trace", |recording| {
         let (rig, ticks) = (recording.rig(), recording.ticks().collect::<Vec<_>>());
-        let mut memory = vec![0xdead_beef; History::words(&rig, 6, 2)];
+        let mut memory = vec![0xdead_beef; History::memory_words(&rig, 6, 2)];
         let (mut simulation, mut history) =
             (Simulation::new(rig), History::with_memory(&rig, 6, 2, &mut memory).unwrap());
         let mut rollbacks = 0;
@@ -301,7 +301,7 @@ fn a_frame_between_two_ticks_is_between_their_poses() {
         figure.follow_between(views[0], views[1], Fx::lit("0.25"));
         let [from, to] = views.map(|view| view.bone(root).unwrap().translation.z.to_num::<f64>());
         assert!(to - from > 0.02);
-        assert_near(figure.in_world(root).unwrap().translation.z.to_num(), 0.75 * from + 0.25 * to, 1e-7);
+        assert_near(figure.bone(root).unwrap().translation.z.to_num(), 0.75 * from + 0.25 * to, 1e-7);
     });
 }
 

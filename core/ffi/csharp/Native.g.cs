@@ -93,7 +93,7 @@ namespace Sinew
         ///  command for a part or an instance that is not there is found out in the step, which ignores it and raises a flag.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_command", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern SinewStatus sinew_command(SinewSimulation* simulation, uint kind, long* numbers, uint count);
+        public static extern SinewStatus sinew_command(SinewSimulation* simulation, uint command, long* numbers, uint count);
 
         /// <summary>
         ///  Gives the next step any number of commands, in the words that a recording holds.
@@ -156,7 +156,7 @@ namespace Sinew
         public static extern SinewStatus sinew_parameter(SinewSimulation* simulation, ulong instance, uint parameter, uint index, long* value);
 
         /// <summary>
-        ///  Reads an output's pulse width or bus position.
+        ///  Reads an output's pulse width in microseconds, or its bus position, with 32 fraction bits.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "sinew_output", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern SinewStatus sinew_output(SinewSimulation* simulation, ulong instance, uint index, long* value);
@@ -243,7 +243,7 @@ namespace Sinew
         /// </summary>
         public uint tick;
         /// <summary>
-        ///  One bit for each thing that has gone out of range so far. 0 is sound.
+        ///  A `SinewFlag` for each thing that has gone out of range so far. 0 is sound.
         /// </summary>
         public uint flags;
         /// <summary>
@@ -294,6 +294,10 @@ namespace Sinew
         ///  rad/s.
         /// </summary>
         public SinewVector angular_velocity;
+        /// <summary>
+        ///  1 if it sleeps, else 0.
+        /// </summary>
+        public ulong is_asleep;
     }
 
     /// <summary>
@@ -319,9 +323,21 @@ namespace Sinew
         /// </summary>
         public SinewVector torque;
         /// <summary>
+        ///  N: what the X, Y and Z drives did to B in the last substep.
+        /// </summary>
+        public SinewVector drive_force;
+        /// <summary>
+        ///  N·m: what the angular drives did to B about its X, Y and Z, likewise.
+        /// </summary>
+        public SinewVector drive_torque;
+        /// <summary>
+        ///  m: how far its locked linear axes have opened.
+        /// </summary>
+        public long gap;
+        /// <summary>
         ///  1 if it has broken, else 0.
         /// </summary>
-        public ulong broken;
+        public ulong is_broken;
     }
 
     /// <summary>
@@ -533,11 +549,29 @@ namespace Sinew
     /// </summary>
     public enum SinewAxis : uint
     {
+        /// <summary>
+        ///  Along frame A's X.
+        /// </summary>
         X = 0,
+        /// <summary>
+        ///  Along its Y.
+        /// </summary>
         Y = 1,
+        /// <summary>
+        ///  Along its Z.
+        /// </summary>
         Z = 2,
+        /// <summary>
+        ///  About X.
+        /// </summary>
         Twist = 3,
+        /// <summary>
+        ///  About Y and Z.
+        /// </summary>
         Swing = 4,
+        /// <summary>
+        ///  About all three, in place of twist and swing.
+        /// </summary>
         Slerp = 5,
     }
 
@@ -546,8 +580,17 @@ namespace Sinew
     /// </summary>
     public enum SinewBlend : uint
     {
+        /// <summary>
+        ///  Takes the place of the layers below, by its weight.
+        /// </summary>
         Replace = 0,
+        /// <summary>
+        ///  Adds how far the clip is from its own first frame.
+        /// </summary>
         Add = 1,
+        /// <summary>
+        ///  Adds how far the clip is from the rest pose.
+        /// </summary>
         AddFromRest = 2,
     }
 
@@ -556,13 +599,37 @@ namespace Sinew
     /// </summary>
     public enum SinewParameter : uint
     {
+        /// <summary>
+        ///  A morph's weight.
+        /// </summary>
         Morph = 0,
+        /// <summary>
+        ///  A slider, in its own units.
+        /// </summary>
         Slider = 1,
+        /// <summary>
+        ///  m along a control's X.
+        /// </summary>
         X = 2,
+        /// <summary>
+        ///  m along its Y.
+        /// </summary>
         Y = 3,
+        /// <summary>
+        ///  m along its Z.
+        /// </summary>
         Z = 4,
+        /// <summary>
+        ///  rad about its X.
+        /// </summary>
         AboutX = 5,
+        /// <summary>
+        ///  rad about its Y.
+        /// </summary>
         AboutY = 6,
+        /// <summary>
+        ///  rad about its Z.
+        /// </summary>
         AboutZ = 7,
     }
 
@@ -585,6 +652,42 @@ namespace Sinew
         Nodes = 11,
         States = 12,
         Triggers = 13,
+    }
+
+    /// <summary>
+    ///  The bits of `SinewInfo`'s `flags`. The simulation carries on, but its motion may no longer be physical. They stay raised
+    ///  until it is reset or loaded, and later versions may add more.
+    /// </summary>
+    public enum SinewFlag : uint
+    {
+        /// <summary>
+        ///  A body passed 250 m/s or 250 rad/s on some axis.
+        /// </summary>
+        SpeedSaturated = 1,
+        /// <summary>
+        ///  A body went further than 1,048 km from the origin on some axis.
+        /// </summary>
+        PositionSaturated = 2,
+        /// <summary>
+        ///  A joint's two frames were more than 64 m apart.
+        /// </summary>
+        ReachSaturated = 4,
+        /// <summary>
+        ///  A command held a value outside its range.
+        /// </summary>
+        CommandClamped = 8,
+        /// <summary>
+        ///  A command named a part that the rig lacks, or gave a rotation of all zeros.
+        /// </summary>
+        CommandIgnored = 16,
+        /// <summary>
+        ///  Contacts were left out for want of room.
+        /// </summary>
+        ContactsFull = 32,
+        /// <summary>
+        ///  A spawn or a grab was left out, since its kind had no room.
+        /// </summary>
+        KindFull = 64,
     }
 
     /// <summary>

@@ -12,81 +12,118 @@
 // A simulation, in the memory that it was created in.
 typedef struct SinewSimulation SinewSimulation;
 
-// The kinds for `sinew_command`, with their numbers. Vectors and rotations are fixed too.
+// The commands for `sinew_command`, with their numbers. Vectors and rotations are fixed too.
 enum SinewCommand {
-  // joint, position (x, y, z)
+  // Aims the linear drives at this position of B in frame A, in m.
+  //   joint, position (x, y, z)
   SINEW_COMMAND_TARGET_POSITION = 1,
-  // joint, rotation (x, y, z, w)
+  // Aims the angular drives at this rotation of B in frame A.
+  //   joint, rotation (x, y, z, w)
   SINEW_COMMAND_TARGET_ROTATION = 2,
-  // joint, angle (fixed)
+  // Aims the angular drives at this angle about X, in rad. A hinge counts whole turns.
+  //   joint, angle (fixed)
   SINEW_COMMAND_TARGET_ANGLE = 3,
-  // joint, rotation (x, y, z, w)
+  // Aims the angular drives so that the child body takes this rotation in its parent body's space.
+  //   joint, rotation (x, y, z, w)
   SINEW_COMMAND_TARGET_LOCAL_ROTATION = 4,
-  // joint, velocity (x, y, z)
+  // Sets the velocity that the linear dampers aim for, in m/s.
+  //   joint, velocity (x, y, z)
   SINEW_COMMAND_TARGET_LINEAR_VELOCITY = 5,
-  // joint, velocity (x, y, z)
+  // Sets the velocity that the angular dampers aim for, in rad/s.
+  //   joint, velocity (x, y, z)
   SINEW_COMMAND_TARGET_ANGULAR_VELOCITY = 6,
-  // joint, axis, spring (fixed), damper (fixed), force_max (fixed, or negative for none), acceleration (0 or 1)
+  // Replaces a drive: N/m, N s/m and N on a linear axis, and N m/rad, N m s/rad and N m on an angular one.
+  //   joint, axis, spring (fixed), damper (fixed), force_max (fixed, or negative for none), acceleration (0 or 1)
   SINEW_COMMAND_DRIVE = 7,
-  // joint, lower (fixed), upper (fixed), bounciness (fixed), bounce_threshold (fixed), contact_distance (fixed), spring (fixed), damper (fixed)
+  // Replaces the linear limit: m, m, 0 to 1, m/s, m, N/m and N s/m. With no spring and no damper it is hard.
+  //   joint, lower (fixed), upper (fixed), bounciness (fixed), bounce_threshold (fixed), contact_distance (fixed), spring (fixed), damper (fixed)
   SINEW_COMMAND_LINEAR_LIMIT = 8,
-  // joint, lower (fixed), upper (fixed), bounciness (fixed), bounce_threshold (fixed), contact_distance (fixed), spring (fixed), damper (fixed)
+  // Replaces the twist limit: rad, rad, 0 to 1, rad/s, rad, N m/rad and N m s/rad.
+  //   joint, lower (fixed), upper (fixed), bounciness (fixed), bounce_threshold (fixed), contact_distance (fixed), spring (fixed), damper (fixed)
   SINEW_COMMAND_TWIST_LIMIT = 9,
-  // joint, lower_y (fixed), upper_y (fixed), lower_z (fixed), upper_z (fixed), bounciness (fixed), bounce_threshold (fixed), contact_distance (fixed), spring (fixed), damper (fixed)
+  // Replaces the swing limit, in the units of the twist limit.
+  //   joint, lower_y (fixed), upper_y (fixed), lower_z (fixed), upper_z (fixed), bounciness (fixed), bounce_threshold (fixed), contact_distance (fixed), spring (fixed), damper (fixed)
   SINEW_COMMAND_SWING_LIMIT = 10,
-  // body, linear (x, y, z), angular (x, y, z)
+  // Strikes a dynamic body at its centre of mass: N s and N m s, in world axes.
+  //   body, linear (x, y, z), angular (x, y, z)
   SINEW_COMMAND_IMPULSE = 11,
-  // body, impulse (x, y, z), point (x, y, z)
+  // Strikes a dynamic body with an impulse in N s, at a point of the world in m.
+  //   body, impulse (x, y, z), point (x, y, z)
   SINEW_COMMAND_IMPULSE_AT = 12,
-  // body, force (x, y, z), torque (x, y, z)
+  // Pushes a dynamic body at its centre of mass throughout this tick: N and N m, in world axes.
+  //   body, force (x, y, z), torque (x, y, z)
   SINEW_COMMAND_FORCE = 13,
-  // body, linear (x, y, z), angular (x, y, z)
+  // Sets a body's velocity: m/s and rad/s, in world axes.
+  //   body, linear (x, y, z), angular (x, y, z)
   SINEW_COMMAND_VELOCITY = 14,
-  // body, position (x, y, z), rotation (x, y, z, w)
+  // Puts a body at this pose at once, in m. Its velocity stays, and no other body moves.
+  //   body, position (x, y, z), rotation (x, y, z, w)
   SINEW_COMMAND_TELEPORT = 15,
-  // body, position (x, y, z), rotation (x, y, z, w)
+  // Gives a body, usually a kinematic one, the velocity that takes it to this pose in one tick, in m.
+  //   body, position (x, y, z), rotation (x, y, z, w)
   SINEW_COMMAND_MOVE_TO = 16,
-  // velocity (x, y, z), density (fixed)
+  // Fills the world with air of this velocity in m/s and density in kg/m^3, until the next such command.
+  //   velocity (x, y, z), density (fixed)
   SINEW_COMMAND_WIND = 17,
-  // center (x, y, z), radius (fixed), impulse (fixed)
+  // Strikes the bodies within a radius of a point, in m, with so many N s for each m^2 of their cross-section.
+  //   center (x, y, z), radius (fixed), impulse (fixed)
   SINEW_COMMAND_BLAST = 18,
-  // layer, clip, time (fixed), speed (fixed), weight (fixed), looping (0 or 1), blend, mask or SINEW_NONE, root_motion (0 or 1), fade (fixed)
+  // Starts a clip on a layer, at a time in s, with a weight of 0 to 1, fading in over so many s. Speed 1 is as keyed.
+  //   layer, clip, time (fixed), speed (fixed), weight (fixed), looping (0 or 1), blend, mask or SINEW_NONE, root_motion (0 or 1), fade (fixed)
   SINEW_COMMAND_PLAY = 19,
-  // layer, seconds (fixed)
+  // Empties a layer, fading out.
+  //   layer, seconds (fixed)
   SINEW_COMMAND_STOP = 20,
-  // layer, weight (fixed), seconds (fixed)
+  // Takes a layer steadily to a weight of 0 to 1.
+  //   layer, weight (fixed), seconds (fixed)
   SINEW_COMMAND_FADE = 21,
-  // layer, time (fixed)
+  // Puts a layer's clip at a time in s, with no root motion for the jump.
+  //   layer, time (fixed)
   SINEW_COMMAND_SEEK = 22,
-  // layer, speed (fixed)
+  // Sets the speed of a layer's clip. 1 is as keyed.
+  //   layer, speed (fixed)
   SINEW_COMMAND_SPEED = 23,
-  // position (x, y, z), rotation (x, y, z, w)
+  // Puts model space at this pose in the world, in m. Bodies that are bound to its bones go with it.
+  //   position (x, y, z), rotation (x, y, z, w)
   SINEW_COMMAND_PLACE_MODEL = 24,
-  // parameter, index, value (fixed)
+  // Sets a morph, a slider, or one coordinate of a control in m or rad, until it is set again.
+  //   parameter, index, value (fixed)
   SINEW_COMMAND_SET = 25,
-  // output, value (fixed)
+  // Aims what an output follows at the value that gives this pulse width in microseconds, or this bus position.
+  //   output, value (fixed)
   SINEW_COMMAND_AIM_OUTPUT = 26,
-  // control, position (x, y, z), rotation (x, y, z, w)
+  // Sets a control so that its bone has this pose in the world, in m, as far as its ranges allow.
+  //   control, position (x, y, z), rotation (x, y, z, w)
   SINEW_COMMAND_PLACE_CONTROL = 27,
-  // node
+  // Moves an IK node's target and pole to the limb's pose, and turns its weight up.
+  //   node
   SINEW_COMMAND_SWITCH_TO_IK = 28,
-  // node
+  // Moves the controls on an IK node's bones to the limb's pose, and turns its weight down.
+  //   node
   SINEW_COMMAND_SWITCH_TO_FK = 29,
-  // node, holder
+  // Puts a socket's item on this bone, which is one of its holders.
+  //   node, holder
   SINEW_COMMAND_ATTACH = 30,
-  // node
+  // Leaves a socket's item where it is in the world.
+  //   node
   SINEW_COMMAND_DETACH = 31,
-  // trigger
+  // Lets the transitions that wait for a trigger be taken, on this tick only.
+  //   trigger
   SINEW_COMMAND_TRIGGER = 32,
-  // joint, share (fixed)
+  // Sets the strength of a joint's muscle, from 0 to 1.
+  //   joint, share (fixed)
   SINEW_COMMAND_STRENGTH = 33,
-  // instance
+  // Sends the later commands of this step to an instance, with the ids of its own rig.
+  //   instance
   SINEW_COMMAND_SELECT = 34,
-  // kind, tag, position (x, y, z), rotation (x, y, z, w)
+  // Makes an instance of a rig, with a tag of the caller's choice, at this pose in m.
+  //   kind, tag, position (x, y, z), rotation (x, y, z, w)
   SINEW_COMMAND_SPAWN = 35,
-  // kind, tag, holder (instance, body or SINEW_NONE), held (instance, body), position (x, y, z), rotation (x, y, z, w)
+  // Makes an instance of a joint between two bodies, with both of its frames at this pose of the world, in m.
+  //   kind, tag, holder (instance, body or SINEW_NONE), held (instance, body), position (x, y, z), rotation (x, y, z, w)
   SINEW_COMMAND_GRAB = 36,
-  // instance
+  // Removes an instance with the grabs that hold it, or releases a grab.
+  //   instance
   SINEW_COMMAND_REMOVE = 37,
 };
 
@@ -147,11 +184,17 @@ enum SinewAxis
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
+  // Along frame A's X.
   SINEW_AXIS_X = 0,
+  // Along its Y.
   SINEW_AXIS_Y = 1,
+  // Along its Z.
   SINEW_AXIS_Z = 2,
+  // About X.
   SINEW_AXIS_TWIST = 3,
+  // About Y and Z.
   SINEW_AXIS_SWING = 4,
+  // About all three, in place of twist and swing.
   SINEW_AXIS_SLERP = 5,
 };
 #ifndef __cplusplus
@@ -168,8 +211,11 @@ enum SinewBlend
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
+  // Takes the place of the layers below, by its weight.
   SINEW_BLEND_REPLACE = 0,
+  // Adds how far the clip is from its own first frame.
   SINEW_BLEND_ADD = 1,
+  // Adds how far the clip is from the rest pose.
   SINEW_BLEND_ADD_FROM_REST = 2,
 };
 #ifndef __cplusplus
@@ -205,6 +251,36 @@ enum SinewEventType
 typedef enum SinewEventType SinewEventType;
 #else
 typedef uint32_t SinewEventType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The bits of `SinewInfo`'s `flags`. The simulation carries on, but its motion may no longer be physical. They stay raised
+// until it is reset or loaded, and later versions may add more.
+enum SinewFlag
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A body passed 250 m/s or 250 rad/s on some axis.
+  SINEW_FLAG_SPEED_SATURATED = 1,
+  // A body went further than 1,048 km from the origin on some axis.
+  SINEW_FLAG_POSITION_SATURATED = 2,
+  // A joint's two frames were more than 64 m apart.
+  SINEW_FLAG_REACH_SATURATED = 4,
+  // A command held a value outside its range.
+  SINEW_FLAG_COMMAND_CLAMPED = 8,
+  // A command named a part that the rig lacks, or gave a rotation of all zeros.
+  SINEW_FLAG_COMMAND_IGNORED = 16,
+  // Contacts were left out for want of room.
+  SINEW_FLAG_CONTACTS_FULL = 32,
+  // A spawn or a grab was left out, since its kind had no room.
+  SINEW_FLAG_KIND_FULL = 64,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SinewFlag SinewFlag;
+#else
+typedef uint32_t SinewFlag;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -280,13 +356,21 @@ enum SinewParameter
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
+  // A morph's weight.
   SINEW_PARAMETER_MORPH = 0,
+  // A slider, in its own units.
   SINEW_PARAMETER_SLIDER = 1,
+  // m along a control's X.
   SINEW_PARAMETER_X = 2,
+  // m along its Y.
   SINEW_PARAMETER_Y = 3,
+  // m along its Z.
   SINEW_PARAMETER_Z = 4,
+  // rad about its X.
   SINEW_PARAMETER_ABOUT_X = 5,
+  // rad about its Y.
   SINEW_PARAMETER_ABOUT_Y = 6,
+  // rad about its Z.
   SINEW_PARAMETER_ABOUT_Z = 7,
 };
 #ifndef __cplusplus
@@ -376,7 +460,7 @@ typedef struct SinewInfo {
   uint32_t revision;
   // Steps taken.
   uint32_t tick;
-  // One bit for each thing that has gone out of range so far. 0 is sound.
+  // A `SinewFlag` for each thing that has gone out of range so far. 0 is sound.
   uint32_t flags;
   // The bytes of a snapshot.
   uint32_t snapshot_size;
@@ -410,6 +494,8 @@ typedef struct SinewBody {
   struct SinewVector linear_velocity;
   // rad/s.
   struct SinewVector angular_velocity;
+  // 1 if it sleeps, else 0.
+  uint64_t is_asleep;
 } SinewBody;
 
 // How a joint stands, as B seen from A, and what it carries.
@@ -422,8 +508,14 @@ typedef struct SinewJoint {
   struct SinewVector force;
   // N m, likewise.
   struct SinewVector torque;
+  // N: what the X, Y and Z drives did to B in the last substep.
+  struct SinewVector drive_force;
+  // N m: what the angular drives did to B about its X, Y and Z, likewise.
+  struct SinewVector drive_torque;
+  // m: how far its locked linear axes have opened.
+  int64_t gap;
   // 1 if it has broken, else 0.
-  uint64_t broken;
+  uint64_t is_broken;
 } SinewJoint;
 
 // What a layer is playing.
@@ -480,7 +572,7 @@ SinewStatus sinew_cast(SinewSimulation *simulation,
 // Gives the next step one `SinewCommand`, with the numbers that its comment lists. Quantities have 32 fraction bits. A
 // command for a part or an instance that is not there is found out in the step, which ignores it and raises a flag.
 SinewStatus sinew_command(SinewSimulation *simulation,
-                          uint32_t kind,
+                          uint32_t command,
                           const int64_t *numbers,
                           uint32_t count);
 
@@ -541,7 +633,7 @@ SinewStatus sinew_parameter(SinewSimulation *simulation,
                             uint32_t index,
                             int64_t *value);
 
-// Reads an output's pulse width or bus position.
+// Reads an output's pulse width in microseconds, or its bus position, with 32 fraction bits.
 SinewStatus sinew_output(SinewSimulation *simulation,
                          uint64_t instance,
                          uint32_t index,

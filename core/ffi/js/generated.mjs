@@ -43,6 +43,16 @@ export const EventType = Object.freeze({
     Removed: 6,
 });
 
+export const Flag = Object.freeze({
+    SpeedSaturated: 1,
+    PositionSaturated: 2,
+    ReachSaturated: 4,
+    CommandClamped: 8,
+    CommandIgnored: 16,
+    ContactsFull: 32,
+    KindFull: 64,
+});
+
 export const Floats = Object.freeze({
     BodyPoses: 0,
     Placement: 1,
@@ -94,187 +104,187 @@ export class Commands {
         this.#send = send;
     }
 
-    /** @param {number} joint @param {Vector} position */
+    /** Aims the linear drives at this position of B in frame A, in m. @param {number} joint @param {Vector} position */
     targetPosition(joint, position) {
         this.#send(1, [BigInt(joint), position.x, position.y, position.z]);
     }
 
-    /** @param {number} joint @param {Rotation} rotation */
+    /** Aims the angular drives at this rotation of B in frame A. @param {number} joint @param {Rotation} rotation */
     targetRotation(joint, rotation) {
         this.#send(2, [BigInt(joint), rotation.x, rotation.y, rotation.z, rotation.w]);
     }
 
-    /** @param {number} joint @param {bigint} angle */
+    /** Aims the angular drives at this angle about X, in rad. A hinge counts whole turns. @param {number} joint @param {bigint} angle */
     targetAngle(joint, angle) {
         this.#send(3, [BigInt(joint), angle]);
     }
 
-    /** @param {number} joint @param {Rotation} rotation */
+    /** Aims the angular drives so that the child body takes this rotation in its parent body's space. @param {number} joint @param {Rotation} rotation */
     targetLocalRotation(joint, rotation) {
         this.#send(4, [BigInt(joint), rotation.x, rotation.y, rotation.z, rotation.w]);
     }
 
-    /** @param {number} joint @param {Vector} velocity */
+    /** Sets the velocity that the linear dampers aim for, in m/s. @param {number} joint @param {Vector} velocity */
     targetLinearVelocity(joint, velocity) {
         this.#send(5, [BigInt(joint), velocity.x, velocity.y, velocity.z]);
     }
 
-    /** @param {number} joint @param {Vector} velocity */
+    /** Sets the velocity that the angular dampers aim for, in rad/s. @param {number} joint @param {Vector} velocity */
     targetAngularVelocity(joint, velocity) {
         this.#send(6, [BigInt(joint), velocity.x, velocity.y, velocity.z]);
     }
 
-    /** @param {number} joint @param {number} axis @param {bigint} spring @param {bigint} damper @param {bigint} forceMax @param {boolean} acceleration */
+    /** Replaces a drive: N/m, N s/m and N on a linear axis, and N m/rad, N m s/rad and N m on an angular one. @param {number} joint @param {number} axis @param {bigint} spring @param {bigint} damper @param {bigint} forceMax @param {boolean} acceleration */
     drive(joint, axis, spring, damper, forceMax, acceleration) {
         this.#send(7, [BigInt(joint), BigInt(axis), spring, damper, forceMax, BigInt(acceleration)]);
     }
 
-    /** @param {number} joint @param {bigint} lower @param {bigint} upper @param {bigint} bounciness @param {bigint} bounceThreshold @param {bigint} contactDistance @param {bigint} spring @param {bigint} damper */
+    /** Replaces the linear limit: m, m, 0 to 1, m/s, m, N/m and N s/m. With no spring and no damper it is hard. @param {number} joint @param {bigint} lower @param {bigint} upper @param {bigint} bounciness @param {bigint} bounceThreshold @param {bigint} contactDistance @param {bigint} spring @param {bigint} damper */
     linearLimit(joint, lower, upper, bounciness, bounceThreshold, contactDistance, spring, damper) {
         this.#send(8, [BigInt(joint), lower, upper, bounciness, bounceThreshold, contactDistance, spring, damper]);
     }
 
-    /** @param {number} joint @param {bigint} lower @param {bigint} upper @param {bigint} bounciness @param {bigint} bounceThreshold @param {bigint} contactDistance @param {bigint} spring @param {bigint} damper */
+    /** Replaces the twist limit: rad, rad, 0 to 1, rad/s, rad, N m/rad and N m s/rad. @param {number} joint @param {bigint} lower @param {bigint} upper @param {bigint} bounciness @param {bigint} bounceThreshold @param {bigint} contactDistance @param {bigint} spring @param {bigint} damper */
     twistLimit(joint, lower, upper, bounciness, bounceThreshold, contactDistance, spring, damper) {
         this.#send(9, [BigInt(joint), lower, upper, bounciness, bounceThreshold, contactDistance, spring, damper]);
     }
 
-    /** @param {number} joint @param {bigint} lowerY @param {bigint} upperY @param {bigint} lowerZ @param {bigint} upperZ @param {bigint} bounciness @param {bigint} bounceThreshold @param {bigint} contactDistance @param {bigint} spring @param {bigint} damper */
+    /** Replaces the swing limit, in the units of the twist limit. @param {number} joint @param {bigint} lowerY @param {bigint} upperY @param {bigint} lowerZ @param {bigint} upperZ @param {bigint} bounciness @param {bigint} bounceThreshold @param {bigint} contactDistance @param {bigint} spring @param {bigint} damper */
     swingLimit(joint, lowerY, upperY, lowerZ, upperZ, bounciness, bounceThreshold, contactDistance, spring, damper) {
         this.#send(10, [BigInt(joint), lowerY, upperY, lowerZ, upperZ, bounciness, bounceThreshold, contactDistance, spring, damper]);
     }
 
-    /** @param {number} body @param {Vector} linear @param {Vector} angular */
+    /** Strikes a dynamic body at its centre of mass: N s and N m s, in world axes. @param {number} body @param {Vector} linear @param {Vector} angular */
     impulse(body, linear, angular) {
         this.#send(11, [BigInt(body), linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]);
     }
 
-    /** @param {number} body @param {Vector} impulse @param {Vector} point */
+    /** Strikes a dynamic body with an impulse in N s, at a point of the world in m. @param {number} body @param {Vector} impulse @param {Vector} point */
     impulseAt(body, impulse, point) {
         this.#send(12, [BigInt(body), impulse.x, impulse.y, impulse.z, point.x, point.y, point.z]);
     }
 
-    /** @param {number} body @param {Vector} force @param {Vector} torque */
+    /** Pushes a dynamic body at its centre of mass throughout this tick: N and N m, in world axes. @param {number} body @param {Vector} force @param {Vector} torque */
     force(body, force, torque) {
         this.#send(13, [BigInt(body), force.x, force.y, force.z, torque.x, torque.y, torque.z]);
     }
 
-    /** @param {number} body @param {Vector} linear @param {Vector} angular */
+    /** Sets a body's velocity: m/s and rad/s, in world axes. @param {number} body @param {Vector} linear @param {Vector} angular */
     velocity(body, linear, angular) {
         this.#send(14, [BigInt(body), linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]);
     }
 
-    /** @param {number} body @param {Vector} position @param {Rotation} rotation */
+    /** Puts a body at this pose at once, in m. Its velocity stays, and no other body moves. @param {number} body @param {Vector} position @param {Rotation} rotation */
     teleport(body, position, rotation) {
         this.#send(15, [BigInt(body), position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
     }
 
-    /** @param {number} body @param {Vector} position @param {Rotation} rotation */
+    /** Gives a body, usually a kinematic one, the velocity that takes it to this pose in one tick, in m. @param {number} body @param {Vector} position @param {Rotation} rotation */
     moveTo(body, position, rotation) {
         this.#send(16, [BigInt(body), position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
     }
 
-    /** @param {Vector} velocity @param {bigint} density */
+    /** Fills the world with air of this velocity in m/s and density in kg/m^3, until the next such command. @param {Vector} velocity @param {bigint} density */
     wind(velocity, density) {
         this.#send(17, [velocity.x, velocity.y, velocity.z, density]);
     }
 
-    /** @param {Vector} center @param {bigint} radius @param {bigint} impulse */
+    /** Strikes the bodies within a radius of a point, in m, with so many N s for each m^2 of their cross-section. @param {Vector} center @param {bigint} radius @param {bigint} impulse */
     blast(center, radius, impulse) {
         this.#send(18, [center.x, center.y, center.z, radius, impulse]);
     }
 
-    /** @param {number} layer @param {number} clip @param {bigint} time @param {bigint} speed @param {bigint} weight @param {boolean} looping @param {number} blend @param {number} mask @param {boolean} rootMotion @param {bigint} fade */
+    /** Starts a clip on a layer, at a time in s, with a weight of 0 to 1, fading in over so many s. Speed 1 is as keyed. @param {number} layer @param {number} clip @param {bigint} time @param {bigint} speed @param {bigint} weight @param {boolean} looping @param {number} blend @param {number} mask @param {boolean} rootMotion @param {bigint} fade */
     play(layer, clip, time, speed, weight, looping, blend, mask, rootMotion, fade) {
         this.#send(19, [BigInt(layer), BigInt(clip), time, speed, weight, BigInt(looping), BigInt(blend), BigInt(mask), BigInt(rootMotion), fade]);
     }
 
-    /** @param {number} layer @param {bigint} seconds */
+    /** Empties a layer, fading out. @param {number} layer @param {bigint} seconds */
     stop(layer, seconds) {
         this.#send(20, [BigInt(layer), seconds]);
     }
 
-    /** @param {number} layer @param {bigint} weight @param {bigint} seconds */
+    /** Takes a layer steadily to a weight of 0 to 1. @param {number} layer @param {bigint} weight @param {bigint} seconds */
     fade(layer, weight, seconds) {
         this.#send(21, [BigInt(layer), weight, seconds]);
     }
 
-    /** @param {number} layer @param {bigint} time */
+    /** Puts a layer's clip at a time in s, with no root motion for the jump. @param {number} layer @param {bigint} time */
     seek(layer, time) {
         this.#send(22, [BigInt(layer), time]);
     }
 
-    /** @param {number} layer @param {bigint} speed */
+    /** Sets the speed of a layer's clip. 1 is as keyed. @param {number} layer @param {bigint} speed */
     speed(layer, speed) {
         this.#send(23, [BigInt(layer), speed]);
     }
 
-    /** @param {Vector} position @param {Rotation} rotation */
+    /** Puts model space at this pose in the world, in m. Bodies that are bound to its bones go with it. @param {Vector} position @param {Rotation} rotation */
     placeModel(position, rotation) {
         this.#send(24, [position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
     }
 
-    /** @param {number} parameter @param {number} index @param {bigint} value */
+    /** Sets a morph, a slider, or one coordinate of a control in m or rad, until it is set again. @param {number} parameter @param {number} index @param {bigint} value */
     set(parameter, index, value) {
         this.#send(25, [BigInt(parameter), BigInt(index), value]);
     }
 
-    /** @param {number} output @param {bigint} value */
+    /** Aims what an output follows at the value that gives this pulse width in microseconds, or this bus position. @param {number} output @param {bigint} value */
     aimOutput(output, value) {
         this.#send(26, [BigInt(output), value]);
     }
 
-    /** @param {number} control @param {Vector} position @param {Rotation} rotation */
+    /** Sets a control so that its bone has this pose in the world, in m, as far as its ranges allow. @param {number} control @param {Vector} position @param {Rotation} rotation */
     placeControl(control, position, rotation) {
         this.#send(27, [BigInt(control), position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
     }
 
-    /** @param {number} node */
+    /** Moves an IK node's target and pole to the limb's pose, and turns its weight up. @param {number} node */
     switchToIk(node) {
         this.#send(28, [BigInt(node)]);
     }
 
-    /** @param {number} node */
+    /** Moves the controls on an IK node's bones to the limb's pose, and turns its weight down. @param {number} node */
     switchToFk(node) {
         this.#send(29, [BigInt(node)]);
     }
 
-    /** @param {number} node @param {number} holder */
+    /** Puts a socket's item on this bone, which is one of its holders. @param {number} node @param {number} holder */
     attach(node, holder) {
         this.#send(30, [BigInt(node), BigInt(holder)]);
     }
 
-    /** @param {number} node */
+    /** Leaves a socket's item where it is in the world. @param {number} node */
     detach(node) {
         this.#send(31, [BigInt(node)]);
     }
 
-    /** @param {number} trigger */
+    /** Lets the transitions that wait for a trigger be taken, on this tick only. @param {number} trigger */
     trigger(trigger) {
         this.#send(32, [BigInt(trigger)]);
     }
 
-    /** @param {number} joint @param {bigint} share */
+    /** Sets the strength of a joint's muscle, from 0 to 1. @param {number} joint @param {bigint} share */
     strength(joint, share) {
         this.#send(33, [BigInt(joint), share]);
     }
 
-    /** @param {bigint} instance */
+    /** Sends the later commands of this step to an instance, with the ids of its own rig. @param {bigint} instance */
     select(instance) {
         this.#send(34, [instance]);
     }
 
-    /** @param {number} kind @param {number} tag @param {Vector} position @param {Rotation} rotation */
+    /** Makes an instance of a rig, with a tag of the caller's choice, at this pose in m. @param {number} kind @param {number} tag @param {Vector} position @param {Rotation} rotation */
     spawn(kind, tag, position, rotation) {
         this.#send(35, [BigInt(kind), BigInt(tag), position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
     }
 
-    /** @param {number} kind @param {number} tag @param {BodyRef} holder @param {BodyRef} held @param {Vector} position @param {Rotation} rotation */
+    /** Makes an instance of a joint between two bodies, with both of its frames at this pose of the world, in m. @param {number} kind @param {number} tag @param {BodyRef} holder @param {BodyRef} held @param {Vector} position @param {Rotation} rotation */
     grab(kind, tag, holder, held, position, rotation) {
         this.#send(36, [BigInt(kind), BigInt(tag), holder.instance, BigInt(holder.body), held.instance, BigInt(held.body), position.x, position.y, position.z, rotation.x, rotation.y, rotation.z, rotation.w]);
     }
 
-    /** @param {bigint} instance */
+    /** Removes an instance with the grabs that hold it, or releases a grab. @param {bigint} instance */
     remove(instance) {
         this.#send(37, [instance]);
     }

@@ -1,7 +1,7 @@
 // Sinew in a browser or in Node.js, over sinew_ffi.wasm. docs/c-api.md is the manual.
 import { Commands, Status } from './generated.mjs';
 
-export { Axis, Blend, EventType, Floats, List, Parameter, Status } from './generated.mjs';
+export { Axis, Blend, EventType, Flag, Floats, List, Parameter, Status } from './generated.mjs';
 
 /** @typedef {import('./generated.mjs').Vector} Vector */
 
@@ -18,12 +18,14 @@ const ONE = 2 ** 32;
 
 /** The nearest quantity with 32 fraction bits. Peers agree on it only if they agree on `x`. @param {number} x */
 export const fixed = (x) => BigInt(Math.round(x * ONE));
-/** @param {bigint} quantity */
+/** A quantity as a plain number, for drawing. @param {bigint} quantity */
 export const toNumber = (quantity) => Number(quantity) / ONE;
-/** @param {number} x @param {number} y @param {number} z */
+/** Three quantities. @param {number} x @param {number} y @param {number} z */
 export const vector = (x, y, z) => ({ x: fixed(x), y: fixed(y), z: fixed(z) });
+/** No rotation. */
 export const IDENTITY = Object.freeze({ ...vector(0, 0, 0), w: fixed(1) });
 
+/** A call that was refused. The simulation is as it was. */
 export class SinewError extends Error {
     /** @param {number} status One of `Status`. @param {string} message */
     constructor(status, message) {
@@ -58,6 +60,7 @@ export class Simulation {
     /** Where everything else goes, in or out. */
     #buffer = { address: 0, size: 0 };
 
+    /** What the next step is to do. */
     commands = new Commands((kind, numbers) => {
         this.#call('command', kind, this.#put(BigInt64Array.from(numbers)), numbers.length);
     });
@@ -149,6 +152,7 @@ export class Simulation {
         this.#call('step');
     }
 
+    /** Goes back to tick 0, and drops the commands that wait. */
     reset() {
         this.#call('reset');
     }
@@ -158,6 +162,7 @@ export class Simulation {
         this.#call('command_words', this.#put(words), words.length);
     }
 
+    /** Of the whole state. Equal hashes on two machines mean equal bits. */
     hash() {
         return this.#read('hash').bits();
     }
@@ -167,11 +172,12 @@ export class Simulation {
         return new Uint8Array(this.#list('save', 1));
     }
 
-    /** @param {Uint8Array} snapshot */
+    /** Goes to a snapshot's state, and drops the commands that wait. @param {Uint8Array} snapshot */
     load(snapshot) {
         this.#call('load', this.#put(snapshot), snapshot.byteLength);
     }
 
+    /** `rate` is a quantity in Hz, `flags` holds bits of `Flag`, and `snapshotSize` is in bytes. */
     info() {
         const { bits, fixed, word } = this.#read('info');
         return { rigHash: bits(), rate: fixed(), revision: word(), tick: word(), flags: word(), snapshotSize: word() };
@@ -189,39 +195,46 @@ export class Simulation {
         return this.#read('find', kind, list, this.#put(bytes), bytes.length).word();
     }
 
+    /** Those that are there, kind by kind. */
     instances() {
         return this.#structs(({ bits, word }) => ({ id: bits(), kind: word(), tag: word() }), 'instances', 16);
     }
 
-    /** @param {number} index */
+    /** A body in world axes: m, m/s and rad/s. @param {number} index */
     body(index, instance = WORLD) {
-        const { fixed, vector } = this.#read('body', instance, index);
-        return { position: vector(), rotation: { ...vector(), w: fixed() }, linearVelocity: vector(), angularVelocity: vector() };
+        const { bits, fixed, vector } = this.#read('body', instance, index);
+        return {
+            position: vector(), rotation: { ...vector(), w: fixed() }, linearVelocity: vector(), angularVelocity: vector(),
+            isAsleep: bits() !== 0n,
+        };
     }
 
-    /** @param {number} index */
+    /** B seen from A in m and rad, and what the joint carries and its drives give in N and N·m. @param {number} index */
     joint(index, instance = WORLD) {
-        const { bits, vector } = this.#read('joint', instance, index);
-        return { position: vector(), angles: vector(), force: vector(), torque: vector(), broken: bits() !== 0n };
+        const { bits, fixed, vector } = this.#read('joint', instance, index);
+        return {
+            position: vector(), angles: vector(), force: vector(), torque: vector(), driveForce: vector(), driveTorque: vector(),
+            gap: fixed(), isBroken: bits() !== 0n,
+        };
     }
 
-    /** @param {number} index */
+    /** What a layer plays: `time` in s, and `weight` from 0 to 1. @param {number} index */
     layer(index, instance = WORLD) {
         const { fixed, word } = this.#read('layer', instance, index);
         return { time: fixed(), weight: fixed(), clip: word(), state: word() };
     }
 
-    /** @param {number} parameter One of `Parameter`. @param {number} index */
+    /** What it came to in the last step: m or rad for a control. @param {number} parameter One of `Parameter`. @param {number} index */
     parameter(parameter, index, instance = WORLD) {
         return this.#read('parameter', instance, parameter, index).fixed();
     }
 
-    /** @param {number} index */
+    /** A pulse width in µs, or a bus position. @param {number} index */
     output(index, instance = WORLD) {
         return this.#read('output', instance, index).fixed();
     }
 
-    /** What happened in the last step. `what` is one of `EventType`. */
+    /** What happened in the last step. `what` is one of `EventType`; a contact's point is in m and its impulse in N·s. */
     events() {
         /** @param {Fields} fields */
         const event = ({ word, part, vector }) => ({
@@ -230,7 +243,7 @@ export class Simulation {
         return this.#structs(event, 'events', 112);
     }
 
-    /** The first shape along a line, if there is one. @param {Vector} from @param {Vector} along */
+    /** The first shape along a line, if there is one. Lengths are in m. @param {Vector} from @param {Vector} along */
     cast(from, along, { radius = 0n, distanceMax = 2n ** 63n - 1n, layersIgnored = 0 } = {}) {
         const line = [from.x, from.y, from.z, along.x, along.y, along.z, radius, distanceMax, BigInt(layersIgnored)];
         /** @param {Fields} fields */
@@ -244,7 +257,7 @@ export class Simulation {
         return new Float32Array(this.#list('floats', 4, instance, what, mesh, frame));
     }
 
-    /** @param {number} mesh */
+    /** Three indices of vertices for each triangle of a mesh. @param {number} mesh */
     triangles(mesh, kind = NONE) {
         return new Uint32Array(this.#list('triangles', 4, kind, mesh));
     }

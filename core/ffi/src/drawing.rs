@@ -106,9 +106,8 @@ fn draw_model(
                 }),
             )
         }
-        SinewFloats::BoneMatrices => {
-            out.fill(figure.bones().iter().flat_map(|&bone| matrix_floats(Affine::from(placement) * bone)))
-        }
+        SinewFloats::BoneMatrices => out
+            .fill(figure.bones_in_model_space().iter().flat_map(|&bone| matrix_floats(Affine::from(placement) * bone))),
         SinewFloats::Morphs => out.fill(model.morphs().filter_map(|morph| figure.morph(morph)).map(Fx::to_num)),
         SinewFloats::PaletteMatrices => palette(PaletteLayout::Matrices, out)?,
         SinewFloats::PaletteDualQuaternions => palette(PaletteLayout::DualQuaternions, out)?,

@@ -12,38 +12,52 @@ use crate::status::{Outcome, SinewStatus};
 /// The `axis` of a drive command.
 #[derive(Clone, Copy, Debug)]
 #[repr(u32)]
-#[allow(missing_docs, reason = "they are those of the core")]
 pub enum SinewAxis {
+    /// Along frame A's X.
     X = 0,
+    /// Along its Y.
     Y = 1,
+    /// Along its Z.
     Z = 2,
+    /// About X.
     Twist = 3,
+    /// About Y and Z.
     Swing = 4,
+    /// About all three, in place of twist and swing.
     Slerp = 5,
 }
 
 /// The `blend` of a play command.
 #[derive(Clone, Copy, Debug)]
 #[repr(u32)]
-#[allow(missing_docs, reason = "they are those of the core")]
 pub enum SinewBlend {
+    /// Takes the place of the layers below, by its weight.
     Replace = 0,
+    /// Adds how far the clip is from its own first frame.
     Add = 1,
+    /// Adds how far the clip is from the rest pose.
     AddFromRest = 2,
 }
 
 /// What the `index` of a parameter counts: morphs, sliders, or controls for one of their six coordinates.
 #[derive(Clone, Copy, Debug, CheckedBitPattern)]
 #[repr(u32)]
-#[allow(missing_docs, reason = "they are those of the core")]
 pub enum SinewParameter {
+    /// A morph's weight.
     Morph = 0,
+    /// A slider, in its own units.
     Slider = 1,
+    /// m along a control's X.
     X = 2,
+    /// m along its Y.
     Y = 3,
+    /// m along its Z.
     Z = 4,
+    /// rad about its X.
     AboutX = 5,
+    /// rad about its Y.
     AboutY = 6,
+    /// rad about its Z.
     AboutZ = 7,
 }
 
@@ -138,7 +152,7 @@ impl Encoder<'_> {
 }
 
 fn encode(kind: u32, numbers: &[i64]) -> Option<Encoder<'_>> {
-    let (_, arguments) = COMMANDS.get(kind.checked_sub(1)? as usize)?;
+    let (.., arguments) = COMMANDS.get(kind.checked_sub(1)? as usize)?;
     let mut encoder = Encoder { numbers, words: [kind; Command::WORDS_MAX], length: 1 };
     arguments.iter().try_for_each(|&(_, sort)| encoder.argument(sort))?;
     encoder.numbers.is_empty().then_some(encoder)
@@ -149,13 +163,13 @@ fn encode(kind: u32, numbers: &[i64]) -> Option<Encoder<'_>> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_command(
     simulation: *mut SinewSimulation,
-    kind: u32,
+    command: u32,
     numbers: *const i64,
     count: u32,
 ) -> SinewStatus {
     unsafe {
         with(simulation, |live| {
-            let encoded = encode(kind, input(numbers, count)?).ok_or(SinewStatus::BadArgument)?;
+            let encoded = encode(command, input(numbers, count)?).ok_or(SinewStatus::BadArgument)?;
             live.queue.push(&encoded.words[..encoded.length])
         })
     }
@@ -189,7 +203,7 @@ mod tests {
 
     #[test]
     fn the_table_has_every_command_of_the_core() {
-        for (kind, (name, _)) in (1..).zip(COMMANDS) {
+        for (kind, (name, ..)) in (1..).zip(COMMANDS) {
             let fits: Vec<Command> = (0..20).filter_map(|count| command(kind, &[1; 20][..count])).collect();
             assert!(fits.len() == 1 && format!("{:?}", fits[0]).starts_with(&format!("{name}(")), "{name}: {fits:?}");
         }

@@ -1,7 +1,7 @@
 //! Exact readings, which a game's rules may depend on. Every quantity has 32 fraction bits.
 
 use sinew_core::{
-    BodyId, ControlId, Coordinate, Fx, JointId, MorphId, OutputId, Parameter, Quat, Real, SliderId, Vec3,
+    BodyId, ControlId, Coordinate, Flags, Fx, JointId, MorphId, OutputId, Parameter, Quat, Real, SliderId, Vec3,
 };
 
 use crate::buffer::{List, put};
@@ -57,6 +57,37 @@ impl From<Quat> for SinewRotation {
     }
 }
 
+/// The bits of `SinewInfo`'s `flags`. The simulation carries on, but its motion may no longer be physical. They stay raised
+/// until it is reset or loaded, and later versions may add more.
+#[derive(Clone, Copy, Debug)]
+#[repr(u32)]
+pub enum SinewFlag {
+    /// A body passed 250 m/s or 250 rad/s on some axis.
+    SpeedSaturated = 1,
+    /// A body went further than 1,048 km from the origin on some axis.
+    PositionSaturated = 2,
+    /// A joint's two frames were more than 64 m apart.
+    ReachSaturated = 4,
+    /// A command held a value outside its range.
+    CommandClamped = 8,
+    /// A command named a part that the rig lacks, or gave a rotation of all zeros.
+    CommandIgnored = 16,
+    /// Contacts were left out for want of room.
+    ContactsFull = 32,
+    /// A spawn or a grab was left out, since its kind had no room.
+    KindFull = 64,
+}
+
+const _: () = assert!(
+    SinewFlag::SpeedSaturated as u32 == Flags::SPEED_SATURATED.bits()
+        && SinewFlag::PositionSaturated as u32 == Flags::POSITION_SATURATED.bits()
+        && SinewFlag::ReachSaturated as u32 == Flags::REACH_SATURATED.bits()
+        && SinewFlag::CommandClamped as u32 == Flags::COMMAND_CLAMPED.bits()
+        && SinewFlag::CommandIgnored as u32 == Flags::COMMAND_IGNORED.bits()
+        && SinewFlag::ContactsFull as u32 == Flags::CONTACTS_FULL.bits()
+        && SinewFlag::KindFull as u32 == Flags::KIND_FULL.bits()
+);
+
 /// A simulation as a whole.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -69,7 +100,7 @@ pub struct SinewInfo {
     pub revision: u32,
     /// Steps taken.
     pub tick: u32,
-    /// One bit for each thing that has gone out of range so far. 0 is sound.
+    /// A `SinewFlag` for each thing that has gone out of range so far. 0 is sound.
     pub flags: u32,
     /// The bytes of a snapshot.
     pub snapshot_size: u32,
@@ -99,6 +130,8 @@ pub struct SinewBody {
     pub linear_velocity: SinewVector,
     /// rad/s.
     pub angular_velocity: SinewVector,
+    /// 1 if it sleeps, else 0.
+    pub is_asleep: u64,
 }
 
 /// How a joint stands, as B seen from A, and what it carries.
@@ -113,8 +146,14 @@ pub struct SinewJoint {
     pub force: SinewVector,
     /// N·m, likewise.
     pub torque: SinewVector,
+    /// N: what the X, Y and Z drives did to B in the last substep.
+    pub drive_force: SinewVector,
+    /// N·m: what the angular drives did to B about its X, Y and Z, likewise.
+    pub drive_torque: SinewVector,
+    /// m: how far its locked linear axes have opened.
+    pub gap: i64,
     /// 1 if it has broken, else 0.
-    pub broken: u64,
+    pub is_broken: u64,
 }
 
 /// What a layer is playing.
@@ -178,6 +217,7 @@ pub unsafe extern "C" fn sinew_body(
             rotation: body.pose.rotation.into(),
             linear_velocity: body.linear_velocity.into(),
             angular_velocity: body.angular_velocity.into(),
+            is_asleep: body.is_asleep.into(),
         })
     };
     unsafe { with(simulation, |live| put(body, read(live)?)) }
@@ -198,7 +238,10 @@ pub unsafe extern "C" fn sinew_joint(
             angles: Vec3::new(joint.twist, joint.swing_y, joint.swing_z).into(),
             force: joint.force.into(),
             torque: joint.torque.into(),
-            broken: joint.broken.into(),
+            drive_force: joint.drive_force.into(),
+            drive_torque: joint.drive_torque.into(),
+            gap: joint.gap.to_bits(),
+            is_broken: joint.is_broken.into(),
         })
     };
     unsafe { with(simulation, |live| put(joint, read(live)?)) }
@@ -247,7 +290,7 @@ pub unsafe extern "C" fn sinew_parameter(
     unsafe { with(simulation, |live| put(value, read(live)?.to_bits())) }
 }
 
-/// Reads an output's pulse width or bus position.
+/// Reads an output's pulse width in microseconds, or its bus position, with 32 fraction bits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sinew_output(
     simulation: *mut SinewSimulation,

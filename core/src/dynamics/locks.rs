@@ -101,10 +101,9 @@ impl Emitter<'_> {
     #[inline(always)]
     fn curving(&self, velocities: [&V6; 2]) -> W3 {
         let mut whole = W3::ZERO;
-        for side in 0..2 {
-            let spin = velocities[side].angular;
+        for (spin, lever) in [(velocities[0].angular, self.levers[0]), (velocities[1].angular, self.levers[1])] {
             let half_turn = (spin * self.rig.clock.step_q32).lower(25).within(Wide(1 << 28)).words();
-            whole = half_turn.cross(spin.cross(self.levers[side]).lower(25).saturate()) - whole;
+            whole = half_turn.cross(spin.cross(lever).lower(25).saturate()) - whole;
         }
         let whole = whole.lower(14);
         whole - whole.lower(if self.parts.joint.drive.damper.is_zero() { 2 } else { 4 })

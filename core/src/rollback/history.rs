@@ -72,7 +72,7 @@ impl core::error::Error for HistoryError {}
 
 impl<'a> History<'a> {
     /// The memory, in words, for the last `depth` ticks with at least `commands_max` commands in each.
-    pub fn words(rig: &Rig, depth: u32, commands_max: usize) -> usize {
+    pub fn memory_words(rig: &Rig, depth: u32, commands_max: usize) -> usize {
         commands_max
             .saturating_mul(Command::WORDS_MAX)
             .saturating_add(rig.state_words() + 1)
@@ -82,17 +82,22 @@ impl<'a> History<'a> {
     /// An empty history, with memory from the heap.
     #[cfg(feature = "alloc")]
     pub fn new(rig: &Rig, depth: u32, commands_max: usize) -> Self {
-        Self::empty(rig, depth, commands_max, Buffer::Owned(alloc::vec![0; Self::words(rig, depth, commands_max)]))
+        Self::empty(
+            rig,
+            depth,
+            commands_max,
+            Buffer::Owned(alloc::vec![0; Self::memory_words(rig, depth, commands_max)]),
+        )
     }
 
-    /// An empty history, in the caller's memory: at least [`words`](Self::words).
+    /// An empty history, in the caller's memory: at least [`memory_words`](Self::memory_words).
     pub fn with_memory(
         rig: &Rig,
         depth: u32,
         commands_max: usize,
         memory: &'a mut [u32],
     ) -> Result<Self, HistoryError> {
-        let words = Self::words(rig, depth, commands_max);
+        let words = Self::memory_words(rig, depth, commands_max);
         Ok(Self::empty(
             rig,
             depth,

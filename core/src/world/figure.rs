@@ -118,19 +118,22 @@ impl<'a> Figure<'a> {
     }
 
     /// Every bone in model space.
-    pub fn bones(&self) -> &[Affine] {
+    pub fn bones_in_model_space(&self) -> &[Affine] {
         bytemuck::cast_slice(&self.memory[..self.model.bones.len() * size_of::<Affine>() / 8])
     }
 
     /// A bone in its parent's space.
     pub fn local(&self, id: BoneId) -> Option<Transform> {
-        let start = size_of_val(self.bones()) / 4;
-        self.bones().get(id.index()).and(record(bytemuck::cast_slice(&self.memory), start, id.0)).map(Local::get)
+        let start = size_of_val(self.bones_in_model_space()) / 4;
+        self.bones_in_model_space()
+            .get(id.index())
+            .and(record(bytemuck::cast_slice(&self.memory), start, id.0))
+            .map(Local::get)
     }
 
     /// A bone in the world.
-    pub fn in_world(&self, id: BoneId) -> Option<Affine> {
-        self.bones().get(id.index()).map(|&bone| Affine::from(self.placement) * bone)
+    pub fn bone(&self, id: BoneId) -> Option<Affine> {
+        self.bones_in_model_space().get(id.index()).map(|&bone| Affine::from(self.placement) * bone)
     }
 
     /// A morph's weight.
@@ -167,7 +170,8 @@ impl<'a> Figure<'a> {
     ) -> Option<usize> {
         let level = self.detail.level;
         let mesh = self.model.mesh(self.model.mesh_at_level(id, level))?;
-        let (slots, rows) = (Slots { model: &self.model, mesh: &mesh, bones: self.bones(), level }, layout.rows());
+        let (slots, rows) =
+            (Slots { model: &self.model, mesh: &mesh, bones: self.bones_in_model_space(), level }, layout.rows());
         let out = out.get_mut(..mesh.slot_count() * rows)?;
         write_palette(&slots, Pose::at(-origin) * self.placement, layout, out);
         Some(out.len())

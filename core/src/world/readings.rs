@@ -53,7 +53,7 @@ pub struct JointReading {
     /// its three rows.
     pub drive_torque: [Real; 3],
     /// Whether it has broken.
-    pub broken: bool,
+    pub is_broken: bool,
 }
 
 /// The settings of a joint that commands can change. Those of locked axes may read as their defaults.
@@ -142,7 +142,7 @@ impl<'a> View<'a> {
             torque: on_b(joint.torque),
             drive_force: slide.map_or([Packed::ZERO; 3], |slide| slide.drive_impulses).map(effort),
             drive_torque: [joint.drive_impulse, about_y, about_z].map(effort),
-            broken: joint.has(JointState::BROKEN),
+            is_broken: joint.has(JointState::BROKEN),
         })
     }
 

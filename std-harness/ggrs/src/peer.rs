@@ -31,6 +31,7 @@ const SNAPSHOT_INTERVAL: u32 = 60;
 
 /// What a peer does while another's input is on its way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Mode {
     /// It guesses, plays on, and goes back if the guess was wrong.
     Rollback,

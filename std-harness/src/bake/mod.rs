@@ -18,7 +18,6 @@ const DEFAULT_SECONDS: f64 = 5.0;
 
 /// Choices for [`Loaded::bake`].
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct BakeOptions {
     /// The clip to bake. Default: the rig's own run or, if it does nothing by itself, each clip.
     pub clip: Option<ClipId>,
@@ -31,7 +30,6 @@ pub struct BakeOptions {
 }
 
 /// A model with baked clips.
-#[non_exhaustive]
 pub struct Baked {
     /// The file.
     pub glb: Vec<u8>,
@@ -46,7 +44,6 @@ pub struct Baked {
 }
 
 /// One clip of a bake.
-#[non_exhaustive]
 pub struct BakedClip {
     /// That of its source, or of the rig.
     pub name: String,
@@ -62,7 +59,7 @@ pub struct BakedClip {
 
 impl Loaded {
     /// Runs the rig, and keys its bones and morphs at each tick that is needed to stay within the error.
-    pub fn bake(&self, options: &BakeOptions) -> Result<Baked, Error> {
+    pub(crate) fn bake(&self, options: &BakeOptions) -> Result<Baked, Error> {
         let imported = self.sources()?;
         // The engine's lengths are those of the folded model.
         let mut whole = imported.model.clone();

@@ -5,7 +5,6 @@ use serde::Serialize;
 /// A step of an asset's making. A fault in one is best mended before the next is looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[expect(missing_docs, reason = "each is a heading of docs/checking.md")]
 pub enum Stage {
     Mesh,
     Skeleton,
@@ -31,7 +30,6 @@ pub enum Severity {
 
 /// One thing that is wrong in one place.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Finding {
     /// The stage of its check.
     pub stage: Stage,

@@ -19,7 +19,6 @@ pub use finding::{Finding, Severity, Stage};
 
 /// What an asset is held to. To pass a budget that is given is a fault, and to pass the usual one a warning.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Standards {
     /// The most triangles in all meshes. Usually 100,000.
     pub triangles: Option<usize>,
@@ -31,7 +30,6 @@ pub struct Standards {
 
 /// What the checks came to.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Report {
     /// The stages that had anything to check.
     pub stages: Vec<Stage>,

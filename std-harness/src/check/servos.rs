@@ -87,7 +87,7 @@ impl<'a> Servos<'a> {
     }
 
     fn observe_joint(&mut self, simulation: &Simulation<'_>, id: JointId, time: f64) -> Option<()> {
-        let reading = simulation.joint(id).filter(|reading| !reading.broken)?;
+        let reading = simulation.joint(id).filter(|reading| !reading.is_broken)?;
         let (motions, settings, watch) =
             (self.rig.joint(id)?.motion, simulation.joint_settings(id)?, &mut self.joints[id.index()]);
         let is_aimed = |axis: Axis| real_to_f64(drive_of(axis, &settings).spring) > 0.0;

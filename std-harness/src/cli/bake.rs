@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use sinew_harness::{BakeOptions, Error, number};
-
 use super::console::{self, count};
 use super::output::{self, Output};
 use super::{RigArgs, Status, run};
+use crate::bake::BakeOptions;
+use crate::{Error, number};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,8 +34,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     }
     output::check_not_terminal(&args.out)?;
     let refuse = |problem: String| Error::new(file, format!("--error {}: {problem}", args.error));
-    let mut options = BakeOptions::default();
-    options.error = number::length(&args.error).map_err(refuse)?;
+    let mut options = BakeOptions { error: number::length(&args.error).map_err(refuse)?, ..BakeOptions::default() };
     if !(0.0..=1.0).contains(&options.error) {
         return Err(refuse("this is out of range; give 0 to 1 m".into()));
     }

@@ -2,9 +2,9 @@
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-use sinew_harness::Error;
 
 use super::{Cli, Status, console};
+use crate::Error;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
-use sinew_harness::Error;
+use crate::Error;
 
 /// Prints a result. A reader that has gone, as `head` does, is no error.
 pub fn say(line: impl Display) -> Result<(), Error> {

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use sinew_harness::{Error, Loaded};
-
 use super::console::{say, warn};
 use super::output::{self, Output};
 use super::{RigArgs, Status, model};
+use crate::{Error, Loaded};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,10 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use sinew_harness::Error;
-
 use super::console::say;
 use super::{RigArgs, Status, run, verify};
+use crate::Error;
 
 const RIG: &str = "demo:humanoid";
 

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use sinew_harness::Error;
-use sinew_harness::recording::{RecordingFile, diff};
-
 use super::Status;
 use super::console::{count, say};
+use crate::Error;
+use crate::recording::{RecordingFile, diff};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Subcommand, ValueEnum};
-use sinew_harness::edit::{Edit, Editor};
-use sinew_harness::{Error, LoadOptions};
 
 use super::console::{note, say, warn};
 use super::output::{self, Output};
 use super::{RigArgs, Status, model};
+use crate::edit::{Edit, Editor};
+use crate::{Error, LoadOptions};
 
 #[derive(clap::Args)]
 pub struct Files {
@@ -198,7 +198,7 @@ impl Meshes {
         let mut editor = Editor::new(&RigArgs { file, model, ..RigArgs::default() }.load_for(None, &[&out])?.0)?;
         if let Some(file) = &self.add {
             output::check_distinct(file, &[&out])?;
-            let other = sinew_harness::load(file, &LoadOptions::default())?;
+            let other = crate::load(file, &LoadOptions::default())?;
             other.warnings.iter().for_each(warn);
             editor.add_meshes(&other)?;
         }

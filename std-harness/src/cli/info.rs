@@ -7,12 +7,12 @@ use std::path::Path;
 use serde_json::{Value, json};
 use sinew_core::trace::Recording;
 use sinew_core::{BodyId, Fx, JointId, Motion, Real, Rig, Simulation};
-use sinew_harness::axis::Axis;
-use sinew_harness::recording::RecordingFile;
-use sinew_harness::{Error, Loaded, csv, number::real_to_f64};
 
 use super::console::say;
 use super::{RigArgs, Status, board, model, rigging};
+use crate::axis::Axis;
+use crate::recording::RecordingFile;
+use crate::{Error, Loaded, csv, number::real_to_f64};
 
 #[derive(clap::Args)]
 pub struct Args {

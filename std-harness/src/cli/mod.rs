@@ -26,7 +26,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use sinew_core::ClipId;
-use sinew_harness::{Error, Ground, LoadOptions, Loaded, Pin, is_model_file};
+
+use crate::model::is_model_file;
+use crate::{Error, Ground, LoadOptions, Loaded, Pin};
 
 /// Jointed characters and mechanisms in fixed point: the same bits on every machine.
 #[derive(Parser)]
@@ -138,7 +140,7 @@ impl RigArgs {
         let clip_file = clip.filter(|&clip| is_model_file(clip) && Path::new(clip).is_file());
         let mut options = self.options();
         options.model.clip_files.extend(clip_file.map(str::to_owned));
-        let loaded = sinew_harness::load(&self.file, &options)?;
+        let loaded = crate::load(&self.file, &options)?;
         loaded.model_files().try_for_each(|file| output::check_distinct(file, outputs))?;
         loaded.warnings.iter().for_each(console::warn);
         let clip = match clip_file {
@@ -149,6 +151,7 @@ impl RigArgs {
     }
 }
 
+/// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Demo(args) => demo::main(&args),

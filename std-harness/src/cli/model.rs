@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 use sinew_core::{Model, Rig};
-use sinew_harness::{Compression, ModelOptions};
 
 use super::console::count;
+use crate::ModelOptions;
+use crate::model::Compression;
 
 #[derive(clap::Args, Default)]
 pub struct ModelArgs {
@@ -81,7 +82,11 @@ pub fn text(model: Model<'_>) -> Vec<String> {
     lines.push(format!("clips     {}", clips.len()));
     lines.extend(clips.iter().enumerate().map(|(index, clip)| {
         let (start, end, keys) = (clip.start(), clip.start() + clip.duration(), count(clip.key_count(), "key", "keys"));
-        format!("  {:width$}  index {index}, {start:.3} to {end:.3} s, {keys}, {} bytes", clip.name(), clip.bytes())
+        format!(
+            "  {:width$}  index {index}, {start:.3} to {end:.3} s, {keys}, {} bytes",
+            clip.name(),
+            clip.size_bytes()
+        )
     }));
     lines
 }
@@ -104,7 +109,7 @@ pub fn json(model: Option<Model<'_>>) -> [(&'static str, Value); 7] {
         let clip = |id| {
             let clip = model.clip(id)?;
             let [start, duration] = [clip.start(), clip.duration()].map(|time| time.to_num::<f64>());
-            let (keys, bytes) = (clip.key_count(), clip.bytes());
+            let (keys, bytes) = (clip.key_count(), clip.size_bytes());
             Some(json!({ "name": clip.name(), "start": start, "duration": duration, "keys": keys, "bytes": bytes }))
         };
         model.clips().filter_map(clip).collect()

@@ -9,8 +9,9 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use sinew_core::trace::Sink;
-use sinew_harness::Error;
 use tempfile::NamedTempFile;
+
+use crate::Error;
 
 /// More links in a row than any system follows.
 const LINKS_MAX: usize = 64;

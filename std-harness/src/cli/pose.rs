@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use sinew_core::Simulation;
-use sinew_harness::pose::Still;
-use sinew_harness::recording::moment;
-use sinew_harness::{Error, Loaded, is_model_file, number};
 
 use super::console;
 use super::output::{self, Output, Staged};
 use super::progress::Progress;
 use super::{RigArgs, Status, model, run};
+use crate::model::is_model_file;
+use crate::pose::Still;
+use crate::recording::moment;
+use crate::{Error, Loaded, number};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use sinew_harness::{Error, Loaded, RagdollOptions, number::real_to_f64};
-
 use super::console::{self, count};
 use super::output::{self, Output};
 use super::{RigArgs, Status};
+use crate::ragdoll::RagdollOptions;
+use crate::{Error, Loaded, number::real_to_f64};
 
 /// m. A model outside these is taken to be in the wrong unit.
 const SIZES: [f64; 2] = [0.02, 30.0];

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 use sinew_core::{ControlId, Fx, Model};
-use sinew_harness::{Humanoid, number};
+
+use crate::humanoid::Humanoid;
+use crate::number;
 
 fn control_name<'a>(model: Model<'a>, id: ControlId) -> Option<&'a str> {
     model.control(id).map(|control| model.bone_name(control.bone))

@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 
 use sinew_core::trace::Recorder;
 use sinew_core::{ClipId, Command, Event, Flags, InstanceId, JointId, PlayDef, Rig, Simulation};
-use sinew_harness::recording::moment;
-use sinew_harness::sweep::{Reach, Sweep};
-use sinew_harness::tracking::Tracking;
-use sinew_harness::view::{self, Take};
-use sinew_harness::{Error, Loaded, csv};
 
 use super::console::{self, count};
 use super::output::{self, Output, Staged};
 use super::progress::Progress;
 use super::stepper::{self, Stepper};
 use super::{RigArgs, Status, model};
+use crate::recording::moment;
+use crate::sweep::{Reach, Sweep};
+use crate::tracking::Tracking;
+use crate::view::{self, Take};
+use crate::{Error, Loaded, csv};
 
 const DEFAULT_SECONDS: f64 = 5.0;
 /// Ticks between the snapshots of a recording.

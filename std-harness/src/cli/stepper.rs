@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use sinew_core::{Command, Phase, Simulation};
-use sinew_harness::Error;
-use sinew_harness::threads::Threads;
+
+use crate::Error;
+use crate::threads::Threads;
 
 #[derive(clap::Args, Default)]
 #[group(skip)]

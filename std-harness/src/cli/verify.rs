@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use sinew_harness::Error;
-use sinew_harness::recording::{RecordingFile, Verdict};
-
 use super::Status;
 use super::console::{count, say};
 use super::progress::Progress;
+use crate::Error;
+use crate::recording::{RecordingFile, Verdict};
 
 #[derive(clap::Args)]
 pub struct Args {

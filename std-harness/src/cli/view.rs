@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use sinew_core::trace::Recording;
 use sinew_core::{Command, PlayDef, Rig, Simulation};
-use sinew_harness::recording::{Opened, RecordingFile, diff, moment};
-use sinew_harness::view::{self, Take};
-use sinew_harness::{Error, Loaded};
 
 use super::console::{note, say, warn};
 use super::output::{self, Output};
 use super::progress::Progress;
 use super::{RigArgs, Status, run};
+use crate::recording::{Opened, RecordingFile, diff, moment};
+use crate::view::{self, Take};
+use crate::{Error, Loaded};
 
 #[derive(clap::Args)]
 #[command(mut_arg("file", |file| file.index(1).help("A recording, or any file that `sinew run` takes")))]

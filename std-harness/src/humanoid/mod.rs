@@ -206,7 +206,6 @@ impl Map {
 
 /// What a skeleton has of a human body.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Humanoid {
     /// Each part that was found, such as `left_upper_arm`, with the name of its bone.
     pub bones: Vec<(String, String)>,

@@ -21,6 +21,7 @@ pub struct Loaded {
     /// What was mended or left out. Each names the file.
     pub warnings: Vec<String>,
     /// What compression did to each clip, if the rig asked for it.
+    #[doc(hidden)]
     pub compression: Vec<Compression>,
     pub(crate) file: String,
     /// Present if a model was read from its own file.
@@ -89,7 +90,7 @@ impl Loaded {
 
     /// The same rig, with all that its model's files hold. A compiled rig lacks their materials, units and axes, so for
     /// one of those the files are read again.
-    pub fn with_sources(&self) -> Result<Self, Error> {
+    pub(crate) fn with_sources(&self) -> Result<Self, Error> {
         let rig = self.image.rig();
         if self.imported.is_some() || self.world.is_some() || rig.model().is_none() && rig.kinds().len() == 0 {
             return Ok(self.clone());
@@ -132,17 +133,17 @@ impl Loaded {
     }
 
     /// The first clip of the last file of clips, if there is such a file.
-    pub fn last_file_clip(&self) -> Option<ClipId> {
+    pub(crate) fn last_file_clip(&self) -> Option<ClipId> {
         self.imported_model()?.first_clips.last().map(|&index| ClipId::new(index as u32))
     }
 
     /// What its skeleton has of a human body. `None` if it has no model, or was read from a compiled rig.
-    pub fn humanoid(&self) -> Option<Humanoid> {
+    pub(crate) fn humanoid(&self) -> Option<Humanoid> {
         self.imported.as_deref().map(|imported| Humanoid::new(&imported.model, &imported.map))
     }
 
     /// The files that the model and the kinds were read from.
-    pub fn model_files(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn model_files(&self) -> impl Iterator<Item = &str> {
         let kinds = self.world.iter().flat_map(|world| &world.kinds).map(|kind| kind.file.as_str());
         self.imported.iter().flat_map(|imported| &imported.asset.model).flat_map(|model| model.paths()).chain(kinds)
     }

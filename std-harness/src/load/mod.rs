@@ -27,6 +27,7 @@ const DEMOS: &[(&str, &str)] = &[
 
 /// Changes to make to a rig as it is loaded.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct LoadOptions {
     /// Ticks per second, in place of the rig's own.
     pub rate: Option<f64>,
@@ -48,6 +49,7 @@ pub struct LoadOptions {
 
 /// Where to put a ground plane.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ground {
     /// Just under the rig's lowest point.
     Underfoot,
@@ -57,6 +59,7 @@ pub enum Ground {
 
 /// What to hold still.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Pin {
     /// The root of each jointed figure that nothing holds yet.
     Roots,
@@ -65,8 +68,29 @@ pub enum Pin {
 }
 
 impl LoadOptions {
+    /// With these further overrides, each as `--set` takes it.
+    pub fn with_set(mut self, settings: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.set.extend(settings.into_iter().map(|setting| setting.to_string()));
+        self
+    }
+
+    /// With so many ticks per second.
+    pub fn with_rate(self, rate: f64) -> Self {
+        Self { rate: Some(rate), ..self }
+    }
+
+    /// With the root of a URDF robot free to move, or not.
+    pub fn with_floating(self, floating: bool) -> Self {
+        Self { floating, ..self }
+    }
+
+    /// With a ground plane.
+    pub fn with_ground(self, ground: Ground) -> Self {
+        Self { ground: Some(ground), ..self }
+    }
+
     /// Whether any option changes a rig once it has been read.
-    pub fn has_overrides(&self) -> bool {
+    pub(crate) fn has_overrides(&self) -> bool {
         let is_staged = self.ground.is_some() || self.pin.is_some();
         self.rate.is_some()
             || self.substeps.is_some()

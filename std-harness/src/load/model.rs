@@ -12,6 +12,7 @@ use crate::model::{ModelFile, ModelSource};
 
 /// Changes to a rig's model. Values are written as in a rig file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ModelOptions {
     /// The length of one unit of its file: `cm` or `0.056`.
     pub unit: Option<String>,

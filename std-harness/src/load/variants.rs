@@ -27,14 +27,14 @@ impl Loaded {
     }
 
     /// Whether a pose depends on more than a clip's keys: on nodes, or on bodies.
-    pub fn needs_simulating(&self) -> bool {
+    pub(crate) fn needs_simulating(&self) -> bool {
         let rig = self.image.rig();
         rig.model().is_some_and(|model| model.nodes().len() > 0 || rig.body_count() > 0)
     }
 
     /// The same rig with `clip` on layer 0 from the start, so that its bodies start in that pose, and with nothing else
     /// on that layer. A compiled rig whose model's files are gone stays as it is.
-    pub fn starting_with(&self, clip: ClipId) -> Result<Self, Error> {
+    pub(crate) fn starting_with(&self, clip: ClipId) -> Result<Self, Error> {
         let Ok(imported) = self.sources() else { return Ok(self.clone()) };
         let (mut asset, name) = (imported.asset.clone(), self.model()?.clip_name(clip).to_owned());
         let rigging = &mut asset.rigging;
@@ -58,6 +58,7 @@ impl Loaded {
     }
 
     /// The same rig with its joints' targets left to commands, which muscles would overrule.
+    #[doc(hidden)]
     pub fn without_muscles(&self) -> Result<Self, Error> {
         if self.image.rig().model().is_none_or(|model| model.muscles().next().is_none()) {
             return Ok(self.clone());
@@ -69,7 +70,7 @@ impl Loaded {
     }
 
     /// The ticks that it takes to reach the end of a clip, and at least one.
-    pub fn pass(&self, clip: ClipId) -> u32 {
+    pub(crate) fn pass(&self, clip: ClipId) -> u32 {
         /// Files round their times, so a clip may be this share of a tick longer than was meant.
         const SLACK: f64 = 0.01;
         let rig = self.image.rig();
@@ -78,7 +79,7 @@ impl Loaded {
     }
 
     /// A run that has played `clip` from its start to `seconds` into it. It takes at least one tick.
-    pub fn play_until(&self, clip: ClipId, seconds: Fx) -> Simulation<'_> {
+    pub(crate) fn play_until(&self, clip: ClipId, seconds: Fx) -> Simulation<'_> {
         let (mut simulation, mut play) = (Simulation::new(self.image.rig()), PlayDef::new(clip));
         let length =
             self.image.rig().model().and_then(|model| model.clip(clip)).map_or(Fx::ZERO, |clip| clip.duration());

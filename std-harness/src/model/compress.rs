@@ -21,7 +21,6 @@ const ANGLE_MAX: f64 = 0.1;
 
 /// What compression did to one clip.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Compression {
     /// The clip's name.
     pub clip: String,
@@ -67,7 +66,7 @@ impl FixedModel<'_> {
                     continue;
                 }
                 let both = [both.0, both.1];
-                let (keys, bytes) = (both.map(|clip| clip.key_count()), both.map(|clip| clip.bytes()));
+                let (keys, bytes) = (both.map(|clip| clip.key_count()), both.map(|clip| clip.size_bytes()));
                 *report = Some(Compression { clip: clip.name.to_owned(), keys, bytes, error });
             }
             if reports.iter().all(Option::is_some) {
@@ -111,7 +110,7 @@ fn distance(models: [sinew_core::Model<'_>; 2], clip: ClipId, times: &[Fx]) -> f
 
 /// Every bone and vertex.
 fn points(model: sinew_core::Model<'_>, figure: &mut Figure<'_>) -> Vec<DVec3> {
-    let mut points: Vec<DVec3> = figure.bones().iter().map(|bone| vector(bone.translation)).collect();
+    let mut points: Vec<DVec3> = figure.bones_in_model_space().iter().map(|bone| vector(bone.translation)).collect();
     for mesh in model.meshes() {
         if let Some(posed) = figure.mesh(mesh) {
             points.extend(posed.vertices().map(|vertex| vector(posed.position(&vertex))));

@@ -46,7 +46,6 @@ const DIP_NOTICED: f64 = 0.01;
 
 /// Choices for [`Loaded::ragdoll`].
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct RagdollOptions {
     /// kg in all. Default: that of its capsules, filled with water.
     pub mass: Option<f64>,
@@ -59,7 +58,6 @@ pub struct RagdollOptions {
 }
 
 /// A rig with a ragdoll in it.
-#[non_exhaustive]
 pub struct Ragdoll {
     /// The whole rig.
     pub rig: Loaded,
@@ -75,17 +73,17 @@ pub struct Ragdoll {
 
 impl Loaded {
     /// m: the longest side of the box round its model at rest. `None` if it has no model, or was compiled before.
-    pub fn model_size(&self) -> Option<f64> {
+    pub(crate) fn model_size(&self) -> Option<f64> {
         self.imported_model().map(|model| segment::size(model, &model.skin_points(1.0)))
     }
 
     /// m in one unit of its model's file, likewise.
-    pub fn model_unit(&self) -> Option<f64> {
+    pub(crate) fn model_unit(&self) -> Option<f64> {
         self.imported_model().map(|model| model.space.unit)
     }
 
     /// The same rig with capsules on its bones, joined by limited joints whose muscles follow its animation.
-    pub fn ragdoll(&self, options: &RagdollOptions) -> Result<Ragdoll, Error> {
+    pub(crate) fn ragdoll(&self, options: &RagdollOptions) -> Result<Ragdoll, Error> {
         let imported = self.sources()?;
         let (Imported { model, map, .. }, mut asset) = (&*imported, imported.asset.clone());
         if asset.bodies.iter().any(|body| body.bone.is_some()) {

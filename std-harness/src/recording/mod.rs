@@ -75,6 +75,7 @@ pub struct Opened<'a> {
 
 /// The outcome of a replay.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Verdict {
     /// Every tick matched. This is the hash of the last state.
     Matches(u64),
@@ -129,7 +130,7 @@ impl<'a> Opened<'a> {
 }
 
 /// A tick and its time, as in "tick 30 (0.500 s)".
-pub fn moment(rig: Rig<'_>, tick: u32) -> String {
+pub(crate) fn moment(rig: Rig<'_>, tick: u32) -> String {
     format!("tick {tick} ({:.3} s)", seconds(rig, tick))
 }
 

@@ -78,7 +78,7 @@ impl JointSweep {
     }
 
     pub(super) fn observe(&mut self, simulation: &Simulation<'_>) {
-        let Some(reading) = simulation.joint(self.id).filter(|reading| !reading.broken) else { return };
+        let Some(reading) = simulation.joint(self.id).filter(|reading| !reading.is_broken) else { return };
         for Reach { axis, reached: [low, high], .. } in &mut self.reaches {
             let value = axis.read(&reading);
             (*low, *high) = (value.min(*low), value.max(*high));

@@ -102,7 +102,7 @@ impl Actor {
         series.put(torque_step, joint.drive_torque.map(real_to_f64));
         series.put(force_step, [length(joint.force)]);
         series.put(torque_step, [length(joint.torque)]);
-        series.put(1.0, [u8::from(joint.broken).into()]);
+        series.put(1.0, [u8::from(joint.is_broken).into()]);
         self.driven[id.index()].iter_mut().zip(setups).for_each(|(driven, setup)| *driven |= setup.driven);
         Some(())
     }

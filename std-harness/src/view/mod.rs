@@ -1,18 +1,4 @@
 //! The viewer: one HTML page that holds a run and all that it takes to show it.
-//!
-//! ```
-//! use sinew_harness::{LoadOptions, load, view};
-//!
-//! let loaded = load("demo:humanoid", &LoadOptions::default())?;
-//! let mut simulation = sinew_core::Simulation::new(loaded.image.rig());
-//! let mut take = view::Take::new("standing", &simulation, 10);
-//! for _ in 0..10 {
-//!     simulation.step(&[]);
-//!     take.observe(&simulation);
-//! }
-//! assert!(view::page(take).starts_with("<!doctype html>"));
-//! # Ok::<(), sinew_harness::Error>(())
-//! ```
 
 mod actor;
 mod outline;

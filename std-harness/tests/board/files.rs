@@ -5,7 +5,7 @@ use super::*;
 fn load_text(text: &str, set: &[&str]) -> Result<sinew_harness::Loaded, String> {
     let file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
     std::fs::write(&file, text).unwrap();
-    let options = LoadOptions { set: set.iter().map(|&setting| setting.into()).collect(), ..LoadOptions::default() };
+    let options = LoadOptions::default().with_set(set);
     load(file.path().to_str().unwrap(), &options).map_err(|error| error.to_string())
 }
 
@@ -22,8 +22,7 @@ fn every_key_comes_back_from_the_editable_text() {
     let glove =
         ["glove.hand=left", "glove.buttons.menu=9", "glove.stick=[\"ring\", \"index\"]", "glove.ring.splay=thumb"];
     for (file, set) in [(SLIDERS, &[board, output, sensors][..]), ("demo:glove", &glove), ("demo:head", &[])] {
-        let options =
-            LoadOptions { set: set.iter().map(|&setting| setting.into()).collect(), ..LoadOptions::default() };
+        let options = LoadOptions::default().with_set(set);
         let loaded = load(file, &options).unwrap();
         assert_eq!(load_text(&loaded.to_toml().unwrap(), &[]).unwrap().image, loaded.image);
     }

@@ -90,7 +90,7 @@ fn a_flash_is_refused_or_runs_within_its_end_stops() {
         .map(|(file, protocol)| upload(file, &[&format!("board.protocol={protocol}"), "board.start_interval=0"]));
     let greetings =
         [bottango("rSVPin,0,1000,2000,3000,1700"), maestro_target(0, 1700), b"<\0\x06\xA4>A500B0C9\n".to_vec()];
-    let blank = MockFlash::new(&Model { flash_bytes: 32 * SECTOR as u32, ..Model::pico() });
+    let blank = MockFlash::new(&Model::new("small", 1, 32 * SECTOR as u32, 0, 0));
     run(300, |dice| {
         let sound = &uploads[dice.below(uploads.len())];
         let (settings, offset) = Program::read_head(sound.as_bytes()).unwrap();

@@ -16,8 +16,8 @@ use sinew_firmware::link::{self, Deframer, FRAME_BYTES_MAX, Heard, Mode, Reply, 
 use sinew_firmware::program::Settings;
 use sinew_firmware::store::{Area, PAGE};
 use sinew_firmware::{Model, Refusal, checksum};
-use sinew_harness::board::Upload;
-use sinew_harness::board::mock::{Bench, MockFlash};
+use sinew_harness::internal::Upload;
+use sinew_harness::internal::{Bench, MockFlash};
 use sinew_harness::{LoadOptions, load};
 
 /// s.
@@ -26,7 +26,7 @@ const FRAME: f64 = 0.02;
 const SLIDERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/board/sliders.toml");
 
 fn upload(file: &str, set: &[&str]) -> Upload {
-    let options = LoadOptions { set: set.iter().map(|&setting| setting.into()).collect(), ..LoadOptions::default() };
+    let options = LoadOptions::default().with_set(set);
     Upload::new(&load(file, &options).unwrap()).unwrap()
 }
 

@@ -102,7 +102,8 @@ fn import(json: &str) -> Result<sinew_harness::Loaded, String> {
     let path = folder.path().join("wave.json");
     std::fs::write(&path, json).unwrap();
     let set = ["board.idle_show=none", SHARP, "outputs.*.max_speed=100000"].map(String::from).into();
-    let options = LoadOptions { servo_shows: vec![path.to_str().unwrap().into()], set, ..LoadOptions::default() };
+    let mut options = LoadOptions::default();
+    (options.servo_shows, options.set) = (vec![path.to_str().unwrap().into()], set);
     load("demo:head", &options).map_err(|error| error.to_string())
 }
 

@@ -58,7 +58,7 @@ fn the_table_has_its_columns_and_every_stored_bit() {
     );
     assert_eq!(column(&table, "time")[..3], [0.0, 0.02, 0.04]);
 
-    let options = sinew_harness::LoadOptions { rate: Some(50.0), ..Default::default() };
+    let options = sinew_harness::LoadOptions::default().with_rate(50.0);
     let loaded = sinew_harness::load(folder.path("arm.toml").to_str().unwrap(), &options).unwrap();
     let mut simulation = Simulation::new(loaded.image.rig());
     for (height, turn) in column(&table, "lower.py").into_iter().zip(column(&table, "lower.qz")) {

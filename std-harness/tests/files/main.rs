@@ -41,7 +41,7 @@ fn refusal(name: &str, bytes: impl AsRef<[u8]>) -> String {
 }
 
 fn set(settings: &[&str]) -> LoadOptions {
-    LoadOptions { set: settings.iter().map(|setting| setting.to_string()).collect(), ..LoadOptions::default() }
+    LoadOptions::default().with_set(settings)
 }
 
 #[track_caller]

@@ -36,7 +36,8 @@ fn a_star_passes_over_entries_that_it_does_not_suit_and_quotes_protect_dots() {
 #[test]
 fn rate_and_substeps_retime_a_compiled_rig() {
     let compiled = loaded("arm.toml", format!("duration = 2\n{}", arm(""))).image;
-    let options = LoadOptions { rate: Some(50.0), substeps: Some(1), ..LoadOptions::default() };
+    let mut options = LoadOptions::default().with_rate(50.0);
+    options.substeps = Some(1);
     let retimed = try_load("arm.rig", compiled.as_bytes(), &options).unwrap();
     let rig = retimed.image.rig();
     assert_eq!((rig.rate_hz(), rig.substeps(), rig.duration_ticks()), (Fx::lit("50"), 1, Some(100)));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use sinew_harness::edit::{Edit, Editor};
+use sinew_harness::internal::{Edit, Editor};
 use tempfile::TempDir;
 
 use super::*;
@@ -72,7 +72,8 @@ impl Folder {
 
     /// `demo:head` with this show.
     pub fn load_show(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<Loaded, String> {
-        let options = LoadOptions { servo_shows: vec![self.write(name, contents)], ..LoadOptions::default() };
+        let mut options = LoadOptions::default();
+        options.servo_shows.push(self.write(name, contents));
         load("demo:head", &options).map_err(|error| self.message(&error))
     }
 

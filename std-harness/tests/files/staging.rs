@@ -14,11 +14,13 @@ joints = [{ name = "knee", type = "ball", parent = "hip", child = "foot" }]
 "#;
 
 fn grounded(ground: Ground, settings: &[&str]) -> LoadOptions {
-    LoadOptions { ground: Some(ground), ..set(settings) }
+    set(settings).with_ground(ground)
 }
 
 fn pinned(text: &str, pin: Pin) -> Result<Loaded, String> {
-    try_load("a.toml", text, &LoadOptions { pin: Some(pin), ..LoadOptions::default() })
+    let mut options = LoadOptions::default();
+    options.pin = Some(pin);
+    try_load("a.toml", text, &options)
 }
 
 fn kinematic_bodies(loaded: &Loaded) -> Vec<&str> {

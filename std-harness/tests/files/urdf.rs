@@ -44,7 +44,7 @@ fn a_collision_mesh_becomes_the_box_that_has_its_inertia() {
     let link = r#"<robot><link name="crate"><collision><geometry><mesh filename="a.stl"/></geometry></collision>
         <inertial><origin xyz="0 0 4" rpy="1.5707963 0 0"/><mass value="12"/><inertia ixx="13" iyy="10" izz="5"/></inertial>
         </link></robot>"#;
-    let options = LoadOptions { floating: true, ground: Some(Ground::Underfoot), ..LoadOptions::default() };
+    let options = LoadOptions::default().with_floating(true).with_ground(Ground::Underfoot);
     let rig = try_load("a.urdf", link, &options).unwrap();
     assert_has(&rig.warnings.join("\n"), &["link \"crate\"", "a box fitted to the inertia"]);
     assert_has(&rig.to_toml().unwrap(), &["ground_height = 2.9999", "half_extents = [1.5, 1, 0.5]"]);
@@ -88,7 +88,7 @@ fn a_joint_that_is_too_weak_for_its_starting_pose_is_named() {
         assert_eq!(joint(&run(&rig, 30), "shoulder").twist < -0.02, sags);
     }
     let on_its_stop = loaded("a.urdf", weak("1").replace("lower=\"-1\" upper=\"2\"", "lower=\"0\" upper=\"2\""));
-    let falling = try_load("a.urdf", weak("1"), &LoadOptions { floating: true, ..LoadOptions::default() }).unwrap();
+    let falling = try_load("a.urdf", weak("1"), &LoadOptions::default().with_floating(true)).unwrap();
     assert!([on_its_stop, falling].iter().all(|rig| !rig.warnings.join("\n").contains("cannot hold")));
 }
 
@@ -100,7 +100,7 @@ fn a_terminator_after_the_text_is_passed_over() {
 
 #[test]
 fn a_floating_root_falls() {
-    let rig = try_load("gripper.urdf", GRIPPER, &LoadOptions { floating: true, ..LoadOptions::default() }).unwrap();
+    let rig = try_load("gripper.urdf", GRIPPER, &LoadOptions::default().with_floating(true)).unwrap();
     assert_at(body(&run(&rig, 60), "base").linear_velocity, [0.0, -9.81, 0.0], 1e-3);
 }
 

@@ -51,8 +51,7 @@ fn events_spawn_grab_and_remove_what_they_name() {
 
 #[test]
 fn a_world_converts_to_the_same_bytes_and_its_settings_reach_its_kinds() {
-    let options =
-        LoadOptions { rate: Some(30.0), ..set(&["kinds.ball.capacity=3", "kinds.grip.joint.break_force=400"]) };
+    let options = set(&["kinds.ball.capacity=3", "kinds.grip.joint.break_force=400"]).with_rate(30.0);
     let (folder, world) = try_world(&[WORLD, STORY].concat(), &options);
     let (world, ball) = (world.unwrap(), KindId::new(0));
     assert_eq!((world.image.rig().capacity(ball), world.image.rig().kind(ball).unwrap().rate_hz().to_num()), (3, 30));

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
-use sinew_harness::pose::Still;
+use sinew_harness::internal::Still;
 use sinew_harness::{LoadOptions, Loaded, ModelOptions, load, number};
 
 use crate::{joints, meshes};
@@ -17,7 +17,9 @@ pub fn corpus(path: &str) -> PathBuf {
 }
 
 fn open(path: &Path, model: ModelOptions) -> Loaded {
-    load(path.to_str().unwrap(), &LoadOptions { model, ..LoadOptions::default() }).unwrap_or_else(|e| panic!("{e}"))
+    let mut options = LoadOptions::default();
+    options.model = model;
+    load(path.to_str().unwrap(), &options).unwrap_or_else(|e| panic!("{e}"))
 }
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
@@ -234,7 +236,7 @@ fn every_fbx_take_meets_its_curves_at_its_frames_and_between_them() {
 fn every_model_converts_to_the_same_bytes_or_is_refused_for_draco() {
     let folder = tempfile::tempdir().unwrap();
     let files = ["gltf", "fbx", "bvh"].into_iter().flat_map(|kind| files_under(&corpus(kind)));
-    for path in files.filter(|path| sinew_harness::is_model_file(path.to_str().unwrap())) {
+    for path in files.filter(|path| sinew_harness::internal::is_model_file(path.to_str().unwrap())) {
         match load(path.to_str().unwrap(), &LoadOptions::default()) {
             Ok(source) => {
                 let converted = folder.path().join("model.toml");
@@ -253,7 +255,8 @@ fn every_model_converts_to_the_same_bytes_or_is_refused_for_draco() {
 #[ignore = "needs SINEW_CORPUS"]
 fn a_walk_in_its_own_file_moves_a_character_as_it_moves_its_own_skeleton() {
     let walk = corpus("fbx/pab_walk.fbx");
-    let options = ModelOptions { clip_files: vec![walk.display().to_string()], ..ModelOptions::default() };
+    let mut options = ModelOptions::default();
+    options.clip_files.push(walk.display().to_string());
     let (character, alone) = (open(&corpus("fbx/pab_arnaud.fbx"), options), open(&walk, ModelOptions::default()));
     for time in [0.1, 0.6] {
         let own = BTreeMap::from_iter(pose(&alone, Some("0"), time, false).1);
@@ -271,7 +274,9 @@ fn compression_stays_within_its_error_between_the_times_that_it_measures() {
     for (file, clip, seconds, ratio) in [("gltf/mannequiny.glb", "1", 0.6, 2.0), ("bvh/cmu_01_01.bvh", "0", 22.9, 1.9)]
     {
         let exact = open(&corpus(file), ModelOptions::default());
-        let packed = open(&corpus(file), ModelOptions { clip_error: Some("1 mm".into()), ..ModelOptions::default() });
+        let mut options = ModelOptions::default();
+        options.clip_error = Some("1 mm".into());
+        let packed = open(&corpus(file), options);
         let [before, after] = [0, 1].map(|side| packed.compression.iter().map(|clip| clip.bytes[side]).sum::<usize>());
         println!("{file}: {before} to {after} bytes");
         assert!(before as f64 > ratio * after as f64, "{file}: {before} to {after} bytes");

@@ -60,10 +60,10 @@ pub(super) fn control_rig() -> Scene {
     (leg.pole, leg.softness) = (Some(bone("knee_pole")), f(0.02));
     let mut look = LookAtDef::new(bone("head"), bone("gaze"), Vec3::Z);
     (look.up, look.angle_max) = (Some(Vec3::Y), f(0.5));
-    let mut links = ["trunk", "trunk_2"].map(|name| LinkDef::new(bone(name)));
+    let mut links = ["trunk", "trunk_2"].map(|name| IkLinkDef::new(bone(name)));
     links[1].limits = [[0.0, 1.5], [0.0, 0.0], [-0.2, 0.2]].map(|ends| ends.map(f));
     let (tail, colliders) = (["tail", "tail_2", "tail_end"].map(bone), [(["thigh", "shin"].map(bone), f(0.3))]);
-    let mut spring = SpringDef::new(&tail);
+    let mut spring = SpringChainDef::new(&tail);
     spring.colliders = &colliders;
     let between = [(bone("hips"), Amount::ALL), (bone("head"), Amount::on_slider(crouch))];
     let mut belt = ConstraintDef::new(bone("belt"), Follow::Parent, &between);

@@ -46,9 +46,9 @@ fn the_error_is_within_the_tolerance() {
             assert_eq!(whole.key_count(), 1202);
             let saving = if tolerance < 1e-3 || interpolation == Interpolation::Step { 1 } else { 5 };
             assert!(
-                compressed.bytes() * saving < whole.bytes(),
+                compressed.size_bytes() * saving < whole.size_bytes(),
                 "{interpolation:?} {tolerance}: {}",
-                compressed.bytes()
+                compressed.size_bytes()
             );
         }
     }

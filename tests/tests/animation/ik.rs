@@ -179,7 +179,7 @@ fn a_chain_reaches_what_its_limits_allow_and_keeps_within_them() {
     let (random, up) = (&mut Random(3), [0.0, 0.25, 0.0]);
     let mut bones = skeleton(&[(-1, Z), (-1, [0.0; 3]), (1, up), (2, up), (3, up), (4, up)]);
     let limits = [[-0.2, 1.0], [0.0, 0.0], [-0.5, 0.5]];
-    let mut links = [1, 2, 3, 4].map(|index| LinkDef::new(bone(index)));
+    let mut links = [1, 2, 3, 4].map(|index| IkLinkDef::new(bone(index)));
     links.iter_mut().for_each(|link| link.limits = limits.map(|ends| ends.map(f)));
     let image = one_node(&bones, NodeKind::ChainIk(ChainIkDef::new(&links, bone(5), bone(0))));
     let (mut simulation, mut misses) = (Simulation::new(image.rig()), Vec::new());

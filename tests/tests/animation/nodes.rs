@@ -131,9 +131,9 @@ fn a_stretch_reaches_its_target_and_keeps_its_volume() {
     }
 }
 
-fn tail(edit: impl FnOnce(&mut SpringDef)) -> RigImage {
+fn tail(edit: impl FnOnce(&mut SpringChainDef)) -> RigImage {
     const TAIL: [BoneId; 2] = [bone(1), bone(2)];
-    let mut spring = SpringDef::new(&TAIL);
+    let mut spring = SpringChainDef::new(&TAIL);
     edit(&mut spring);
     rig(
         &skeleton(&[(-1, [0.0; 3]), (0, [0.0; 3]), (1, scale(X, 0.5)), (-1, [0.5, -0.2, 0.0])]),

@@ -41,7 +41,11 @@ fn two_thousand_bones_with_uneven_and_negative_scales_are_where_f64_puts_them() 
     let (figure, simulation) = (Figure::new(image.rig().model().unwrap()), Simulation::new(image.rig()));
     for index in (0..2000).step_by(37) {
         let point = [0.1, -0.2, 0.3];
-        assert_at(vector(figure.bones()[index].transform(v(point))), through(&bones, index, point), 5e-6);
+        assert_at(
+            vector(figure.bones_in_model_space()[index].transform(v(point))),
+            through(&bones, index, point),
+            5e-6,
+        );
         assert_at(simulation.at(index as u32), through(&bones, index, [0.0; 3]), 5e-6);
     }
 }
@@ -52,7 +56,8 @@ fn the_bind_pose_returns_a_two_metre_mesh_within_ten_microns() {
     let bones = random_bones(random, 60, 1.0);
     let rest = compile(ModelDef::new(&bones));
     let figure = Figure::new(rest.rig().model().unwrap());
-    let slots: Vec<_> = (0..).zip(figure.bones()).map(|(index, matrix)| (bone(index), matrix.inverse())).collect();
+    let slots: Vec<_> =
+        (0..).zip(figure.bones_in_model_space()).map(|(index, matrix)| (bone(index), matrix.inverse())).collect();
     let positions: Vec<_> = (0..2000).map(|_| v(add(random.vector(1.0), Y))).collect();
     let normals: Vec<_> = (0..2000).map(|_| v(unit(random.vector(1.0)))).collect();
     let (influences, shares) = (random_influences(random, 2000, 8, 60), vec![f(0.3); 2000]);

@@ -39,10 +39,10 @@ fn read_model(random: &mut Random, model: Model, view: View) {
     figure.set_detail(random.pick(&[Detail::FULL, Detail::new(1, 2)]));
     for id in model.clips() {
         figure.sample(id, Fx::from_num(random.between(-0.5, 2.0)));
-        black_box(model.clip(id).map(|clip| (clip.name(), clip.key_count(), clip.bytes())));
+        black_box(model.clip(id).map(|clip| (clip.name(), clip.key_count(), clip.size_bytes())));
     }
     figure.follow_between(view, view, Fx::lit("0.3"));
-    model.bones().for_each(|id| _ = black_box((model.bone(id), view.bone(id), view.local(id), figure.in_world(id))));
+    model.bones().for_each(|id| _ = black_box((model.bone(id), view.bone(id), view.local(id), figure.bone(id))));
     model.controls().for_each(|id| _ = black_box(model.control(id)));
     model
         .morphs()

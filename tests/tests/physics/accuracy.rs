@@ -37,8 +37,10 @@ fn score(entry: &Row) -> f64 {
     let (mut errors, mut breaks) = ([0f64; 2], vec![[None; 2]; rig.joint_count()]);
     for (sample, row) in trace.iter().enumerate() {
         for (joint, first) in rig.joints().zip(&mut breaks) {
-            let broken =
-                [simulation.link(joint.index()).broken, cell(row, &format!("{}.broken", rig.joint_name(joint))) != 0.0];
+            let broken = [
+                simulation.link(joint.index()).is_broken,
+                cell(row, &format!("{}.broken", rig.joint_name(joint))) != 0.0,
+            ];
             *first = [0, 1].map(|k| first[k].or(broken[k].then_some(sample)));
         }
         for body in rig.bodies().filter(|_| breaks.iter().all(|first| *first == [None; 2])) {

@@ -157,7 +157,7 @@ fn a_loop_joint_has_its_limit_and_its_drive_and_takes_over_after_a_break() {
 
     simulation.step(&[Command::Force(id(0), [0.0, -1e4, 0.0].map(real), [Real::ZERO; 3])]);
     simulation.run(60);
-    assert!(simulation.link(0).broken && simulation.link(1).gap < 1e-5);
+    assert!(simulation.link(0).is_broken && simulation.link(1).gap < 1e-5);
     assert_near(reals(simulation.link(1).force)[1], 98.1, 0.01);
 }
 

@@ -12,8 +12,8 @@ use cbindgen::{Config, DocumentationStyle, Language, RenameRule};
 
 const NOTICE: &str = "// Generated from core/ffi/src by `cargo bindings`. Do not edit.";
 /// Functions take these as numbers, since an enumeration in Rust must never hold a value that it does not list.
-const ENUMERATIONS: [&str; 6] =
-    ["SinewAxis", "SinewBlend", "SinewEventType", "SinewFloats", "SinewList", "SinewParameter"];
+const ENUMERATIONS: [&str; 7] =
+    ["SinewAxis", "SinewBlend", "SinewEventType", "SinewFlag", "SinewFloats", "SinewList", "SinewParameter"];
 const SOURCES: [&str; 8] = ["lib", "status", "simulation", "input", "names", "readings", "events", "drawing"];
 
 fn header(folder: &Path) -> Result<String, Box<dyn Error>> {

@@ -14,9 +14,9 @@ fn members(sort: Sort) -> &'static [&'static str] {
     }
 }
 
-/// Every command, as `line` writes it from its kind, its name and its arguments.
-fn each(line: impl Fn(u32, &str, &[(&str, Sort)]) -> String) -> String {
-    (1..).zip(COMMANDS).map(|(kind, (name, arguments))| line(kind, name, arguments)).collect()
+/// Every command, as `line` writes it from its number, its name, its summary and its arguments.
+fn each(line: impl Fn(u32, &str, &str, &[(&str, Sort)]) -> String) -> String {
+    (1..).zip(COMMANDS).map(|(kind, (name, summary, arguments))| line(kind, name, summary.trim(), arguments)).collect()
 }
 
 fn list(arguments: &[(&str, Sort)], item: impl Fn(String, Sort) -> String) -> String {
@@ -31,7 +31,7 @@ fn numbers(arguments: &[(&str, Sort)], number: impl Fn(String, Sort) -> String) 
 }
 
 pub fn c() -> String {
-    let constants = each(|kind, name, arguments| {
+    let constants = each(|kind, name, summary, arguments| {
         let numbers = list(arguments, |name, sort| {
             let name = name.to_shouty_snake_case().to_lowercase();
             match sort {
@@ -46,7 +46,7 @@ pub fn c() -> String {
                 Sort::BodyOrNone => format!("{name} (instance, body or SINEW_NONE)"),
             }
         });
-        format!("  // {numbers}\n  SINEW_COMMAND_{} = {kind},\n", name.to_shouty_snake_case())
+        format!("  // {summary}\n  //   {numbers}\n  SINEW_COMMAND_{} = {kind},\n", name.to_shouty_snake_case())
     });
     format!(
         "
@@ -56,14 +56,14 @@ pub fn c() -> String {
 // A simulation, in the memory that it was created in.
 typedef struct SinewSimulation SinewSimulation;
 
-// The kinds for `sinew_command`, with their numbers. Vectors and rotations are fixed too.
+// The commands for `sinew_command`, with their numbers. Vectors and rotations are fixed too.
 enum SinewCommand {{
 {constants}}};"
     )
 }
 
 pub fn csharp() -> String {
-    let methods = each(|kind, name, arguments| {
+    let methods = each(|kind, name, summary, arguments| {
         let parameters = list(arguments, |name, sort| {
             let of = match (sort, name.as_str()) {
                 (Sort::Id, "axis" | "blend" | "parameter") => {
@@ -90,6 +90,7 @@ pub fn csharp() -> String {
             numbers.split(", ").zip(0..).map(|(number, index)| format!(" n[{index}] = {number};")).collect();
         format!(
             "
+        /// <summary>{summary}</summary>
         public void {name}({parameters})
         {{
             long* n = stackalloc long[{count}];{stores}
@@ -118,7 +119,7 @@ fn javascript_constants(header: &str) -> String {
 }
 
 pub fn javascript(header: &str) -> String {
-    let methods = each(|kind, name, arguments| {
+    let methods = each(|kind, name, summary, arguments| {
         let types: String = (arguments.iter())
             .map(|&(name, sort)| {
                 let of = match sort {
@@ -139,7 +140,9 @@ pub fn javascript(header: &str) -> String {
             _ => number,
         });
         let (name, parameters) = (name.to_lower_camel_case(), list(arguments, |name, _| name));
-        format!("\n    /**{types} */\n    {name}({parameters}) {{\n        this.#send({kind}, [{numbers}]);\n    }}\n")
+        format!(
+            "\n    /** {summary}{types} */\n    {name}({parameters}) {{\n        this.#send({kind}, [{numbers}]);\n    }}\n"
+        )
     });
     format!(
         "

@@ -9,7 +9,7 @@ use crate::control::{Held, Switch, Tail};
 use crate::geom::{Pose, Vec3};
 use crate::num::{Fx, Real, quotient};
 use crate::rig::def::{
-    ConstraintDef, Follow, ModelDef, NodeDef, NodeKind, Signal, SocketDef, SpringDef, StretchBy, StretchDef,
+    ConstraintDef, Follow, ModelDef, NodeDef, NodeKind, Signal, SocketDef, SpringChainDef, StretchBy, StretchDef,
 };
 use crate::rig::heap::Span;
 use crate::rig::model::nodes::{
@@ -149,7 +149,7 @@ impl Node<'_> {
         })
     }
 
-    fn spring(&self, def: &SpringDef, heap: &mut Writer) -> Result<u32, CompileError> {
+    fn spring(&self, def: &SpringChainDef, heap: &mut Writer) -> Result<u32, CompileError> {
         let (rig, length) = (self.controls.rig, [Fx::ZERO, Fx::lit("1000")]);
         self.descent("bones", def.bones.iter().copied())?;
         let record = self.place.checked(|clamp| {

@@ -24,8 +24,8 @@ pub use machine::{StateDef, TransitionDef};
 pub use mesh::{Influence, MeshDef, MorphDef, MorphTargetDef, SkinDef, Skinning, VertexDelta};
 pub use model::{BoneDef, ModelDef};
 pub use node::{
-    Amount, ChainIkDef, ConstraintDef, Follow, LinkDef, LookAtDef, NodeDef, NodeKind, SocketDef, SpringDef, StretchBy,
-    StretchDef, TwoBoneIkDef,
+    Amount, ChainIkDef, ConstraintDef, Follow, IkLinkDef, LookAtDef, NodeDef, NodeKind, SocketDef, SpringChainDef,
+    StretchBy, StretchDef, TwoBoneIkDef,
 };
 pub use output::OutputDef;
 pub use parameter::{ControlDef, Coordinate, EulerOrder, Parameter, Signal, SliderDef};

@@ -80,7 +80,7 @@ pub enum NodeKind<'a> {
     /// Squashes or stretches a bone, and keeps its volume.
     Stretch(StretchDef),
     /// Lets a chain of bones trail and sway.
-    Spring(SpringDef<'a>),
+    Spring(SpringChainDef<'a>),
 }
 
 /// Three bones, each somewhere below the last, and a target that is below none of them.
@@ -115,7 +115,7 @@ impl TwoBoneIkDef {
 #[non_exhaustive]
 pub struct ChainIkDef<'a> {
     /// The 1 to 16 bones that turn, each somewhere below the last.
-    pub links: &'a [LinkDef],
+    pub links: &'a [IkLinkDef],
     /// A bone below them all.
     pub tip: BoneId,
     /// The bone whose origin the tip's goes to.
@@ -126,7 +126,7 @@ pub struct ChainIkDef<'a> {
 
 impl<'a> ChainIkDef<'a> {
     /// The chain of these links.
-    pub const fn new(links: &'a [LinkDef], tip: BoneId, target: BoneId) -> Self {
+    pub const fn new(links: &'a [IkLinkDef], tip: BoneId, target: BoneId) -> Self {
         Self { links, tip, target, passes: 24 }
     }
 }
@@ -134,7 +134,7 @@ impl<'a> ChainIkDef<'a> {
 /// A bone of a chain, and how far it may turn from rest.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct LinkDef {
+pub struct IkLinkDef {
     /// The bone.
     pub bone: BoneId,
     /// rad: the least and the most about its X, Y and Z, within ±π. Equal ends lock an axis. Default: free.
@@ -143,7 +143,7 @@ pub struct LinkDef {
     pub order: EulerOrder,
 }
 
-impl LinkDef {
+impl IkLinkDef {
     /// A link that turns freely.
     pub const fn new(bone: BoneId) -> Self {
         Self { bone, limits: [[Fx::lit("-3.1416"), Fx::lit("3.1416")]; 3], order: EulerOrder::Xyz }
@@ -260,7 +260,7 @@ impl StretchDef {
 /// A tail, a lock of hair or a strip of cloth. It stays above the rig's ground, and pushes on no body.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct SpringDef<'a> {
+pub struct SpringChainDef<'a> {
     /// Two or more, each somewhere below the last. All but the last turn.
     pub bones: &'a [BoneId],
     /// Hz: how fast each swings back to its animated direction, 0 to 1,000. Default 2.
@@ -277,7 +277,7 @@ pub struct SpringDef<'a> {
     pub colliders: &'a [([BoneId; 2], Fx)],
 }
 
-impl<'a> SpringDef<'a> {
+impl<'a> SpringChainDef<'a> {
     /// A chain of these bones.
     pub const fn new(bones: &'a [BoneId]) -> Self {
         Self {

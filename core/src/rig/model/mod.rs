@@ -261,7 +261,7 @@ impl<'a> Clip<'a> {
     }
 
     /// The room that it takes in the image.
-    pub fn bytes(&self) -> usize {
+    pub fn size_bytes(&self) -> usize {
         (self.record.words as usize).saturating_mul(4)
     }
 }

@@ -1,7 +1,6 @@
 //! The flash after the firmware. No code can be fetched from flash while it is written, so that is done from RAM.
 
-use sinew_firmware::Flash;
-use sinew_firmware::store::{PAGE, SECTOR};
+use sinew_firmware::{Flash, PAGE, SECTOR};
 
 use crate::chip::hal::rom_data;
 use crate::chip::{self, FLASH_SETUP};

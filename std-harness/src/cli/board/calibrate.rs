@@ -7,13 +7,13 @@ use std::time::Duration;
 use sinew_firmware::link::{Mode, Part, Readable, Request};
 use sinew_firmware::program::{Calibration, Channel, Curve, Port, RECORD_BYTES_MAX, SensorRange, Settings};
 use sinew_firmware::store::Area;
-use sinew_harness::board::Upload;
-use sinew_harness::{Error, LoadOptions};
 
 use super::status::{port_name, source_name, unit};
 use super::{Client, PortArgs, find};
+use crate::board::Upload;
 use crate::cli::Status;
 use crate::cli::console::{note, say, warn};
+use crate::{Error, LoadOptions};
 
 const HEARTBEAT: Duration = Duration::from_millis(100);
 
@@ -52,7 +52,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     let mut client = args.port.open()?;
     let mut calibration = if args.clear { Calibration::default() } else { stored(&mut client)? };
     if let Some(file) = &args.file {
-        let upload = Upload::new(&sinew_harness::load(file, &LoadOptions::default())?)?;
+        let upload = Upload::new(&crate::load(file, &LoadOptions::default())?)?;
         let mut guide = Guide::new(&mut client);
         let outcome = guide.servos(file, &upload, &args.channel, &mut calibration);
         let left = client.ask(Request::Attend(false)).and_then(|_| client.park());

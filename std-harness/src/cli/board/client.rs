@@ -11,8 +11,8 @@ use sinew_firmware::link::{self, Deframer, FRAME_BYTES_MAX, Heard, Mode, Part, R
 use sinew_firmware::program::{Program, RECORD_BYTES_MAX, Settings};
 use sinew_firmware::store::{Area, PAGE};
 use sinew_firmware::{Model, Refusal, checksum};
-use sinew_harness::Error;
 
+use crate::Error;
 use crate::cli::progress::Progress;
 
 const BAUD: u32 = 115_200;

@@ -1,12 +1,12 @@
 //! `sinew board arm`, `park`, `stop`, `jog`, `set` and `play`.
 
 use sinew_firmware::link::{Mode, Part, Play, Request};
-use sinew_harness::{Error, number};
 
 use super::status::unit;
 use super::{Client, PortArgs, find};
 use crate::cli::Status;
 use crate::cli::console::{count, say, warn};
+use crate::{Error, number};
 
 #[derive(clap::Args)]
 pub struct ArmArgs {

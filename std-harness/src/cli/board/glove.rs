@@ -4,11 +4,11 @@ use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::time::{Duration, Instant};
 
 use sinew_firmware::program::{FULL_SCALE, Glove, Protocol};
-use sinew_harness::{Error, number};
 
 use super::PortArgs;
 use crate::cli::Status;
 use crate::cli::console::{note, say, warn};
+use crate::{Error, number};
 
 /// The stop that holds a finger open, in the driver's units.
 const STOP_MAX: f64 = 1000.0;

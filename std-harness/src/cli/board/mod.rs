@@ -11,7 +11,9 @@ mod upload;
 
 use client::Client;
 use sinew_firmware::link::Part;
-use sinew_harness::{Error, Loaded};
+
+use crate::{Error, Loaded};
+
 pub use upload::{fit_json, fit_lines};
 
 use super::{RigArgs, Status, console};
@@ -75,7 +77,7 @@ impl ProgramArgs {
         let (file, mut options) = (&self.rig.file, self.rig.options());
         options.set.extend(self.protocol.iter().map(|name| format!("board.protocol={name}")));
         options.set.extend(set.iter().map(|&setting| setting.to_owned()));
-        let loaded = sinew_harness::load(file, &options)?;
+        let loaded = crate::load(file, &options)?;
         loaded.warnings.iter().for_each(console::warn);
         if loaded.image.rig().outputs().len() == 0 {
             console::warn(format_args!("{file}: the rig drives no servo; add one under [[outputs]]"));

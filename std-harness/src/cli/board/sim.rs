@@ -13,11 +13,11 @@ use std::time::{Duration, Instant};
 use sinew_firmware::Model;
 use sinew_firmware::program::{FULL_SCALE, Settings};
 use sinew_firmware::store::Area;
-use sinew_harness::Error;
-use sinew_harness::board::Upload;
-use sinew_harness::board::mock::{Bench, Cable, MockFlash};
 
 use super::ProgramArgs;
+use crate::Error;
+use crate::board::Upload;
+use crate::board::mock::{Bench, Cable, MockFlash};
 use crate::cli::{Status, console, output};
 
 /// µs between two looks at the sockets.
@@ -67,8 +67,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
         console::warn(format_args!("{file}: nothing arms the board, so it sends no pulse; add --armed"));
     }
     // Room for anything that a board could take, and a clock that no estimate finds too slow.
-    let name = "mock board".try_into().unwrap_or_default();
-    let model = Model { name, clock_hz: u32::MAX, flash_bytes: 16 << 20, ram_bytes: 16 << 20, pins: 32 };
+    let model = Model::new("mock board", u32::MAX, 16 << 20, 16 << 20, 32);
     let (mut flash, (watcher, uploads)) = (MockFlash::new(&model), mpsc::channel());
     let stored = program.fit(&model).and_then(|()| flash.store(Area::Program, upload.as_bytes()));
     stored.map_err(|refusal| Error::new(file, format!("no board can run it, since {}", upload.explain(refusal))))?;
@@ -214,7 +213,7 @@ impl Log {
             .filter_map(|pulse| Some((pulse, settings.channels.iter().position(|channel| channel.port == pulse.port)?)))
             .collect();
         rows.sort_by_key(|(pulse, channel)| (pulse.time, *channel));
-        let row = |(pulse, channel): &(&sinew_harness::board::mock::Pulse, usize)| {
+        let row = |(pulse, channel): &(&crate::board::mock::Pulse, usize)| {
             format!("{:.6},{channel},{}\n", pulse.time as f64 / 1e6, pulse.position)
         };
         self.put(&rows.iter().map(row).collect::<String>())

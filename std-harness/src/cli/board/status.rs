@@ -5,9 +5,9 @@ use sinew_core::Phase;
 use sinew_firmware::Model;
 use sinew_firmware::link::{self, ChannelStatus, Part, Profile, SensorStatus, Timing};
 use sinew_firmware::program::{Channel, Port, Sensor, Source};
-use sinew_harness::Error;
 
 use super::{Client, PortArgs};
+use crate::Error;
 use crate::cli::Status;
 use crate::cli::console::say;
 

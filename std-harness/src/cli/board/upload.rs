@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 use sinew_firmware::store::Area;
 use sinew_firmware::{Model, Refusal};
-use sinew_harness::board::{Fit, Upload};
-use sinew_harness::{Error, Loaded};
 
 use super::{PortArgs, ProgramArgs};
+use crate::board::{Fit, Upload};
 use crate::cli::Status;
 use crate::cli::console::{count, note, say};
+use crate::{Error, Loaded};
 
 /// A rig whose estimate is over its budget by no more than this is left to the board's own trial.
 const ESTIMATE_DOUBT: u32 = 3;

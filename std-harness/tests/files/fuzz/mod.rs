@@ -8,7 +8,7 @@ mod mutate;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use sinew_core::{Command, PlayDef, RigImage};
-use sinew_harness::pose::Still;
+use sinew_harness::internal::Still;
 
 use super::samples::*;
 use super::*;
@@ -61,7 +61,7 @@ fn exercise(folder: &Folder, loaded: &Loaded) {
         simulation.step(clip.filter(|_| tick == TICKS / 2).map(|clip| Command::Play(0, PlayDef::new(clip))).as_slice());
     }
     assert_eq!(simulation.tick(), TICKS);
-    sinew_harness::csv::write_row(&mut std::io::sink(), &simulation).unwrap();
+    sinew_harness::internal::write_row(&mut std::io::sink(), &simulation).unwrap();
     if let Ok(mut still) = Still::new(loaded) {
         still.follow(&simulation);
         still.write_obj(&mut std::io::sink()).unwrap();

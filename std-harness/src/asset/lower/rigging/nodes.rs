@@ -2,8 +2,8 @@
 
 use bumpalo::Bump;
 use sinew_core::{
-    BoneId, ChainIkDef, ClipId, ConstraintDef, Fx, LinkDef, LookAtDef, NodeDef, NodeKind as Def, RigDef, Signal,
-    SliderId, SocketDef, SpringDef, StretchBy, StretchDef, TwoBoneIkDef, Vec3,
+    BoneId, ChainIkDef, ClipId, ConstraintDef, Fx, IkLinkDef, LookAtDef, NodeDef, NodeKind as Def, RigDef, Signal,
+    SliderId, SocketDef, SpringChainDef, StretchBy, StretchDef, TwoBoneIkDef, Vec3,
 };
 
 use super::parameters::{find_signal, range};
@@ -118,8 +118,8 @@ impl<'a> Scope<'a, '_> {
         Ok(def)
     }
 
-    fn link(&self, link: &Link) -> Lowered<LinkDef> {
-        let mut def = LinkDef::new(self.bone("bones", &link.bone)?);
+    fn link(&self, link: &Link) -> Lowered<IkLinkDef> {
+        let mut def = IkLinkDef::new(self.bone("bones", &link.bone)?);
         for (own, given) in def.limits.iter_mut().zip(link.limits) {
             *own = given.map_or(Ok(*own), |given| range("bones", given))?;
         }
@@ -151,8 +151,8 @@ impl<'a> Scope<'a, '_> {
         Ok(def)
     }
 
-    fn spring(&self, spring: &Spring) -> Lowered<SpringDef<'a>> {
-        let mut def = SpringDef::new(self.bones("bones", &spring.bones)?);
+    fn spring(&self, spring: &Spring) -> Lowered<SpringChainDef<'a>> {
+        let mut def = SpringChainDef::new(self.bones("bones", &spring.bones)?);
         def.frequency = or_default("frequency", spring.frequency, def.frequency)?;
         def.damping_ratio = or_default("damping_ratio", spring.damping_ratio, def.damping_ratio)?;
         def.drag = or_default("drag", spring.drag, def.drag)?;
