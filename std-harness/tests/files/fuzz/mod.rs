@@ -9,22 +9,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use sinew_core::{Command, PlayDef, RigImage};
 use sinew_harness::internal::Still;
+use sinew_tests::random::Random;
 
 use super::samples::*;
 use super::*;
-use mutate::{Random, mutate};
+use mutate::mutate;
 
 const TICKS: u32 = 8;
-
-fn setting(name: &str) -> Option<u64> {
-    std::env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number")))
-}
 
 /// Gives `read` changed samples. Its error is the refusal.
 fn fuzz(cases: u64, samples: &[&str], read: impl Fn(&Folder, &str) -> Result<(), String>) {
     let folder = Folder::new();
     samples.iter().for_each(|sample| read(&folder, sample).unwrap());
-    let (first, cases) = (setting("SINEW_FUZZ_SEED").unwrap_or(0), setting("SINEW_FUZZ_CASES").unwrap_or(cases));
+    let (first, cases) = sinew_tests::fuzz::plan(cases);
     let (mut accepted, mut failures) = (0, Vec::new());
     for seed in (0..cases).map(|case| first.wrapping_add(case << 32)) {
         let mut random = Random(Random(seed).word());

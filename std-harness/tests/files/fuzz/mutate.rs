@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use sinew_tests::random::Random;
+
 const NUMBERS: [&str; 30] = [
     "0",
     "-0",
@@ -40,27 +42,6 @@ const MARKS: [&str; 30] = [
 ];
 const WORDS: [&str; 7] = ["", "none", "null", "world", "true", "false", "*"];
 
-/// SplitMix64.
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn word(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ (mixed >> 31)
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        (self.word() % count.max(1) as u64) as usize
-    }
-
-    /// The default if there are no `items`.
-    pub fn pick<T: Clone + Default>(&mut self, items: &[T]) -> T {
-        items.get(self.below(items.len())).cloned().unwrap_or_default()
-    }
-}
-
 /// `sample` with a few changes.
 pub fn mutate(sample: &str, random: &mut Random) -> String {
     let mut text = sample.to_owned();
@@ -71,26 +52,31 @@ pub fn mutate(sample: &str, random: &mut Random) -> String {
     text
 }
 
+/// One of `parts`, or the start of the text if there are none.
+fn any(random: &mut Random, parts: &[Range<usize>]) -> Range<usize> {
+    if parts.is_empty() { 0..0 } else { random.pick(parts) }
+}
+
 /// A part of `text`, and what to put in its place.
 fn change(text: &str, random: &mut Random) -> (Range<usize>, String) {
     let tokens = runs(text, |c| c.is_alphanumeric() || "_.+-".contains(c));
     let (numbers, words): (Vec<_>, Vec<_>) =
         tokens.iter().cloned().partition(|token| text[token.clone()].parse::<f64>().is_ok());
     let lines = runs(text, |c| c != '\n');
-    let (line, at) = (random.pick(&lines), random.pick(&tokens));
-    let mut copy = |parts: &[Range<usize>]| text[random.pick(parts)].to_owned();
+    let (line, at) = (any(random, &lines), any(random, &tokens));
+    let mut copy = |parts: &[Range<usize>]| text[any(random, parts)].to_owned();
     let (other_number, other_word, other_line) = (copy(&numbers), copy(&words), copy(&lines));
     match random.below(20) {
-        0..7 => (random.pick(&numbers), random.pick(&NUMBERS).into()),
-        7..9 => (random.pick(&numbers), other_number),
-        9..11 => (random.pick(&words), other_word),
+        0..7 => (any(random, &numbers), random.pick(&NUMBERS).into()),
+        7..9 => (any(random, &numbers), other_number),
+        9..11 => (any(random, &words), other_word),
         11 => (at, random.pick(&WORDS).into()),
         12 | 13 => (line, String::new()),
         14 => (line.start..line.start, other_line + "\n"),
-        15 => (line.start..line.start, text[line.start..random.pick(&lines).start.max(line.start)].to_owned()),
-        16 => (line.start..random.pick(&lines).start.max(line.start), String::new()),
+        15 => (line.start..line.start, text[line.start..any(random, &lines).start.max(line.start)].to_owned()),
+        16 => (line.start..any(random, &lines).start.max(line.start), String::new()),
         17 => (at.end..at.end, random.pick(&MARKS).into()),
-        18 => (random.pick(&runs(text, |c| c.is_ascii_punctuation())), random.pick(&MARKS).into()),
+        18 => (any(random, &runs(text, |c| c.is_ascii_punctuation())), random.pick(&MARKS).into()),
         _ => (at.start..text.len(), String::new()),
     }
 }
