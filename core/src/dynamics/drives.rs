@@ -56,14 +56,17 @@ impl Emitter<'_> {
         let (clock, acceleration) = (&self.rig.clock, self.parts.joint.has(JointState::ACCELERATION << number));
         let per_force = self.record.weight.nonzero() * clock.step;
         let is_linear = state.force_max == Packed::NONE;
+        let mut gains = Gains::new(
+            state.spring.get(),
+            state.damper.get(),
+            if acceleration { clock.step } else { per_force },
+            clock,
+        );
+        // A gain of 0 would mark its row as hard.
+        gains.gain = gains.gain.larger(Packed::LEAST);
         Drive {
             is_linear,
-            gains: Gains::new(
-                state.spring.get(),
-                state.damper.get(),
-                if acceleration { clock.step } else { per_force },
-                clock,
-            ),
+            gains,
             bound: if is_linear { Packed::NONE } else { Packed::floor(state.force_max.nonzero() * per_force) },
             has_spring: !state.spring.is_zero(),
             acceleration,
@@ -179,7 +182,8 @@ impl Emitter<'_> {
             drive.gains.spring(drive.gains.chase(error), self.speed_before(direction, linear), speed, target_speed);
         if drive.acceleration {
             let response = self.response(0, direction, linear) + self.response(1, direction, linear);
-            spring.gain = Packed::new(spring.gain.get() / response.larger(Real::power_of_two(-80)));
+            spring.gain =
+                Packed::new(spring.gain.get() / response.larger(Real::power_of_two(-80))).larger(Packed::LEAST);
         }
         match line {
             Line::Free(k) if drive.is_linear && !self.closes_loop => {

@@ -67,11 +67,11 @@ fn release(link: &Link, axes: &mut [Axis], rows: &[Row]) {
 fn release_axis(link: &Link, axes: &mut [Axis], rows: &[Row], linear: bool) {
     let (Some((axis, earlier)), units) = (axes.split_last_mut(), link.units) else { return };
     let mut column = link.inertia.times_part(axis.direction, linear);
-    let mut push = rows::along(&axis.direction.0, &link.residual.part(linear).0);
+    let mut push = link.residual.part(linear).along(axis.direction);
     for (lower, other) in axis.lower.iter_mut().zip(earlier) {
         *lower = other.released.part(linear).dot(axis.direction).round(30);
         column = column - W6 { angular: other.released.angular * *lower, linear: other.released.linear * *lower };
-        push -= other.gamma.get().share(*lower);
+        push -= other.gamma.get().scale(*lower);
     }
     let column = V6 { angular: column.angular.round(30), linear: column.linear.round(30) };
     // Q40.
@@ -85,7 +85,7 @@ fn release_axis(link: &Link, axes: &mut [Axis], rows: &[Row], linear: bool) {
         let gain = if gain.magnitude() > 20 { DRIVE_GAIN_MAX } else { gain };
         let wide = Wide(Q(gain.parts().0).widen(30).0 >> (21 - gain.magnitude()).min(63));
         let (rho, tau) = spring::resolve_between(spring, wide, pivot);
-        axis.inverse_pivot = (pivot + wide.share(rho)).to_real(40).rsqrt();
+        axis.inverse_pivot = (pivot + wide.scale(rho)).to_real(40).rsqrt();
         driven = tau.times((gain * axis.inverse_pivot).shift(units.arm(linear)));
     } else {
         axis.inverse_pivot = pivot.to_real(40).rsqrt();
@@ -129,8 +129,8 @@ fn restrict(link: &mut Link, axes: &mut [Axis], rows: Rows, last: &rows::LastSol
             return false;
         }
         for (axis, yielded) in axes.iter().zip(&mut yielded) {
-            let along = (0..n).fold(Wide::ZERO, |sum, m| sum + axes[m].gamma.get().share(axis.mobility[m]));
-            (0..n).for_each(|m| motion[m] -= along.share(axis.mobility[m]));
+            let along = (0..n).fold(Wide::ZERO, |sum, m| sum + axes[m].gamma.get().scale(axis.mobility[m]));
+            (0..n).for_each(|m| motion[m] -= along.scale(axis.mobility[m]));
             *yielded = combine(axes, &axis.mobility);
         }
         for (axis, motion) in axes.iter().zip(motion) {

@@ -20,7 +20,8 @@ impl Units {
     /// speed at the length unit.
     #[inline(always)]
     pub fn sum(self, with_spin: Wide, with_velocity: Wide) -> Wide {
-        Wide(with_spin.0 >> ((12 - self.length) & 31)) + Wide(with_velocity.0 >> 12)
+        (Wide(with_spin.0 >> ((LENGTH_MAX - self.length) & 31)) + Wide(with_velocity.0 >> LENGTH_MAX))
+            .drop_bits(12 - LENGTH_MAX as u32)
     }
 
     /// The exponent of the length unit for an angular quantity, and 0 for a linear one.
@@ -48,7 +49,8 @@ impl Link {
     pub(super) fn respond(&self, v: &V6) -> W6 {
         let by_velocity = self.inertia.times_part(v.linear, true);
         if v.angular.is_zero() {
-            return self.residual + W6 { angular: by_velocity.angular.lower(12), linear: by_velocity.linear.lower(12) };
+            return self.residual
+                + W6 { angular: by_velocity.angular.drop_bits(12), linear: by_velocity.linear.drop_bits(12) };
         }
         let by_spin = self.inertia.times_part(v.angular, false);
         let half = |linear: bool| W3::from_fn(|k| self.units.sum(by_spin.part(linear)[k], by_velocity.part(linear)[k]));
@@ -175,7 +177,7 @@ fn choose_units(record: &BodyRecord, moment_max: Real, link: &Link, links: &[Lin
     let mass_unit = mass_unit.max(power_of_four(mass));
 
     // The inertia over the mass unit: m², Q40.
-    let levered = |mass: Q, lever: V3| Wide(lever.dot(lever).0 >> 10).share(mass).abs();
+    let levered = |mass: Q, lever: V3| Wide(lever.dot(lever).0 >> 10).scale(mass).abs();
     let own = levered(record.mass.nonzero().to_word_within(30 - 2 * mass_unit), link.emitted.lever_child);
     let mut area = moment_max.to_wide(40 - 2 * mass_unit) + own;
     let mut length = LENGTH_MIN;

@@ -174,7 +174,10 @@ impl Dynamics<'_> {
             let body = self.member(member);
             self.apply_change(body);
             self.relax_stiffening(body);
-            self.add_load(self.scratch.links[body].joint, self.scratch.links[body].scaled_load());
+            let link = &self.scratch.links[body];
+            if link.joint != NONE {
+                self.add_load(link.joint, link.scaled_load());
+            }
         }
     }
 

@@ -47,12 +47,12 @@ impl<'a> Rows<'a> {
 
 #[inline(always)]
 pub fn along(direction: &[Q], x: &[Wide]) -> Wide {
-    x.iter().zip(direction).fold(Wide::ZERO, |sum, (x, &a)| sum + x.share(a))
+    x.iter().zip(direction).fold(Wide::ZERO, |sum, (x, &a)| sum + x.scale(a))
 }
 
 #[inline(always)]
 fn add_along(x: &mut [Wide], direction: &[Q], size: Wide) {
-    x.iter_mut().zip(direction).for_each(|(x, &a)| *x += size.share(a));
+    x.iter_mut().zip(direction).for_each(|(x, &a)| *x += size.scale(a));
 }
 
 #[inline(always)]
@@ -83,7 +83,7 @@ pub fn whiten(axes: &[Axis], part: impl Fn(usize) -> Wide) -> [Wide; 6] {
 /// L⁻¹·Sᵀ·v, in v's format.
 #[inline(always)]
 pub fn whiten_impulse(axes: &[Axis], linear_count: usize, impulse: &W6) -> [Wide; 6] {
-    whiten(axes, |k| along(&axes[k].direction.0, &impulse.part(k < linear_count).0))
+    whiten(axes, |k| impulse.part(k < linear_count).along(axes[k].direction))
 }
 
 /// What predicts a link's rows.

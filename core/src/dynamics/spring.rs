@@ -73,7 +73,7 @@ pub fn resolve_between(spring: &Spring, gain: Wide, mass: Wide) -> (Q, Wide) {
     let rho = (elastic * (Q(1 << 28) + z - z.half().half()) + viscous * (Q(1 << 29) + z.half())).round(30);
     // A distant target is chased at no more than 32 m/s or rad/s.
     let (mut chase, bound) = (spring.chase.get(), rho.widen(15));
-    if !chase.is_within(bound) && chase.abs().share(Q(mu.0.wrapping_add(2) << 15)) > bound {
+    if !chase.is_within(bound) && chase.abs().scale(Q(mu.0.wrapping_add(2) << 15)) > bound {
         rarely();
         chase = limited(chase, bound, gain, mass);
     }

@@ -63,7 +63,7 @@ fn solve_axes(link: &mut Link, axes: &[Axis], freedom: Freedom, mut x: [Wide; 6]
             let k = freedom.count - 1 - from_last;
             let (axis, linear) = (&axes[k], freedom.is_linear(k));
             let z = (-x[k]).times(axis.inverse_pivot);
-            (0..k).for_each(|m| x[m] += z.share(axis.lower[m]));
+            (0..k).for_each(|m| x[m] += z.scale(axis.lower[m]));
             let speed = z.narrow((18 + link.units.arm(linear)) as u32);
             *free.part_mut(linear) += axis.direction * speed;
             if !linear && link.emitted.clearance != Emitted::UNLIMITED {

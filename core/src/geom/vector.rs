@@ -222,10 +222,10 @@ impl W3 {
         self[0].scale(axis[0]) + self[1].scale(axis[1]) + self[2].scale(axis[2])
     }
 
-    /// `lever` × self, for a Q30 lever and an impulse.
+    /// `lever` × self, for a Q30 lever, in this vector's format.
     #[inline]
     pub fn moment(self, lever: V3) -> Self {
-        let term = |i: usize, k: usize| self[k].share(lever[i]) - self[i].share(lever[k]);
+        let term = |i: usize, k: usize| self[k].scale(lever[i]) - self[i].scale(lever[k]);
         Self([term(1, 2), term(2, 0), term(0, 1)])
     }
 
@@ -381,10 +381,9 @@ impl V6 {
 }
 
 impl W6 {
-    /// A Q30 vector times an impulse.
+    /// A Q30 vector times a wide value, in that value's format.
     #[inline]
     pub fn of(vector: &V6, size: Wide) -> Self {
-        let half = |v: V3| W3([size.share(v[0]), size.share(v[1]), size.share(v[2])]);
-        Self { angular: half(vector.angular), linear: half(vector.linear) }
+        Self { angular: W3::of(vector.angular, size), linear: W3::of(vector.linear, size) }
     }
 }

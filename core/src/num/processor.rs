@@ -50,29 +50,21 @@ mod thumb {
     }
 }
 
-/// a·b/2^32, rounded down.
+/// a·b/2^32, rounded.
 #[inline(always)]
 pub fn high_product(a: i64, b: i32) -> i64 {
-    if IS_WIDE { ((i128::from(a) * i128::from(i64::from(b) << 32)) >> 64) as i64 } else { high_product_of_words(a, b) }
+    if IS_WIDE {
+        ((i128::from(a) * i128::from(i64::from(b) << 32) + (1 << 63)) >> 64) as i64
+    } else {
+        high_product_of_words(a, b)
+    }
 }
 
 /// The low word is multiplied as if it were signed, and b makes up for that.
 #[inline(always)]
 pub(super) fn high_product_of_words(a: i64, b: i32) -> i64 {
     let (high, low) = ((a >> 32) as i32, a as i32);
-    product(high, b) + i64::from(((product(low, b) >> 32) as i32).wrapping_add(b & low >> 31))
-}
-
-/// a·b/2^31, rounded and wrapping.
-#[inline(always)]
-pub fn rounded_product(a: i64, b: i32) -> i64 {
-    if IS_WIDE { ((i128::from(a) * i128::from(b) + (1 << 30)) >> 31) as i64 } else { rounded_product_of_words(a, b) }
-}
-
-#[inline(always)]
-pub(super) fn rounded_product_of_words(a: i64, b: i32) -> i64 {
-    let (high, low) = ((a >> 32) as i32, a as i32);
-    ((product(high, b) + i64::from(b & low >> 31)) << 1).wrapping_add((product(low, b) + (1 << 30)) >> 31)
+    product(high, b) + i64::from((((product(low, b) + (1 << 31)) >> 32) as i32).wrapping_add(b & low >> 31))
 }
 
 /// The leading zeros of a word.

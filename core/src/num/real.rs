@@ -278,6 +278,8 @@ impl Packed {
     pub const ZERO: Self = Self(0);
     /// The largest value. As a cap or a threshold it means that there is none.
     pub const NONE: Self = Self(i32::MAX);
+    /// The least value above 0.
+    pub const LEAST: Self = Self(1 << 30);
     const BIAS: i32 = 158;
 
     #[cfg_attr(target_pointer_width = "64", inline(always))]

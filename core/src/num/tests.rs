@@ -1,6 +1,6 @@
 //! Each function's worst error, against f64.
 
-use super::processor::{high_product_of_words, leading_zeros_by_table, rounded_product_of_words};
+use super::processor::{high_product_of_words, leading_zeros_by_table};
 use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -35,9 +35,7 @@ proptest! {
         for (a, b) in [(a, b), (i32::MIN, b), (a, i32::MIN), (a | 0xffff, i32::MAX), (i32::MIN, i32::MIN), (-1, b)] {
             prop_assert_eq!(leading_zeros_by_table(a as u32 >> (b & 31)), (a as u32 >> (b & 31)).leading_zeros());
             for wide in [wide, wide >> 30, i64::MIN, i64::MAX] {
-                let exact = ((i128::from(wide) * i128::from(b) + (1 << 30)) >> 31) as i64;
-                prop_assert_eq!(rounded_product_of_words(wide, b), exact);
-                prop_assert_eq!(i128::from(high_product_of_words(wide, b)), (i128::from(wide) * i128::from(b)) >> 32);
+                prop_assert_eq!(i128::from(high_product_of_words(wide, b)), (i128::from(wide) * i128::from(b) + (1 << 31)) >> 32);
             }
         }
     }

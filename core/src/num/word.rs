@@ -207,17 +207,10 @@ impl Wide {
         Self(self.within(Self(Self::LIMIT.0 >> bits)).0 << bits)
     }
 
-    /// The product with a Q30 factor, rounded.
-    #[cfg_attr(target_pointer_width = "64", inline(always))]
-    pub fn scale(self, factor: Q) -> Self {
-        Self(processor::rounded_product(self.twice().0, factor.0))
-    }
-
-    /// The product with a Q30 factor, rounded down to a multiple of 4. It costs half of [`scale`](Self::scale), and is for
-    /// impulses, whose last 18 bits lie below those of a velocity.
+    /// The product with a Q30 factor, rounded, for a value within ±2^61.
     #[inline]
-    pub fn share(self, factor: Q) -> Self {
-        Self(processor::high_product(self.0, factor.0) << 2)
+    pub fn scale(self, factor: Q) -> Self {
+        Self(processor::high_product(self.0 << 2, factor.0))
     }
 
     /// The product with any number, saturating.

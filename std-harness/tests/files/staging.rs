@@ -81,12 +81,14 @@ fn a_rig_that_is_held_already_is_left_alone() {
 
 #[test]
 fn the_humanoid_falls_when_it_is_limp_and_comes_to_rest_on_the_ground() {
-    let limp = grounded(Ground::Underfoot, &["bodies.pelvis.kinematic=false", "joints.*.drives.*=none"]);
+    // Rolling costs nothing, so without damping a round head on a free neck rocks for ever.
+    let settings = ["bodies.pelvis.kinematic=false", "joints.*.drives.*=none", "bodies.head.angular_damping=5"];
+    let limp = grounded(Ground::Underfoot, &settings);
     let rig = load("demo:humanoid", &limp).unwrap();
     let fallen = run(&rig, 600);
     for id in fallen.rig().bodies() {
         let (name, reading) = (fallen.rig().body_name(id), fallen.body(id).unwrap());
         assert!((0.0..0.5).contains(&reading.center_of_mass.y.to_num::<f64>()), "{name}: {reading:?}");
-        assert_at(reading.linear_velocity, [0.0; 3], 0.05);
+        assert_at(reading.linear_velocity, [0.0; 3], 0.005);
     }
 }

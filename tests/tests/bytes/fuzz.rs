@@ -92,7 +92,7 @@ fn exercise(random: &mut Random, simulation: &mut Simulation, sample: &Sample) {
     }
     // A peer with other leftovers in its scratch must still agree.
     let rig = simulation.rig();
-    let leftover = random.pick(&[0, u64::MAX, 0x0123_4567_89AB_CDEF]);
+    let leftover = random.pick(&[0, u64::MAX, 0x0123_4567_89AB_CDEF, 0x7FFF_FFFF_7FFF_FFFF, 0x8000_0000_8000_0000]);
     let (mut state, mut scratch) = (simulation.state().to_vec(), vec![leftover; rig.scratch_words()]);
     let mut peer = Simulation::with_memory(rig, &mut state, &mut scratch).unwrap();
     for _ in 0..3 {

@@ -153,6 +153,42 @@ fn a_range_of_no_width_holds_still_against_a_drive_either_way() {
     }
 }
 
+#[test]
+fn a_vanishing_drive_leaves_its_joint_free() {
+    for spring in ["1e-20", "1e-33", "1e-37"].map(Real::lit) {
+        let mut drive = DriveDef::new(spring, Real::ZERO).capped(Real::ONE);
+        drive.acceleration = true;
+        let mut half_free =
+            JointDef::ball("", None, BODY).with_drive(DriveAxis::Slerp, DriveDef::new(spring, Real::ZERO));
+        half_free.motion.swing_y = Motion::Locked;
+        for joint in [hinge().with_drive(DriveAxis::Twist, drive), half_free] {
+            let image = rig(joint, [2.0, 0.0, 0.0]);
+            let mut simulation = Simulation::new(image.rig());
+            simulation.run(30);
+            assert_near(simulation.twist(0), 1.0, 1e-4);
+        }
+    }
+}
+
+/// Nothing turns either rod about its own axis, where its inertia is so small that any bias in rounding would show.
+#[test]
+fn thin_rods_that_drift_gain_no_spin() {
+    for (radius, mass) in [(0.001, 1.0), (0.01, 1000.0)] {
+        let shape = serde_json::json!({"capsule": {"radius": radius, "half_length": 0.5}});
+        let image = compile(&serde_json::json!({
+            "gravity": [0, 0, 0], "contacts_max": 0, "substeps": 16,
+            "bodies": [
+                {"name": "a", "mass": 1, "position": [0.5, 0, 0], "shape": shape, "angular_velocity": [0.001, 0.002, 0.003]},
+                {"name": "b", "mass": mass, "position": [1.5, 0, 0], "shape": shape},
+            ],
+            "joints": [{"name": "j", "type": "ball", "parent": "a", "child": "b", "anchor": [-0.5, 0, 0]}],
+        }));
+        let mut simulation = Simulation::new(image.rig());
+        simulation.run(600);
+        assert_near(simulation.at(0).spin[0], 0.001, 0.002);
+    }
+}
+
 /// dimforge/nphysics#234.
 #[test]
 fn a_ragdoll_dragged_by_a_wildly_distant_target_is_flagged_and_recovers() {

@@ -36,7 +36,7 @@ pub fn split(link: &Link, axes: &[Axis], impulse: &W6) -> Split {
         if link.emitted.restricted != 0 {
             (0..n).for_each(|k| yielded[k] = along(&axes[k].mobility, &whitened[..n]));
             (0..n)
-                .for_each(|i| moved[i] = (0..n).fold(Wide::ZERO, |sum, k| sum + yielded[k].share(axes[k].mobility[i])));
+                .for_each(|i| moved[i] = (0..n).fold(Wide::ZERO, |sum, k| sum + yielded[k].scale(axes[k].mobility[i])));
         }
         (0..n).for_each(|k| passed = passed - W6::of(&axes[k].released, moved[k]));
         Split { whitened, yielded, passed }
@@ -171,7 +171,7 @@ impl Coupling<'_> {
     #[inline]
     pub fn error(&self, row: usize) -> Wide {
         let moved =
-            self.entries_of(row).iter().fold(Wide::ZERO, |sum, entry| sum + self.u[entry.axis as usize].share(entry.y));
+            self.entries_of(row).iter().fold(Wide::ZERO, |sum, entry| sum + self.u[entry.axis as usize].scale(entry.y));
         self.rows[row].excess + moved
     }
 
@@ -182,7 +182,7 @@ impl Coupling<'_> {
         let change = impulse - core::mem::replace(&mut row.scaled_impulse, impulse);
         if change != Wide::ZERO {
             for entry in &self.entries[row.first as usize..][..row.len as usize] {
-                self.u[entry.axis as usize] += change.share(entry.y);
+                self.u[entry.axis as usize] += change.scale(entry.y);
             }
         }
         change.abs() > Wide(1 << 20).shift(-row.exponent)
