@@ -56,7 +56,7 @@ impl Model {
     }
 }
 
-/// Where a host can be.
+/// Where a host can be. There will be no others here: a later way in would be a new method of [`Board`], with a default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum HostPort {
     /// USB CDC.

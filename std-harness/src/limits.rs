@@ -46,6 +46,10 @@ pub(crate) const VERTICES: Limit = Limit::new(10_000_000, "vertices", "use coars
 /// Tubes share one skin, and each keeps a copy of it.
 pub(crate) const TUBE_BINDINGS: Limit = Limit::new(1_000_000, "tubes times their bones", "join some tubes");
 pub(crate) const KEYS: Limit = Limit::new(30_000_000, "keys", "use shorter or fewer clips");
+/// One line can copy a long clip. Copies of up to so many times the keys that were given are not counted.
+pub(crate) const COPIED_KEYS: Limit = Limit::new(1_000_000, "copied keys", "copy shorter or fewer clips");
+pub(crate) const FREE_COPIES: usize = 8;
+pub(crate) const EVERY_CLIP: Limit = Limit::new(16, "clips named \"*\"", "join them into one");
 
 // Unity, once each prefab has been copied to wherever it is nested.
 pub(crate) const UNITY_OBJECTS: Limit = Limit::new(2_000_000, "objects", "import a smaller part");

@@ -5,24 +5,24 @@ use super::id::{BodyId, BodyRef, BoneId, ControlId, InstanceId, JointId, KindId,
 use crate::geom::{Pose, Quat, Vec3};
 use crate::num::{Fx, Real};
 
-/// Acts at the start of a tick. Units and ranges are those of the definitions. A value past its range is clamped and
+/// Acts at the start of a tick. Poses are in m, and ranges are those of the definitions. A value past its range is clamped and
 /// raises [`Flags::COMMAND_CLAMPED`](crate::Flags::COMMAND_CLAMPED); a command for a part that the rig lacks
 /// raises [`Flags::COMMAND_IGNORED`](crate::Flags::COMMAND_IGNORED). A setting for a locked axis has no effect.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Command {
-    /// Aims the linear drives at this position of B in frame A.
+    /// Aims the linear drives at this position of B in frame A, in m.
     TargetPosition(JointId, Vec3),
     /// Aims the angular drives at this rotation of B in frame A.
     TargetRotation(JointId, Quat),
-    /// Aims the angular drives at this angle about X. A hinge counts whole turns.
+    /// Aims the angular drives at this angle about X, in rad. A hinge counts whole turns.
     TargetAngle(JointId, Fx),
     /// Aims the angular drives so that the joint's child body takes this rotation in its parent body's space, whichever
     /// of them is A and however the frames lie. The parent is the body nearer to the world or to the root.
     TargetLocalRotation(JointId, Quat),
-    /// Sets the velocity that the linear dampers aim for.
+    /// Sets the velocity that the linear dampers aim for, in m/s.
     TargetLinearVelocity(JointId, Vec3),
-    /// Sets the velocity that the angular dampers aim for.
+    /// Sets the velocity that the angular dampers aim for, in rad/s.
     TargetAngularVelocity(JointId, Vec3),
     /// Replaces a drive. Turning a slerp drive on ends the twist and swing drives, and the reverse.
     Drive(JointId, DriveAxis, DriveDef),
@@ -34,18 +34,18 @@ pub enum Command {
     SwingLimit(JointId, SwingLimit),
     /// Strikes a dynamic body at its centre of mass: N·s, then N·m·s, in world axes.
     Impulse(BodyId, [Real; 3], [Real; 3]),
-    /// Strikes a dynamic body with this impulse, in N·s, at this point of the world.
+    /// Strikes a dynamic body with this impulse, in N·s, at this point of the world, in m.
     ImpulseAt(BodyId, [Real; 3], Vec3),
     /// Pushes a dynamic body at its centre of mass throughout this tick: N, then N·m, in world axes.
     Force(BodyId, [Real; 3], [Real; 3]),
-    /// Sets a body's linear, then angular, velocity in world axes.
+    /// Sets a body's linear, then angular, velocity in world axes: m/s and rad/s.
     Velocity(BodyId, Vec3, Vec3),
     /// Puts a body at this pose at once. Its velocity stays, and no other body moves.
     Teleport(BodyId, Pose),
     /// Gives a body the velocity that takes it to this pose by the end of the tick. It is meant for kinematic bodies,
     /// which keep that velocity until told otherwise.
     MoveTo(BodyId, Pose),
-    /// Fills the world with air that moves at this velocity and has this density, 0 to 100,000 kg/m³ (air has 1.2),
+    /// Fills the world with air that moves at this velocity (m/s) and has this density, 0 to 100,000 kg/m³ (air has 1.2),
     /// until the next such command. It drags on each body's mean cross-section. At first there is no air.
     Wind(Vec3, Fx),
     /// Strikes every dynamic body within this radius (m) of this point, straight outward. The impulse is in N·s for each
@@ -57,15 +57,15 @@ pub enum Command {
     Stop(u32, Fx),
     /// Takes this layer to this weight, steadily over so many seconds.
     Fade(u32, Fx, Fx),
-    /// Puts this layer's clip at this time, with no root motion for the jump.
+    /// Puts this layer's clip at this time in s, with no root motion for the jump.
     Seek(u32, Fx),
-    /// Sets the speed of this layer's clip.
+    /// Sets the speed of this layer's clip. 1 is as it was keyed.
     Speed(u32, Fx),
     /// Puts model space at this pose in the world. The bodies that are bound to its bones go with it.
     PlaceModel(Pose),
-    /// Sets a morph, a slider or one coordinate of a control, until it is set again.
+    /// Sets a morph, a slider or one coordinate of a control in m or rad, until it is set again.
     Set(Parameter, Fx),
-    /// Takes a pulse width or bus position back through this output's table, and makes that its input or drive target.
+    /// Takes a pulse width in µs, or a bus position, back through this output's table, and makes that its input or drive target.
     AimOutput(OutputId, Fx),
     /// Sets a control's six coordinates so that its bone has this pose in the world, as far as their ranges allow.
     PlaceControl(ControlId, Pose),

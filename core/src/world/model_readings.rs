@@ -80,7 +80,7 @@ impl<'a> View<'a> {
         })
     }
 
-    /// An output's pulse width or bus position. `None` if the rig has no such output.
+    /// An output's pulse width in µs, or its bus position. `None` if the rig has no such output.
     pub fn output(&self, id: OutputId) -> Option<Fx> {
         self.rig()?.output_records().get(id.0).and(record(self.state, self.part.word, id.0)).copied().map(Long::fx)
     }

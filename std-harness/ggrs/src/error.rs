@@ -28,7 +28,7 @@ pub enum Error {
     /// A setting is out of range, as this says.
     Settings(&'static str),
     /// GGRS refuses, or its sync test has failed.
-    Session(GgrsError),
+    Session(Box<dyn std::error::Error + Send + Sync>),
     /// A tick had more than [`Game::COMMANDS_MAX`](crate::Game::COMMANDS_MAX) commands.
     History(HistoryError),
     /// A recording cannot be written. It stops there, and the match can be played on.
@@ -50,12 +50,14 @@ impl fmt::Display for Error {
                 )
             }
             Self::Settings(problem) => f.write_str(problem),
-            Self::Session(GgrsError::MismatchedChecksum { mismatched_frames, .. }) => write!(
-                f,
-                "ticks {mismatched_frames:?} came out otherwise when they were run again; \
-                 keep all of the game's state in the game, and see that `clone` copies it"
-            ),
-            Self::Session(error) => write!(f, "GGRS refuses: {error}"),
+            Self::Session(error) => match error.downcast_ref() {
+                Some(GgrsError::MismatchedChecksum { mismatched_frames, .. }) => write!(
+                    f,
+                    "ticks {mismatched_frames:?} came out otherwise when they were run again; \
+                     keep all of the game's state in the game, and see that `clone` copies it"
+                ),
+                _ => write!(f, "GGRS refuses: {error}"),
+            },
             Self::History(HistoryError::TooManyCommands) => {
                 f.write_str("a tick has too many commands; raise `Game::COMMANDS_MAX`")
             }
@@ -69,7 +71,7 @@ impl std::error::Error for Error {}
 
 impl From<GgrsError> for Error {
     fn from(error: GgrsError) -> Self {
-        Self::Session(error)
+        Self::Session(error.into())
     }
 }
 

@@ -56,6 +56,7 @@ pub struct Settings<A = SocketAddr> {
     /// The tick at which the simulation stops. Default: none.
     pub last_tick: Option<u32>,
     /// Rehearses a desync: at this tick, flips the lowest bit of this word of the state. Default: none.
+    #[doc(hidden)]
     pub flip: Option<(u32, usize)>,
 }
 

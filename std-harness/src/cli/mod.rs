@@ -21,7 +21,7 @@ mod stepper;
 mod verify;
 mod view;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -125,7 +125,7 @@ impl RigArgs {
             ground: self.ground.clone().map(|height| height.map_or(Ground::Underfoot, Ground::At)),
             pin: self.pin.clone().map(|body| body.map_or(Pin::Roots, Pin::Body)),
             model: self.model.options(),
-            servo_shows: self.servo_show.clone(),
+            servo_shows: self.servo_show.iter().map(PathBuf::from).collect(),
         }
     }
 
@@ -139,7 +139,7 @@ impl RigArgs {
         [&self.file].into_iter().chain(&self.servo_show).try_for_each(|file| output::check_distinct(file, outputs))?;
         let clip_file = clip.filter(|&clip| is_model_file(clip) && Path::new(clip).is_file());
         let mut options = self.options();
-        options.model.clip_files.extend(clip_file.map(str::to_owned));
+        options.model.clip_files.extend(clip_file.map(PathBuf::from));
         let loaded = crate::load(&self.file, &options)?;
         loaded.model_files().try_for_each(|file| output::check_distinct(file, outputs))?;
         loaded.warnings.iter().for_each(console::warn);

@@ -17,7 +17,7 @@ pub struct ModelArgs {
     up: Option<String>,
     /// Add the clips of another file, bound by bone name
     #[arg(long, value_name = "FILE")]
-    clips: Vec<String>,
+    clips: Vec<std::path::PathBuf>,
     /// Compress the clips, moving no bone or vertex more than this, as in 1mm
     #[arg(long, value_name = "LENGTH", allow_negative_numbers = true)]
     clip_error: Option<String>,

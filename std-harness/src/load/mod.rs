@@ -5,7 +5,7 @@ mod model;
 mod variants;
 mod world;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sinew_core::RigImage;
 
@@ -44,7 +44,7 @@ pub struct LoadOptions {
     /// Changes to its model.
     pub model: ModelOptions,
     /// JSON files from Blender Servo Animation. Each becomes a clip with the file's name.
-    pub servo_shows: Vec<String>,
+    pub servo_shows: Vec<PathBuf>,
 }
 
 /// Where to put a ground plane.
@@ -103,7 +103,16 @@ impl LoadOptions {
 
 /// Reads and compiles `file`: a `.toml`, `.json`, `.urdf`, `.prefab`, `.unity` or `.rig` file; a model in glTF,
 /// VRM, FBX or BVH; or a bundled rig such as `demo:humanoid`.
-pub fn load(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
+pub fn load(file: impl AsRef<Path>, options: &LoadOptions) -> Result<Loaded, Error> {
+    load_named(as_text(file.as_ref())?, options)
+}
+
+/// Paths are written into rig files and messages, so they must be text.
+fn as_text(path: &Path) -> Result<&str, Error> {
+    path.to_str().ok_or_else(|| Error::new(path.to_string_lossy(), "this path is not valid Unicode; rename the file"))
+}
+
+fn load_named(file: &str, options: &LoadOptions) -> Result<Loaded, Error> {
     let extension = Path::new(file).extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let mut warnings = Vec::new();
     if options.floating && extension != "urdf" {
@@ -203,6 +212,7 @@ fn compile(
         origin.set(&mut asset, &format!("substeps={substeps}"), format!("--substeps {substeps}"))?;
     }
     for show in &options.servo_shows {
+        let show = as_text(show)?;
         let (name, text) =
             (Path::new(show).file_stem().unwrap_or_default(), text::read(show, limits::LONG_TEXT, warnings)?);
         warnings.extend(asset.add_servo_show(show, &name.to_string_lossy(), &text)?);

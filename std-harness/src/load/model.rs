@@ -1,6 +1,6 @@
 //! Compiling a rig that has a model.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::loaded::{Imported, Loaded};
@@ -19,7 +19,7 @@ pub struct ModelOptions {
     /// The axis of its file that points up: `z` or `-x`.
     pub up: Option<String>,
     /// More files of clips, to bind by bone name.
-    pub clip_files: Vec<String>,
+    pub clip_files: Vec<PathBuf>,
     /// How far compression of its clips may move a bone or a vertex: `1 mm`.
     pub clip_error: Option<String>,
     /// Exchanges left and right in every clip.
@@ -46,7 +46,9 @@ impl ModelOptions {
         asset.rigging.clips.extend(self.mirror.then_some(mirrored));
         if let Some(model) = &mut asset.model {
             *model = model.under(Path::new(file).parent().unwrap_or(Path::new("")));
-            model.clip_files.extend(self.clip_files.iter().map(ModelFile::new));
+            for path in &self.clip_files {
+                model.clip_files.push(ModelFile::new(super::as_text(path)?));
+            }
         }
         Ok(())
     }

@@ -128,6 +128,11 @@ fn a_few_lines_cannot_ask_for_gigabytes() {
     assert_all_over(&[
         ("a.toml", kind("demo:humanoid", 65_536), "250,000 bodies"),
         ("a.toml", kind("demo:humanoid", u32::MAX), "250,000 bodies"),
+        (
+            "a.toml",
+            format!("sliders = [{{ name = 's' }}]\nclips = [{}]", "{ name = '*' },".repeat(17)),
+            "16 clips named",
+        ),
         ("a.toml", grabs, "250,000 joints"),
         ("a.toml", arm("[[events]]\ntime = 0\nforce = { body = 'arm', duration = 1e7 }"), "1,000,000 commands"),
         ("a.toml", format!("sliders = [{}]", "{},".repeat(10_001)), "10,000 entries"),
@@ -141,7 +146,7 @@ fn a_few_lines_cannot_ask_for_gigabytes() {
         (
             "a.toml",
             format!("sliders = [{{ name = 's' }}]\nclips = [{{ name = 'c', keys.s = [{keys}] }}, {copies}]"),
-            "30,000,000 keys",
+            "1,000,000 copied keys",
         ),
         (
             "a.gltf",

@@ -8,6 +8,7 @@ mod overrides;
 mod rig_files;
 mod samples;
 mod saving;
+mod slips;
 mod staging;
 mod unity;
 mod urdf;

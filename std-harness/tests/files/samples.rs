@@ -73,7 +73,7 @@ impl Folder {
     /// `demo:head` with this show.
     pub fn load_show(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<Loaded, String> {
         let mut options = LoadOptions::default();
-        options.servo_shows.push(self.write(name, contents));
+        options.servo_shows.push(self.write(name, contents).into());
         load("demo:head", &options).map_err(|error| self.message(&error))
     }
 

@@ -256,7 +256,7 @@ fn every_model_converts_to_the_same_bytes_or_is_refused_for_draco() {
 fn a_walk_in_its_own_file_moves_a_character_as_it_moves_its_own_skeleton() {
     let walk = corpus("fbx/pab_walk.fbx");
     let mut options = ModelOptions::default();
-    options.clip_files.push(walk.display().to_string());
+    options.clip_files.push(walk.clone());
     let (character, alone) = (open(&corpus("fbx/pab_arnaud.fbx"), options), open(&walk, ModelOptions::default()));
     for time in [0.1, 0.6] {
         let own = BTreeMap::from_iter(pose(&alone, Some("0"), time, false).1);

@@ -78,8 +78,11 @@ impl RigDef<'_> {
         emit: &mut dyn FnMut(Operation),
     ) -> Result<(), CompileError> {
         let mut parser = Parser { rig: self, text, rest: text.trim_start(), emit, operations: 0, depth: 0, nesting: 0 };
-        let end =
-            |parser: &Parser| if parser.rest.is_empty() { Ok(()) } else { Err(parser.fault("an operator or the end")) };
+        let end = |parser: &Parser| match parser.rest.as_bytes() {
+            [] => Ok(()),
+            [b',', b'0'..=b'9', ..] => Err(parser.fault("a decimal point, not a comma")),
+            _ => Err(parser.fault("an operator or the end")),
+        };
         parser.binary(0).and_then(|()| end(&parser)).map_err(|problem| place.error(field, problem))
     }
 }

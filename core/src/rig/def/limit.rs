@@ -23,7 +23,7 @@ impl LimitResponse {
     /// A dead stop.
     pub const HARD: Self = Self::soft(Real::ZERO, Real::ZERO);
 
-    /// A spring and damper that only push.
+    /// A spring and damper that only push: N/m and N·s/m, or N·m/rad and N·m·s/rad.
     pub const fn soft(spring: Real, damper: Real) -> Self {
         Self { bounciness: Fx::ZERO, bounce_threshold: Fx::ZERO, contact_distance: Fx::ZERO, spring, damper }
     }
@@ -48,7 +48,7 @@ impl LinearLimit {
         Self::between(radius.saturating_neg(), radius)
     }
 
-    /// A hard limit on one axis.
+    /// A hard limit on one axis, in m.
     pub const fn between(lower: Fx, upper: Fx) -> Self {
         Self { lower, upper, response: LimitResponse::HARD }
     }
@@ -68,7 +68,7 @@ pub struct TwistLimit {
 }
 
 impl TwistLimit {
-    /// A hard limit.
+    /// A hard limit, in rad.
     pub const fn between(lower: Fx, upper: Fx) -> Self {
         Self { lower, upper, response: LimitResponse::HARD }
     }
@@ -87,12 +87,12 @@ pub struct SwingLimit {
 }
 
 impl SwingLimit {
-    /// A hard cone about X with these half-angles.
+    /// A hard cone about X with these half-angles, in rad.
     pub const fn cone(y: Fx, z: Fx) -> Self {
         Self::between([y.saturating_neg(), y], [z.saturating_neg(), z])
     }
 
-    /// A hard cone that need not be centred on X.
+    /// A hard cone that need not be centred on X: the lower and upper swing about Y and about Z, in rad.
     pub const fn between(y: [Fx; 2], z: [Fx; 2]) -> Self {
         Self { y, z, response: LimitResponse::HARD }
     }

@@ -142,6 +142,7 @@ impl<'a> MorphTargetDef<'a> {
 
 /// What a blend shape adds to one vertex, before skinning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct VertexDelta {
     /// Its place in the mesh.
     pub vertex: u32,

@@ -170,7 +170,7 @@ impl<'a> Reader<'a> {
         limits::KEYS
             .check(held.saturating_mul(self.capture.track_count()))
             .map_err(|problem| self.error(format!("with {frames} frames, the model {problem}")))?;
-        self.check_rows(wanted)?;
+        self.check_rows(frames, wanted)?;
         for index in 0..wanted {
             let value = self.number(|capture| capture.describe(index, frames))?;
             self.capture.values.push(value);
@@ -181,11 +181,12 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// A frame may be wrapped over lines, but only if the total is right: a stray number would shift all that follow.
-    fn check_rows(&self, wanted: usize) -> Result<(), Error> {
+    /// A frame may be wrapped over lines, but only if the total is right: a stray number would shift all that follow. With
+    /// one line for each frame, none is wrapped.
+    fn check_rows(&self, frames: usize, wanted: usize) -> Result<(), Error> {
         let (width, rest) = (self.capture.width, &self.text[self.end..]);
         let count = |text: &str| text.split_whitespace().filter(|word| *word != "\u{1a}").count();
-        if count(rest) == wanted {
+        if count(rest) == wanted && rest.lines().filter(|line| count(line) != 0).count() != frames {
             return Ok(());
         }
         let mut at = self.end;

@@ -86,7 +86,11 @@ fn parse<T: DeserializeOwned>(file: &str, json: &str) -> Result<T, Error> {
         let path = path.trim_end_matches(['.', '?']);
         let described = error.to_string();
         let problem = described.rsplit_once(" at line ").map_or(described.as_str(), |parts| parts.0);
-        let problem = if error.is_eof() { "the file is cut short" } else { problem };
+        let problem = match problem {
+            _ if error.is_eof() => "the file is cut short",
+            "trailing characters" if !path.is_empty() => "this list is too long, as decimal commas would make it",
+            _ => problem,
+        };
         let place = if path.is_empty() { "this is not glTF" } else { path };
         Error::new(file, format!("{place}: {problem}; mend it, or export the file again as glTF 2.0"))
             .at_line(error.line(), error.column().max(1))

@@ -141,13 +141,33 @@ fn document(file: &Rc<str>, text: &str, line: usize, at: usize) -> Result<Docume
         return Err(Error::new(&**file, message).at_line(line, 1));
     };
     let type_name = body.split(':').next().unwrap_or_default().trim().to_owned();
-    let fields = if class == Class::Other { Fields::new() } else { flatten(file, &indent_quotes(body), line)? };
+    let fields = if class == Class::Other {
+        Fields::new()
+    } else {
+        flatten(file, &join_surrogates(&indent_quotes(body)), line)?
+    };
     Ok(Document { class, type_name, id, stripped: words.next() == Some("stripped"), at, fields })
 }
 
 /// When a text ends in a line break, Unity puts its closing quote in the first column, which YAML forbids.
 fn indent_quotes(body: &str) -> Cow<'_, str> {
     if body.contains("\n'") { body.replace("\n'", &format!("\n{:INDENT$}'", "")).into() } else { body.into() }
+}
+
+/// A character past U+FFFF may be escaped as two halves of UTF-16, which YAML forbids.
+fn join_surrogates(body: &str) -> Cow<'_, str> {
+    let joined = |at: usize| {
+        let half = |at: usize| u16::from_str_radix(body.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+        let letter = char::decode_utf16([half(at)?, half(at + 6)?]).next()?.ok()?;
+        (letter > '\u{ffff}').then_some((at, letter))
+    };
+    let (mut mended, mut end) = (String::new(), 0);
+    for (at, letter) in body.match_indices("\\u").filter_map(|(at, _)| joined(at)) {
+        mended.push_str(&body[end..at]);
+        mended.push(letter);
+        end = at + 12;
+    }
+    if end == 0 { body.into() } else { (mended + &body[end..]).into() }
 }
 
 /// A table or list that is being read.

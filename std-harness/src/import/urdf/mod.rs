@@ -3,6 +3,7 @@
 mod drive;
 mod mass;
 mod robot;
+mod slips;
 mod travel;
 mod tree;
 mod weight;
@@ -37,8 +38,10 @@ pub(crate) fn import<'a>(
     floating: bool,
     warnings: &mut Vec<String>,
 ) -> Result<(Asset, Origin<'a>), Error> {
-    let robot = robot::read(file, text, &xml::parse(file, &xml::mend(file, text)?)?)?;
-    let mut notes = Notes::default();
+    let (mended, mut notes) = (xml::mend(file, text)?, Notes::default());
+    let document = xml::parse(file, &mended)?;
+    let robot = robot::read(file, text, &document)?;
+    slips::note(&document, &mut notes);
     let travels = travel::travels(&robot, &mut notes);
     let mut groups = tree::groups(&robot, &travels, floating, &mut notes).map_err(|tangle| {
         let joint = &robot.joints[tangle.joint];

@@ -47,13 +47,18 @@ pub(super) fn add_all(model: &mut Model, map: &Map, rigging: &Rigging) -> Lowere
 fn check_size(model: &Model, rigging: &Rigging) -> Lowered<()> {
     let mut counts: HashMap<&str, usize> = model.clips.iter().map(|clip| (&*clip.name, clip.key_count())).collect();
     let mut total: usize = counts.values().sum();
+    let keys_of = |written: &WrittenClip| written.keys.0.iter().map(|track| track.1.len()).sum::<usize>();
+    let free = (total + rigging.clips.iter().map(keys_of).sum::<usize>()).saturating_mul(1 + limits::FREE_COPIES);
+    let (mut stars, refuse) = (0, |problem| Refusal::new("", format!("with this, the model {problem}")));
     each("clips", &rigging.clips, |written| {
-        let added: usize = written.keys.0.iter().map(|track| track.1.len()).sum();
+        let added = keys_of(written);
+        stars += usize::from(written.name == EVERY_CLIP);
+        limits::EVERY_CLIP.check(stars).map_err(refuse)?;
         let source = written.from.as_deref().and_then(|from| counts.get(from).copied());
         let mut change = |count: &mut usize| {
             let changed = source.unwrap_or(*count) + added;
             total = (total - std::mem::replace(count, changed)).saturating_add(changed);
-            limits::KEYS.check(total).map_err(|problem| Refusal::new("", format!("with this, the model {problem}")))
+            limits::KEYS.check(total).and(limits::COPIED_KEYS.check(total.saturating_sub(free))).map_err(refuse)
         };
         match written.name.as_str() {
             EVERY_CLIP => counts.values_mut().try_for_each(change),
