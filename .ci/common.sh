@@ -65,15 +65,6 @@ peers_cargo() {
     (cd "$root/tests/peers" && CARGO_TARGET_DIR=$build/peers cargo "$@")
 }
 
-# build_sinew NAME PROFILE [OPTION]...: builds the command as $scratch/NAME, where another build cannot replace it.
-# Naming no package gives its dependencies the features of `cargo run`, so that the two share their work.
-build_sinew() {
-    local name=$1 profile=$2
-    shift 2
-    (cd "$root" && cargo build --quiet --locked --bin sinew --profile "$profile" "$@")
-    cp "$build/${profile/dev/debug}/sinew" "$scratch/$name"
-}
-
 # Builds every library, program and example as `cargo test` does, so that the two share their work, and the command as
 # $scratch/sinew.
 build_workspace() {
@@ -85,19 +76,24 @@ build_workspace() {
 build_runners() {
     local target
     for target in "${bare_targets[@]}"; do
-        boards_cargo build --quiet --locked --release --package sinew-replay-emulated --target "$target" ||
+        boards_cargo build --quiet --locked --release --package sinew-replay-emulated --bin sinew-replay-emulated --target "$target" ||
             fail "the runner does not build for $target; if that target is missing, run .ci/setup"
     done
+}
+
+build_hosted_runners() {
+    boards_cargo build --quiet --locked --release --package sinew-replay-desktop "${hosted_targets[@]/#/--target=}" ||
+        fail "the runner does not build for ${hosted_targets[*]}; if one of them is missing, run .ci/setup"
 }
 
 runner() {
     echo "$build/boards/$1/release/sinew-replay-emulated"
 }
 
-# emulate TARGET TRACE: replays TRACE in QEMU, prints the decoded log and returns the runner's exit status.
+# emulate TARGET TRACE [IMAGE]: replays TRACE in QEMU, prints the decoded log and returns the runner's exit status.
 emulate() {
     local target=$1 trace=$2 image start end size machine
-    image=$(runner "$target")
+    image=${3:-$(runner "$target")}
     read -r end start < <(nm "$image" | awk '$3 ~ /^_recording_(end|start)$/ { printf "0x%s ", $1 } END { print "" }')
     size=$(wc -c <"$trace")
     if ((size > end - start - 4)); then

@@ -1,0 +1,685 @@
+// Generated from core/ffi/src by `cargo bindings`. Do not edit.
+// docs/c-api.md gives the rules for memory, lists and numbers.
+
+#ifndef SINEW_H
+#define SINEW_H
+
+#include <stdint.h>
+
+// A constant with 32 fraction bits, as in SINEW_FIXED(0.25). It is cut towards zero.
+#define SINEW_FIXED(x) ((int64_t)((x) * 4294967296.0))
+
+// A simulation, in the memory that it was created in.
+typedef struct SinewSimulation SinewSimulation;
+
+// The commands for `sinew_command`, with their numbers. Vectors and rotations are fixed too.
+enum SinewCommand {
+  // Aims the linear drives at this position of B in frame A, in m.
+  //   joint, position (x, y, z)
+  SINEW_COMMAND_TARGET_POSITION = 1,
+  // Aims the angular drives at this rotation of B in frame A.
+  //   joint, rotation (x, y, z, w)
+  SINEW_COMMAND_TARGET_ROTATION = 2,
+  // Aims the angular drives at this angle about X, in rad. A hinge counts whole turns.
+  //   joint, angle (fixed)
+  SINEW_COMMAND_TARGET_ANGLE = 3,
+  // Aims the angular drives so that the child body takes this rotation in its parent body's space.
+  //   joint, rotation (x, y, z, w)
+  SINEW_COMMAND_TARGET_LOCAL_ROTATION = 4,
+  // Sets the velocity that the linear dampers aim for, in m/s.
+  //   joint, velocity (x, y, z)
+  SINEW_COMMAND_TARGET_LINEAR_VELOCITY = 5,
+  // Sets the velocity that the angular dampers aim for, in rad/s.
+  //   joint, velocity (x, y, z)
+  SINEW_COMMAND_TARGET_ANGULAR_VELOCITY = 6,
+  // Replaces a drive: N/m, N s/m and N on a linear axis, and N m/rad, N m s/rad and N m on an angular one.
+  //   joint, axis, spring (fixed), damper (fixed), force_max (fixed, or negative for none), acceleration (0 or 1)
+  SINEW_COMMAND_DRIVE = 7,
+  // Replaces the linear limit: m, m, 0 to 1, m/s, m, N/m and N s/m. With no spring and no damper it is hard.
+  //   joint, lower (fixed), upper (fixed), bounciness (fixed), bounce_threshold (fixed), contact_distance (fixed), spring (fixed), damper (fixed)
+  SINEW_COMMAND_LINEAR_LIMIT = 8,
+  // Replaces the twist limit: rad, rad, 0 to 1, rad/s, rad, N m/rad and N m s/rad.
+  //   joint, lower (fixed), upper (fixed), bounciness (fixed), bounce_threshold (fixed), contact_distance (fixed), spring (fixed), damper (fixed)
+  SINEW_COMMAND_TWIST_LIMIT = 9,
+  // Replaces the swing limit, in the units of the twist limit.
+  //   joint, lower_y (fixed), upper_y (fixed), lower_z (fixed), upper_z (fixed), bounciness (fixed), bounce_threshold (fixed), contact_distance (fixed), spring (fixed), damper (fixed)
+  SINEW_COMMAND_SWING_LIMIT = 10,
+  // Strikes a dynamic body at its centre of mass: N s and N m s, in world axes.
+  //   body, linear (x, y, z), angular (x, y, z)
+  SINEW_COMMAND_IMPULSE = 11,
+  // Strikes a dynamic body with an impulse in N s, at a point of the world in m.
+  //   body, impulse (x, y, z), point (x, y, z)
+  SINEW_COMMAND_IMPULSE_AT = 12,
+  // Pushes a dynamic body at its centre of mass throughout this tick: N and N m, in world axes.
+  //   body, force (x, y, z), torque (x, y, z)
+  SINEW_COMMAND_FORCE = 13,
+  // Sets a body's velocity: m/s and rad/s, in world axes.
+  //   body, linear (x, y, z), angular (x, y, z)
+  SINEW_COMMAND_VELOCITY = 14,
+  // Puts a body at this pose at once, in m. Its velocity stays, and no other body moves.
+  //   body, position (x, y, z), rotation (x, y, z, w)
+  SINEW_COMMAND_TELEPORT = 15,
+  // Gives a body, usually a kinematic one, the velocity that takes it to this pose in one tick, in m.
+  //   body, position (x, y, z), rotation (x, y, z, w)
+  SINEW_COMMAND_MOVE_TO = 16,
+  // Fills the world with air of this velocity in m/s and density in kg/m^3, until the next such command.
+  //   velocity (x, y, z), density (fixed)
+  SINEW_COMMAND_WIND = 17,
+  // Strikes the bodies within a radius of a point, in m, with so many N s for each m^2 of their cross-section.
+  //   center (x, y, z), radius (fixed), impulse (fixed)
+  SINEW_COMMAND_BLAST = 18,
+  // Starts a clip on a layer, at a time in s, with a weight of 0 to 1, fading in over so many s. Speed 1 is as keyed.
+  //   layer, clip, time (fixed), speed (fixed), weight (fixed), looping (0 or 1), blend, mask or SINEW_NONE, root_motion (0 or 1), fade (fixed)
+  SINEW_COMMAND_PLAY = 19,
+  // Empties a layer, fading out.
+  //   layer, seconds (fixed)
+  SINEW_COMMAND_STOP = 20,
+  // Takes a layer steadily to a weight of 0 to 1.
+  //   layer, weight (fixed), seconds (fixed)
+  SINEW_COMMAND_FADE = 21,
+  // Puts a layer's clip at a time in s, with no root motion for the jump.
+  //   layer, time (fixed)
+  SINEW_COMMAND_SEEK = 22,
+  // Sets the speed of a layer's clip. 1 is as keyed.
+  //   layer, speed (fixed)
+  SINEW_COMMAND_SPEED = 23,
+  // Puts model space at this pose in the world, in m. Bodies that are bound to its bones go with it.
+  //   position (x, y, z), rotation (x, y, z, w)
+  SINEW_COMMAND_PLACE_MODEL = 24,
+  // Sets a morph, a slider, or one coordinate of a control in m or rad, until it is set again.
+  //   parameter, index, value (fixed)
+  SINEW_COMMAND_SET = 25,
+  // Aims what an output follows at the value that gives this pulse width in microseconds, or this bus position.
+  //   output, value (fixed)
+  SINEW_COMMAND_AIM_OUTPUT = 26,
+  // Sets a control so that its bone has this pose in the world, in m, as far as its ranges allow.
+  //   control, position (x, y, z), rotation (x, y, z, w)
+  SINEW_COMMAND_PLACE_CONTROL = 27,
+  // Moves an IK node's target and pole to the limb's pose, and turns its weight up.
+  //   node
+  SINEW_COMMAND_SWITCH_TO_IK = 28,
+  // Moves the controls on an IK node's bones to the limb's pose, and turns its weight down.
+  //   node
+  SINEW_COMMAND_SWITCH_TO_FK = 29,
+  // Puts a socket's item on this bone, which is one of its holders.
+  //   node, holder
+  SINEW_COMMAND_ATTACH = 30,
+  // Leaves a socket's item where it is in the world.
+  //   node
+  SINEW_COMMAND_DETACH = 31,
+  // Lets the transitions that wait for a trigger be taken, on this tick only.
+  //   trigger
+  SINEW_COMMAND_TRIGGER = 32,
+  // Sets the strength of a joint's muscle, from 0 to 1.
+  //   joint, share (fixed)
+  SINEW_COMMAND_STRENGTH = 33,
+  // Sends the later commands of this step to an instance, with the ids of its own rig.
+  //   instance
+  SINEW_COMMAND_SELECT = 34,
+  // Makes an instance of a rig, with a tag of the caller's choice, at this pose in m.
+  //   kind, tag, position (x, y, z), rotation (x, y, z, w)
+  SINEW_COMMAND_SPAWN = 35,
+  // Makes an instance of a joint between two bodies, with both of its frames at this pose of the world, in m.
+  //   kind, tag, holder (instance, body or SINEW_NONE), held (instance, body), position (x, y, z), rotation (x, y, z, w)
+  SINEW_COMMAND_GRAB = 36,
+  // Removes an instance with the grabs that hold it, or releases a grab.
+  //   instance
+  SINEW_COMMAND_REMOVE = 37,
+};
+
+// Rises when a later library cannot serve a program that was built with this header. Additions leave it alone.
+#define SINEW_ABI_VERSION 1
+
+// No part. As a kind it is the world's own rig, and as a body it is the world or the ground.
+#define SINEW_NONE 4294967295
+
+// As an instance: the world's own parts, which are all that a plain rig has.
+#define SINEW_WORLD 0
+
+// As an instance in a command: what the last spawn or grab of the same step made.
+#define SINEW_NEWEST 18446744073709551615ull
+
+// How a call ended. Unless it is `OK`, the simulation is as it was.
+enum SinewStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It did what was asked.
+  SINEW_STATUS_OK = 0,
+  // A pointer is null.
+  SINEW_STATUS_NULL = 1,
+  // A buffer is too short.
+  SINEW_STATUS_SHORT = 2,
+  // A pointer is not aligned as its type or its function asks.
+  SINEW_STATUS_MISALIGNED = 3,
+  // The simulation was destroyed or moved, or the instance was removed.
+  SINEW_STATUS_STALE = 4,
+  // The rig has no such part, name or kind.
+  SINEW_STATUS_NOT_FOUND = 5,
+  // A constant is unknown, or a command's arguments do not fit it.
+  SINEW_STATUS_BAD_ARGUMENT = 6,
+  // The bytes are not a whole, sound rig or snapshot.
+  SINEW_STATUS_BAD_BYTES = 7,
+  // The rig or snapshot is of a format or a revision that this library does not have.
+  SINEW_STATUS_VERSION = 8,
+  // The snapshot is of another rig.
+  SINEW_STATUS_OTHER_RIG = 9,
+  // There is no room for more commands before the next step.
+  SINEW_STATUS_QUEUE_FULL = 10,
+  // The library has a fault. The simulation's state is then unknown.
+  SINEW_STATUS_INTERNAL = 11,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SinewStatus SinewStatus;
+#else
+typedef uint32_t SinewStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The `axis` of a drive command.
+enum SinewAxis
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Along frame A's X.
+  SINEW_AXIS_X = 0,
+  // Along its Y.
+  SINEW_AXIS_Y = 1,
+  // Along its Z.
+  SINEW_AXIS_Z = 2,
+  // About X.
+  SINEW_AXIS_TWIST = 3,
+  // About Y and Z.
+  SINEW_AXIS_SWING = 4,
+  // About all three, in place of twist and swing.
+  SINEW_AXIS_SLERP = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SinewAxis SinewAxis;
+#else
+typedef uint32_t SinewAxis;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The `blend` of a play command.
+enum SinewBlend
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Takes the place of the layers below, by its weight.
+  SINEW_BLEND_REPLACE = 0,
+  // Adds how far the clip is from its own first frame.
+  SINEW_BLEND_ADD = 1,
+  // Adds how far the clip is from the rest pose.
+  SINEW_BLEND_ADD_FROM_REST = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SinewBlend SinewBlend;
+#else
+typedef uint32_t SinewBlend;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an event is, and what its `subject` and `other` then hold. Later versions may add more, so pass over any that is
+// unknown.
+enum SinewEventType
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // `subject.index` is the joint.
+  SINEW_EVENT_TYPE_JOINT_BROKE = 1,
+  // They are the two shapes.
+  SINEW_EVENT_TYPE_CONTACT_BEGAN = 2,
+  // They are the two shapes.
+  SINEW_EVENT_TYPE_CONTACT_ENDED = 3,
+  // `subject.index` is the layer, and `other.index` the clip.
+  SINEW_EVENT_TYPE_CLIP_ENDED = 4,
+  // An instance was spawned, or a grab made. `subject.index` is its tag.
+  SINEW_EVENT_TYPE_SPAWNED = 5,
+  // An instance was removed, or a grab let go. `subject.index` is its tag.
+  SINEW_EVENT_TYPE_REMOVED = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SinewEventType SinewEventType;
+#else
+typedef uint32_t SinewEventType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The bits of `SinewInfo`'s `flags`. The simulation carries on, but its motion may no longer be physical. They stay raised
+// until it is reset or loaded, and later versions may add more.
+enum SinewFlag
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A body passed 250 m/s or 250 rad/s on some axis.
+  SINEW_FLAG_SPEED_SATURATED = 1,
+  // A body went further than 1,048 km from the origin on some axis.
+  SINEW_FLAG_POSITION_SATURATED = 2,
+  // A joint's two frames were more than 64 m apart.
+  SINEW_FLAG_REACH_SATURATED = 4,
+  // A command held a value outside its range.
+  SINEW_FLAG_COMMAND_CLAMPED = 8,
+  // A command named a part that the rig lacks, or gave a rotation of all zeros.
+  SINEW_FLAG_COMMAND_IGNORED = 16,
+  // Contacts were left out for want of room.
+  SINEW_FLAG_CONTACTS_FULL = 32,
+  // A spawn or a grab was left out, since its kind had no room.
+  SINEW_FLAG_KIND_FULL = 64,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SinewFlag SinewFlag;
+#else
+typedef uint32_t SinewFlag;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What `sinew_floats` writes. A rotation is x, y, z, w. A matrix is three rows of four, each ending with its translation.
+enum SinewFloats
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // 7 for each body: its position and rotation in the world.
+  SINEW_FLOATS_BODY_POSES = 0,
+  // 7: the position and rotation of model space in the world.
+  SINEW_FLOATS_PLACEMENT = 1,
+  // 10 for each bone: its position, rotation and scale in its parent's space.
+  SINEW_FLOATS_BONE_LOCALS = 2,
+  // 12 for each bone: its matrix in the world.
+  SINEW_FLOATS_BONE_MATRICES = 3,
+  // 1 for each morph: its weight.
+  SINEW_FLOATS_MORPHS = 4,
+  // 12 for each slot of the mesh: the matrix that takes a rest vertex to the world.
+  SINEW_FLOATS_PALETTE_MATRICES = 5,
+  // 8 for each slot of the mesh: the rotation and the dual part. Scale is left out.
+  SINEW_FLOATS_PALETTE_DUAL_QUATERNIONS = 6,
+  // 20 for each slot of the mesh: those, and the matrix of the stretch that comes before them.
+  SINEW_FLOATS_PALETTE_DUAL_QUATERNIONS_AND_STRETCH = 7,
+  // 6 for each vertex of the mesh: its position and normal in the world, skinned and morphed.
+  SINEW_FLOATS_VERTICES = 8,
+  // 6 for each vertex of the mesh: its position and normal at rest.
+  SINEW_FLOATS_REST_VERTICES = 9,
+  // For each vertex of the mesh, the same number of pairs: a slot of the palette, and its weight.
+  SINEW_FLOATS_INFLUENCES = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SinewFloats SinewFloats;
+#else
+typedef uint32_t SinewFloats;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A list of a rig's parts. A part's id is its place in its list, from 0.
+enum SinewList
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  SINEW_LIST_KINDS = 0,
+  SINEW_LIST_BODIES = 1,
+  SINEW_LIST_JOINTS = 2,
+  SINEW_LIST_OUTPUTS = 3,
+  SINEW_LIST_BONES = 4,
+  SINEW_LIST_MORPHS = 5,
+  SINEW_LIST_SLIDERS = 6,
+  SINEW_LIST_CONTROLS = 7,
+  SINEW_LIST_CLIPS = 8,
+  SINEW_LIST_MASKS = 9,
+  SINEW_LIST_MESHES = 10,
+  SINEW_LIST_NODES = 11,
+  SINEW_LIST_STATES = 12,
+  SINEW_LIST_TRIGGERS = 13,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SinewList SinewList;
+#else
+typedef uint32_t SinewList;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What the `index` of a parameter counts: morphs, sliders, or controls for one of their six coordinates.
+enum SinewParameter
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A morph's weight.
+  SINEW_PARAMETER_MORPH = 0,
+  // A slider, in its own units.
+  SINEW_PARAMETER_SLIDER = 1,
+  // m along a control's X.
+  SINEW_PARAMETER_X = 2,
+  // m along its Y.
+  SINEW_PARAMETER_Y = 3,
+  // m along its Z.
+  SINEW_PARAMETER_Z = 4,
+  // rad about its X.
+  SINEW_PARAMETER_ABOUT_X = 5,
+  // rad about its Y.
+  SINEW_PARAMETER_ABOUT_Y = 6,
+  // rad about its Z.
+  SINEW_PARAMETER_ABOUT_Z = 7,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SinewParameter SinewParameter;
+#else
+typedef uint32_t SinewParameter;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Three numbers with 32 fraction bits. The world is right-handed, with Y up.
+typedef struct SinewVector {
+  int64_t x;
+  int64_t y;
+  int64_t z;
+} SinewVector;
+
+// When and from where a frame is drawn. Its numbers have 32 fraction bits.
+typedef struct SinewFrame {
+  // 0 to 1: how far the frame is from the tick before to the present one.
+  int64_t share;
+  // m. It is taken from every position in the world, so keep it near the camera.
+  struct SinewVector origin;
+} SinewFrame;
+
+// A shape, or some other part of an instance.
+typedef struct SinewPart {
+  // Whose it is.
+  uint64_t instance;
+  // The body that a shape is on. `SINEW_NONE` for the ground, and for what is not a shape.
+  uint32_t body;
+  // A shape's place in its body's list, or what the event's type says.
+  uint32_t index;
+} SinewPart;
+
+// Something that happened in a step. After a rollback it may be reported again, with the same tick.
+typedef struct SinewEvent {
+  // A `SinewEventType`.
+  uint32_t what;
+  // The step, counted from 0.
+  uint32_t tick;
+  // What it happened to.
+  struct SinewPart subject;
+  // What else took part.
+  struct SinewPart other;
+  // m: where a contact began. This and the next two are 0 for other events.
+  struct SinewVector point;
+  // From `subject` to `other`, of unit length.
+  struct SinewVector normal;
+  // N s on `other`.
+  struct SinewVector impulse;
+} SinewEvent;
+
+// A ray, or a sphere that moves along one.
+typedef struct SinewCast {
+  // m.
+  struct SinewVector origin;
+  // Any length above 0.
+  struct SinewVector direction;
+  // m. 0 is a ray.
+  int64_t radius;
+  // m.
+  int64_t distance_max;
+  // Shapes on any of these layers are passed over, unless they are also on another. One bit for each of 32.
+  uint64_t layers_ignored;
+} SinewCast;
+
+// Where a cast meets a shape.
+typedef struct SinewHit {
+  // What it met.
+  struct SinewPart shape;
+  // m that the cast moved.
+  int64_t distance;
+  // m.
+  struct SinewVector point;
+  // Out of the shape, of unit length.
+  struct SinewVector normal;
+} SinewHit;
+
+// A simulation as a whole.
+typedef struct SinewInfo {
+  // Of all in the rig that results depend on. Peers compare it and `revision` before they play.
+  uint64_t rig_hash;
+  // Ticks per second, with 32 fraction bits.
+  int64_t rate;
+  // The simulation revision.
+  uint32_t revision;
+  // Steps taken.
+  uint32_t tick;
+  // A `SinewFlag` for each thing that has gone out of range so far. 0 is sound.
+  uint32_t flags;
+  // The bytes of a snapshot.
+  uint32_t snapshot_size;
+} SinewInfo;
+
+// One instance of a kind.
+typedef struct SinewInstance {
+  // Its handle, which is the same on every peer, and stale once it is removed.
+  uint64_t id;
+  // What it is a copy of.
+  uint32_t kind;
+  // The number that it was made with.
+  uint32_t tag;
+} SinewInstance;
+
+// A unit quaternion, with 32 fraction bits.
+typedef struct SinewRotation {
+  int64_t x;
+  int64_t y;
+  int64_t z;
+  int64_t w;
+} SinewRotation;
+
+// Where a body is and how it moves, in world axes.
+typedef struct SinewBody {
+  // m.
+  struct SinewVector position;
+  // Of the body's own space.
+  struct SinewRotation rotation;
+  // m/s, of the centre of mass.
+  struct SinewVector linear_velocity;
+  // rad/s.
+  struct SinewVector angular_velocity;
+  // 1 if it sleeps, else 0.
+  uint64_t is_asleep;
+} SinewBody;
+
+// How a joint stands, as B seen from A, and what it carries.
+typedef struct SinewJoint {
+  // m.
+  struct SinewVector position;
+  // rad: the twist, and the swings about Y and Z. A hinge counts whole turns.
+  struct SinewVector angles;
+  // N, in world axes: the mean over the last tick of what the locks and limits did to B.
+  struct SinewVector force;
+  // N m, likewise.
+  struct SinewVector torque;
+  // N: what the X, Y and Z drives did to B in the last substep.
+  struct SinewVector drive_force;
+  // N m: what the angular drives did to B about its X, Y and Z, likewise.
+  struct SinewVector drive_torque;
+  // m: how far its locked linear axes have opened.
+  int64_t gap;
+  // 1 if it has broken, else 0.
+  uint64_t is_broken;
+} SinewJoint;
+
+// What a layer is playing.
+typedef struct SinewLayer {
+  // s into the clip.
+  int64_t time;
+  // 0 to 1.
+  int64_t weight;
+  // `SINEW_NONE` if the layer is empty.
+  uint32_t clip;
+  // The state of its machine, or `SINEW_NONE`.
+  uint32_t state;
+} SinewLayer;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The `SINEW_ABI_VERSION` of the library.
+uint32_t sinew_abi_version(void);
+
+// Lists `SinewFloats` of one instance. `mesh` counts only for those that speak of one. With a null `frame` it is the present
+// tick, seen from the world's origin.
+SinewStatus sinew_floats(SinewSimulation *simulation,
+                         uint64_t instance,
+                         uint32_t what,
+                         uint32_t mesh,
+                         const struct SinewFrame *frame,
+                         float *out,
+                         uint32_t capacity,
+                         uint32_t *count);
+
+// Lists the triangles of a mesh of one kind's rig, as three indices of vertices each.
+SinewStatus sinew_triangles(SinewSimulation *simulation,
+                            uint32_t kind,
+                            uint32_t mesh,
+                            uint32_t *out,
+                            uint32_t capacity,
+                            uint32_t *count);
+
+// Lists the events of the last step. They are part of the state, so loading a snapshot brings back its events.
+SinewStatus sinew_events(SinewSimulation *simulation,
+                         struct SinewEvent *out,
+                         uint32_t capacity,
+                         uint32_t *count);
+
+// Lists the first shape that a cast meets, or nothing.
+SinewStatus sinew_cast(SinewSimulation *simulation,
+                       const struct SinewCast *cast,
+                       struct SinewHit *out,
+                       uint32_t capacity,
+                       uint32_t *count);
+
+// Gives the next step one `SinewCommand`, with the numbers that its comment lists. Quantities have 32 fraction bits. A
+// command for a part or an instance that is not there is found out in the step, which ignores it and raises a flag.
+SinewStatus sinew_command(SinewSimulation *simulation,
+                          uint32_t command,
+                          const int64_t *numbers,
+                          uint32_t count);
+
+// Gives the next step any number of commands, in the words that a recording holds.
+SinewStatus sinew_command_words(SinewSimulation *simulation, const uint32_t *words, uint32_t count);
+
+// The length of a `SinewList` of one kind's rig.
+SinewStatus sinew_count(SinewSimulation *simulation, uint32_t kind, uint32_t list, uint32_t *count);
+
+// Writes a part's name, in UTF-8 with no zero after it.
+SinewStatus sinew_name(SinewSimulation *simulation,
+                       uint32_t kind,
+                       uint32_t list,
+                       uint32_t index,
+                       char *out,
+                       uint32_t capacity,
+                       uint32_t *count);
+
+// The first part whose name is these `length` bytes of UTF-8. It looks at each in turn, so keep the result.
+SinewStatus sinew_find(SinewSimulation *simulation,
+                       uint32_t kind,
+                       uint32_t list,
+                       const char *name,
+                       uint32_t length,
+                       uint32_t *index);
+
+// Reads the simulation as a whole.
+SinewStatus sinew_info(SinewSimulation *simulation, struct SinewInfo *info);
+
+// Lists the instances that are there, kind by kind.
+SinewStatus sinew_instances(SinewSimulation *simulation,
+                            struct SinewInstance *out,
+                            uint32_t capacity,
+                            uint32_t *count);
+
+// Reads a body.
+SinewStatus sinew_body(SinewSimulation *simulation,
+                       uint64_t instance,
+                       uint32_t index,
+                       struct SinewBody *body);
+
+// Reads a joint. A grab is joint 0 of its instance.
+SinewStatus sinew_joint(SinewSimulation *simulation,
+                        uint64_t instance,
+                        uint32_t index,
+                        struct SinewJoint *joint);
+
+// Reads a layer.
+SinewStatus sinew_layer(SinewSimulation *simulation,
+                        uint64_t instance,
+                        uint32_t index,
+                        struct SinewLayer *layer);
+
+// Reads what a `SinewParameter` came to in the last step.
+SinewStatus sinew_parameter(SinewSimulation *simulation,
+                            uint64_t instance,
+                            uint32_t parameter,
+                            uint32_t index,
+                            int64_t *value);
+
+// Reads an output's pulse width in microseconds, or its bus position, with 32 fraction bits.
+SinewStatus sinew_output(SinewSimulation *simulation,
+                         uint64_t instance,
+                         uint32_t index,
+                         int64_t *value);
+
+// Checks a compiled rig, aligned to 4, and gives the bytes of memory that a simulation of it needs, with room for at least
+// `commands_max` commands in a step. That must come to under 2 GiB.
+SinewStatus sinew_memory_size(const uint8_t *rig,
+                              uint32_t rig_size,
+                              uint32_t commands_max,
+                              uint32_t *size);
+
+// Makes a simulation at tick 0 in `memory`, which is aligned to 8 and must not move. The rig is copied into it.
+SinewStatus sinew_create(const uint8_t *rig,
+                         uint32_t rig_size,
+                         uint32_t commands_max,
+                         void *memory,
+                         uint32_t memory_size,
+                         SinewSimulation **simulation);
+
+// Makes the handle stale. The memory is then the caller's again. Nothing else is held, so nothing leaks without this.
+SinewStatus sinew_destroy(SinewSimulation *simulation);
+
+// Goes back to tick 0, and drops the commands that wait.
+SinewStatus sinew_reset(SinewSimulation *simulation);
+
+// Advances by one tick, with the commands that were given since the last.
+SinewStatus sinew_step(SinewSimulation *simulation);
+
+// The hash of the whole state. Equal hashes on two machines mean equal bits.
+SinewStatus sinew_hash(SinewSimulation *simulation, uint64_t *hash);
+
+// Writes a snapshot: bytes that are the same on every machine.
+SinewStatus sinew_save(SinewSimulation *simulation,
+                       uint8_t *out,
+                       uint32_t capacity,
+                       uint32_t *count);
+
+// Checks a snapshot and goes to its state, and drops the commands that wait.
+SinewStatus sinew_load(SinewSimulation *simulation, const uint8_t *snapshot, uint32_t size);
+
+// What a `SinewStatus` means and what to do about it, in ASCII that ends in a zero and is never freed.
+const char *sinew_status_text(uint32_t status);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* SINEW_H */

@@ -1,0 +1,114 @@
+//! What users made with a release still opens, replays and builds. Never edit `tests/frozen`: mend the product.
+
+#[path = "../../frozen/1/programs/arm.rs"]
+mod arm;
+#[path = "../../frozen/1/programs/game.rs"]
+mod game;
+#[expect(dead_code, reason = "the guides' test plays such a match")]
+#[path = "../../frozen/1/programs/peers.rs"]
+mod peers;
+#[path = "../../frozen/1/programs/port.rs"]
+mod port;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use sinew_core::{RigImage, Simulation};
+use sinew_harness::recording::RecordingFile;
+use sinew_harness::{LoadOptions, load};
+use xxhash_rust::xxh64::xxh64;
+
+fn frozen(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("frozen/1").join(name)
+}
+
+/// Each line of `hashes.txt` that starts with `prefix`, as a name and a hash.
+fn listed(prefix: &str) -> Vec<(String, u64)> {
+    let text = fs::read_to_string(frozen("hashes.txt")).unwrap();
+    let lines = text.lines().filter(|line| line.starts_with(prefix)).map(|line| line.split_once(' ').unwrap());
+    let listed: Vec<_> = lines.map(|(name, hash)| (name.into(), u64::from_str_radix(hash, 16).unwrap())).collect();
+    assert!(!listed.is_empty(), "{prefix} is not listed");
+    listed
+}
+
+#[track_caller]
+fn assert_listed(name: &str, hash: u64) {
+    assert_eq!(format!("{hash:016x}"), format!("{:016x}", listed(name)[0].1), "{name}");
+}
+
+fn after_a_second(mut simulation: Simulation<'_>) -> u64 {
+    (simulation.tick()..60).for_each(|_| simulation.step(&[]));
+    simulation.hash()
+}
+
+fn compiled(source: &str) -> RigImage {
+    RigImage::from_bytes(&fs::read(frozen(&format!("{source}.rig"))).unwrap()).unwrap()
+}
+
+#[test]
+fn rig_files_and_compiled_rigs_come_to_their_hashes() {
+    for (name, hash) in listed("rigs/") {
+        let stored = compiled(&name);
+        assert_eq!(after_a_second(Simulation::new(stored.rig())), hash, "{name}.rig");
+        // An override has the compiled rig's own text read again.
+        let again = LoadOptions::default().with_set([format!("substeps={}", stored.rig().substeps())]);
+        for (file, options) in [(name.clone(), LoadOptions::default()), (format!("{name}.rig"), again)] {
+            let loaded = load(frozen(&file), &options).unwrap();
+            assert_eq!(loaded.image.rig().hash(), stored.rig().hash(), "{file}");
+        }
+    }
+}
+
+#[test]
+fn recordings_replay() {
+    for (name, hash) in listed("recordings/") {
+        let file = RecordingFile::read(&frozen(&name)).unwrap();
+        let mut replay = file.open().unwrap().replay().unwrap();
+        assert_eq!((replay.verify(), replay.simulation().hash()), (Ok(()), hash), "{name}");
+    }
+}
+
+#[test]
+fn a_snapshot_goes_on_as_its_run_did() {
+    let image = compiled("rigs/world.toml");
+    let mut simulation = Simulation::new(image.rig());
+    simulation.load(&fs::read(frozen("world.snapshot")).unwrap()).unwrap();
+    assert_eq!(simulation.tick(), 30);
+    assert_listed("rigs/world.toml", after_a_second(simulation));
+}
+
+#[test]
+fn a_port_plays_a_stored_flash_with_its_calibration() {
+    let pulses = port::run(&fs::read(frozen("pico.flash")).unwrap());
+    assert!(pulses.iter().filter(|pulse| (500..=2500).contains(&pulse.1)).count() > 1000);
+    let bytes: Vec<u8> = pulses.iter().flat_map(|&(pin, width)| [pin, width as u8, (width >> 8) as u8]).collect();
+    assert_listed("pico.flash", xxh64(&bytes, 0));
+}
+
+#[test]
+fn rust_programs_come_to_their_hashes() {
+    assert_listed("programs/arm.rs", arm::run());
+    assert_listed("programs/game.rs", game::run(&frozen("")));
+}
+
+/// With today's header it shows that the source still builds, and with the frozen one that old binaries still link.
+#[test]
+#[cfg_attr(not(unix), ignore = "it links with the options of cc")]
+fn a_c_program_builds_with_either_header() {
+    let folder = tempfile::tempdir().unwrap();
+    let (program, library) =
+        (folder.path().join("world"), std::env::current_exe().unwrap().with_file_name("libsinew_ffi.a"));
+    for headers in [frozen("programs"), frozen("../../../core/ffi/include")] {
+        let mut cc = Command::new(std::env::var_os("CC").unwrap_or("cc".into()));
+        cc.args(["-std=c99", "-Wall", "-Werror", "-I"]).args([&headers, &frozen("programs/world.c"), &library]);
+        assert!(cc.args(["-lpthread", "-ldl", "-lm", "-o"]).arg(&program).status().unwrap().success());
+        let run =
+            Command::new(&program).args([frozen("rigs/world.toml.rig"), frozen("world.snapshot")]).output().unwrap();
+        assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+        assert_listed(
+            "programs/world.c",
+            u64::from_str_radix(str::from_utf8(&run.stdout).unwrap().trim(), 16).unwrap(),
+        );
+    }
+}

@@ -1,0 +1,91 @@
+//! A module of the core may use only those on earlier lines of the table in `docs/architecture.md`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+/// Each module's line of the table.
+fn layers() -> BTreeMap<String, usize> {
+    let page = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+    let table = page.split_once("| Module |").unwrap().1.lines().skip(2).take_while(|line| line.starts_with('|'));
+    let names = |line: &str| {
+        line.split('|').nth(1).unwrap().split('`').skip(1).step_by(2).map(String::from).collect::<Vec<_>>()
+    };
+    table.enumerate().flat_map(|(layer, line)| names(line).into_iter().map(move |name| (name, layer))).collect()
+}
+
+fn code(path: &Path) -> String {
+    let text = fs::read_to_string(path).unwrap();
+    text.lines().map(|line| line.split("//").next().unwrap()).collect::<Vec<_>>().join("\n")
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The first name of each path that starts with `prefix`, also inside braces.
+fn names_after<'a>(prefix: &str, code: &'a str) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for rest in code.split(prefix).skip(1) {
+        names.extend(words(rest).next());
+        let mut depth = 0;
+        for (at, letter) in rest.char_indices() {
+            depth += i32::from(letter == '{') - i32::from(letter == '}');
+            match (depth, letter) {
+                (0, _) => break,
+                (1, ',') if !rest[at + 1..].trim_start().starts_with('}') => names.extend(words(&rest[at..]).next()),
+                _ => {}
+            }
+        }
+    }
+    names
+}
+
+/// The source files under `path`, each with the number of `super`s that lead from it to the crate's root.
+fn files(path: &Path, depth: usize) -> Vec<(PathBuf, usize)> {
+    match path.file_name().unwrap().to_str().unwrap() {
+        _ if path.is_dir() => {
+            fs::read_dir(path).unwrap().flat_map(|entry| files(&entry.unwrap().path(), depth + 1)).collect()
+        }
+        "tests.rs" | "lib.rs" => Vec::new(),
+        "mod.rs" => vec![(path.into(), depth - 1)],
+        _ => vec![(path.into(), depth)],
+    }
+}
+
+#[test]
+fn paths_are_found_however_they_are_written() {
+    let code = "use crate::{a::{X, Y}, b,\n};\nfn f() { crate::c::g(1, z); }";
+    assert_eq!(names_after("crate::", code), ["a", "b", "c"]);
+}
+
+#[test]
+fn a_module_uses_only_those_below_it() {
+    let (layers, source) = (layers(), root().join("core/src"));
+    let front = code(&source.join("lib.rs"));
+    // A name at the crate's root belongs to the module that it is exported from, and the rest to the glob of definitions.
+    let home = |name: &'_ str| -> String {
+        let mut exports = front.split("pub use ").skip(1).map(|rest| rest.split(';').next().unwrap());
+        let export = exports.find(|export| words(export).any(|word| word == name));
+        if layers.contains_key(name) { name } else { export.and_then(|export| words(export).next()).unwrap_or("rig") }
+            .into()
+    };
+    let (mut modules, mut faults) = (BTreeSet::new(), BTreeSet::new());
+    for (path, depth) in files(&source, 0) {
+        let file = path.strip_prefix(&source).unwrap();
+        let module = words(file.to_str().unwrap()).next().unwrap().to_owned();
+        let layer = *layers.get(&module).unwrap_or_else(|| panic!("add `{module}` to docs/architecture.md"));
+        let code = code(&path);
+        let code = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let used = [names_after("crate::", code), names_after(&"super::".repeat(depth), code)].concat();
+        let upward = used.into_iter().map(home).filter(|other| *other != module && layers.get(other) >= Some(&layer));
+        faults.extend(upward.map(|other| format!("{} uses {other}", file.display())));
+        modules.insert(module);
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+    assert!(modules.iter().eq(layers.keys()), "the table names a module that is gone");
+}

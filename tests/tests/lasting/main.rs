@@ -1,0 +1,4 @@
+//! What has to stay true from one release to the next.
+
+mod frozen;
+mod layers;
