@@ -11,7 +11,7 @@ use sinew_harness::{Error, Ground, LoadOptions, Loaded, load};
 
 fn corpus(path: &str, options: &LoadOptions) -> Result<Loaded, Error> {
     let corpus = std::env::var("SINEW_CORPUS").expect("set SINEW_CORPUS to the folder that holds urdf/ and unity/");
-    load(&format!("{corpus}/{path}"), options)
+    load(format!("{corpus}/{path}"), options)
 }
 
 fn robot(name: &str, floating: bool) -> Result<Loaded, Error> {

@@ -67,7 +67,7 @@ impl Folder {
     }
 
     pub fn load(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<Loaded, String> {
-        load(&self.write(name, contents), &LoadOptions::default()).map_err(|error| self.message(&error))
+        load(self.write(name, contents), &LoadOptions::default()).map_err(|error| self.message(&error))
     }
 
     /// `demo:head` with this show.

@@ -4,8 +4,10 @@ use roxmltree::{Document, Node};
 
 use crate::import::notes::Notes;
 
+type Names = &'static [&'static str];
+
 /// Each element that is read, with its attributes, the children of which only the first is read, and its other children.
-const ELEMENTS: &[(&str, &[&str], &[&str], &[&str])] = &[
+const ELEMENTS: &[(&str, Names, Names, Names)] = &[
     ("robot", &[], &[], &["link", "joint"]),
     ("link", &[], &["inertial"], &["collision"]),
     ("inertial", &[], &["origin", "mass", "inertia"], &[]),
