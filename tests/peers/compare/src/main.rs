@@ -1,4 +1,4 @@
-//! Sinew beside Rapier. `.ci/bench` runs it, and `docs/performance.md` gives the method.
+//! Sinew beside Rapier. `.ci/bench` runs it, and `docs/testing.md` gives the method.
 
 mod memory;
 mod rapier;
