@@ -86,12 +86,12 @@ fn compare() -> bool {
     let [one, two] = race(100, apart(false), apart(true));
     println!("{:34}{one:12.1}{two:12.1}{:8.2}", "two separate b50: one thread, two", one / two);
 
-    println!("\n{:8}{:>22}{:>34}", "", "Rapier's peak heap, kB", "Sinew's state, scratch and rig, kB");
+    println!("\n{:8}{:>22}{:>37}", "", "Rapier's peak heap, kB", "Sinew's state, scratch and rig, kB");
     for name in ["a", "b", "b100", "b1000"] {
         let peak = memory::peak(|| run(&mut Rapier::new(scene(name)), PERIOD));
         let rig = Sinew::new(scene(name), 1).simulation.rig();
         let own = [4 * rig.state_words(), 8 * rig.scratch_words(), rig.as_bytes().len()].map(|bytes| bytes / 1000);
-        println!("{name:8}{:22}{:>34}", peak / 1000, format!("{} + {} + {}", own[0], own[1], own[2]));
+        println!("{name:8}{:22}{:>37}", peak / 1000, format!("{} + {} + {}", own[0], own[1], own[2]));
     }
     all_met
 }
