@@ -11,7 +11,7 @@ use crate::rig::features::HAS_CONTACTS;
 use crate::rig::records::{Form, NONE, ShapeRecord};
 use crate::state::Flags;
 use crate::state::coupling::Placed;
-use crate::state::records::{Activity, OverlapState};
+use crate::state::records::{Activity, ChangeState, OverlapState};
 use bytemuck::Zeroable;
 use core::mem::take;
 
@@ -130,13 +130,22 @@ impl Dynamics<'_> {
     fn may_sense(&self, shapes: [u32; 2], [sensor, other]: [&ShapeRecord; 2]) -> bool {
         let is_fixed =
             |body: u32| body == NONE || !self.is_dynamic(body) && self.rig.is_unmoved(body, self.state.bodies);
-        // A character's legs pass through what it walks on, and are sensed all the same.
-        let passed = self.state.changes.get(other.body as usize).map_or(0, |change| change.passes);
         sensor.body != other.body
             && other.layers & self.rig.detail(shapes[0]).senses != 0
-            && sensor.layers & (other.collides_with | passed | self.rig.detail(shapes[1]).senses) != 0
+            && sensor.layers
+                & (other.collides_with | self.passed_by(shapes[1], other) | self.rig.detail(shapes[1]).senses)
+                != 0
             && !(is_fixed(sensor.body) && is_fixed(other.body))
             && self.are_strangers(sensor, other)
+    }
+
+    /// The layers that a shape would collide with, if its character did not let it pass. Sensors on those still sense it.
+    fn passed_by(&self, index: u32, shape: &ShapeRecord) -> u32 {
+        let Some(change) = self.state.changes.get(shape.body as usize).filter(|change| change.passes != 0) else {
+            return 0;
+        };
+        let compiled = || self.rig.as_compiled().map_or(0, |rig| rig.shapes.at(index as usize).collides_with);
+        change.passes & if change.has(ChangeState::LAYERS) { change.collides_with } else { compiled() }
     }
 
     /// Its flags for this tick. With `may_skip`, it was outside when the tick began.

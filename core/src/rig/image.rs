@@ -225,6 +225,11 @@ impl<'a> Rig<'a> {
         Self { bodies, order, shapes, ..*self }
     }
 
+    /// Without what commands have changed of its bodies.
+    pub(crate) fn as_compiled(&self) -> Option<Self> {
+        Self::view(bytemuck::try_cast_slice(self.bytes).ok()?)
+    }
+
     /// The image, as it is stored.
     pub fn as_bytes(&self) -> &'a [u8] {
         self.bytes

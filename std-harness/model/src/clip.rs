@@ -115,3 +115,29 @@ impl Track {
         self.values.iter_mut().skip(stride / 2).step_by(stride)
     }
 }
+
+impl crate::Model {
+    /// Adds `shift`, in model space, to the keys of the topmost bones that a clip takes from their places. Others keep theirs, so that
+    /// a clip which plays over this one and keys those bones is not shifted with it.
+    pub fn shift_clip(&mut self, clip: usize, shift: glam::DVec3) {
+        let own = &self.clips[clip];
+        let (pose, mut is_moved) = (self.matrices(&self.locals(own, own.start)), vec![false; self.bones.len()]);
+        let unshift =
+            |bone: usize| self.bones[bone].parent.map_or(shift, |parent| pose[parent].matrix3.inverse() * shift);
+        for track in &own.tracks {
+            if let Channel::Translation(bone) = track.channel {
+                let (rest, slight) = (self.bones[bone].rest.translation, 0.01 * unshift(bone).length());
+                is_moved[bone] = (0..track.times.len()).any(|key| track.value(key).truncate().distance(rest) > slight);
+            }
+        }
+        let topmost =
+            (0..self.bones.len()).filter(|&bone| self.lineage(bone).filter(|&above| is_moved[above]).eq([bone]));
+        let shifts = std::collections::BTreeMap::from_iter(topmost.map(|bone| (bone, unshift(bone).extend(0.0))));
+        for track in &mut self.clips[clip].tracks {
+            let Channel::Translation(bone) = track.channel else { continue };
+            if let Some(&shift) = shifts.get(&bone) {
+                track.key_values_mut().for_each(|value| *value += shift);
+            }
+        }
+    }
+}

@@ -12,6 +12,8 @@ use crate::{Error, Loaded};
 
 /// m. A model outside these is taken to be in the wrong unit.
 const SIZES: [f64; 2] = [0.02, 30.0];
+/// m. A character outside these would not fit a level that is made for people.
+const HEIGHTS: [f64; 2] = [0.5, 3.0];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,6 +65,11 @@ pub fn main(args: Args) -> Result<Status, Error> {
     let (bodies, mass) = (count(masses.clone().count(), "body", "bodies"), masses.sum::<f64>());
     let mut lines = vec![format!("{out}: {bodies} of {mass:.3} kg in all, with {kind}")];
     if args.character {
+        let height = ragdoll.rig.sources()?.asset.rigging.character.as_ref().and_then(|own| own.mover.as_ref()?.height);
+        if let Some(height) = height.filter(|height| !(HEIGHTS[0]..=HEIGHTS[1]).contains(height)) {
+            let unit = ragdoll.rig.sources()?.model.space.unit * 1.8 / height;
+            console::warn(format_args!("{file}: it is {height} m tall; for a person's height, give --unit {unit:.2e}"));
+        }
         lines.push(format!("it stands, walks and runs by the clips {}", ragdoll.gait.join(", ")));
         lines.push("steer it by the sliders move_x and move_z, and the triggers jump, grab, throw and fall".to_owned());
     } else if !ragdoll.widened.is_empty() {

@@ -47,8 +47,7 @@ impl Character<'_, '_, '_, '_> {
     pub(super) fn walk(&mut self, record: &MoverRecord, travel: Pose) -> Pose {
         let (time, daze) = (self.time, share(self.state.recovery.daze.get()));
         let control = if self.state.recovery.posture == RecoveryState::UPRIGHT { Real::ONE - daze } else { Real::ZERO };
-        let [x, z] = record.velocity.map(|slider| (self.read(slider).unwrap_or_default() * control).to_fx());
-        let asked = Vec3::new(x, Fx::ZERO, z).no_longer_than(SPEED_MAX);
+        let asked = self.asked(record, control);
         let mut velocity = Vec3::from_words(self.state.mover.velocity);
         let traction = record.acceleration[usize::from(!self.is_grounded())].get() * (Real::ONE - daze * real!(0.85));
         velocity = velocity + (asked - velocity.level()).no_longer_than(traction * time);
@@ -78,6 +77,12 @@ impl Character<'_, '_, '_, '_> {
         self.write(record.speed, velocity.level().size());
         self.write(record.airborne, Real::from(i32::from(!self.is_grounded())));
         ground.map_or(Pose::IDENTITY, |ground| self.ride(record, &ground))
+    }
+
+    /// This share of the velocity that its sliders ask for.
+    pub(super) fn asked(&self, record: &MoverRecord, share: Real) -> Vec3 {
+        let [x, z] = record.velocity.map(|slider| (self.read(slider).unwrap_or_default() * share).to_fx());
+        Vec3::new(x, Fx::ZERO, z).no_longer_than(SPEED_MAX)
     }
 
     fn starts_jump(&mut self, record: &MoverRecord, control: Real) -> bool {

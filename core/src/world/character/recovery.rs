@@ -10,9 +10,9 @@ use crate::clip::apply_layer;
 use crate::geom::{Pose, Scaled, V3, Vec3};
 use crate::num::{Packed, Real};
 use crate::pose::Locals;
-use crate::rig::Model;
-use crate::rig::model::character::RecoveryRecord;
-use crate::rig::records::NONE;
+use crate::rig::model::character::{MoverRecord, RecoveryRecord};
+use crate::rig::records::{NONE, ShapeRecord};
+use crate::rig::{BodyId, Command, Model};
 use crate::state::character::{MoverState, RecoveryState};
 use crate::state::model::Layer;
 use crate::world::readings::body_pose;
@@ -195,7 +195,14 @@ impl Character<'_, '_, '_, '_> {
             (state.stillness, state.time) = (Packed::ZERO, Packed::ZERO);
         }
         let is_late = state.time.get() > LYING_MAX;
-        let is_ready = state.stillness.get() > REST && (ground.is_some() || is_late) || is_late && ground.is_some();
+        let is_rested = state.stillness.get() > REST && (ground.is_some() || is_late) || is_late && ground.is_some();
+        let is_down = !is_held_down && state.time.get() > RALLY;
+        let level = ground.map(|ground| hips.position - up(ground.distance));
+        let is_roofed = (is_rested || is_down) && level.is_some_and(|level| self.is_roofed(level));
+        if is_roofed {
+            self.crawl(floor);
+        }
+        let is_ready = is_rested && !is_roofed;
         self.follow_hips(record, is_ready);
         if is_ready {
             // The clip would stand it some way from its hips, which must not be through a wall.
@@ -205,11 +212,35 @@ impl Character<'_, '_, '_, '_> {
             }
             let RecoveryState { side, weight, .. } = self.state.recovery;
             self.state.recovery = RecoveryState { posture: RecoveryState::RISING, side, weight, ..Zeroable::zeroed() };
-            ground.inspect(|ground| {
-                self.stand(self.footing().level() + up(Real::from(hips.position.y) - ground.distance), Real::ZERO)
-            });
+            if let Some(level) = level {
+                let footing = Vec3 { y: level.y, ..self.footing() };
+                self.stand(if self.is_roofed(footing) { level } else { footing }, Real::ZERO);
+            }
         }
         is_ready
+    }
+
+    /// Whether something that it cannot lift is too low over a point of the ground for its mover.
+    fn is_roofed(&self, footing: Vec3) -> bool {
+        let Some(mover) = self.part::<MoverRecord>(self.record.mover) else { return false };
+        let is_fixed = |_, shape: &ShapeRecord| shape.collides_with != 0 && self.mass_of(shape.body).is_none();
+        let (radius, height) = (mover.radius.get(), mover.height.get());
+        let roof = self.cast(Pill::ball(footing + up(radius), radius), Vec3::Y, height - radius.twice(), &is_fixed);
+        roof.is_some_and(|roof| Real::from(roof.normal.y) < -real!(0.1))
+    }
+
+    /// Drags its bodies the way that its mover is steered, over a floor that has this velocity.
+    fn crawl(&mut self, floor: Vec3) {
+        let Some(mover) = self.part::<MoverRecord>(self.record.mover) else { return };
+        let asked = self.asked(&mover, Real::ONE).no_longer_than(self.legs(real!(0.6)));
+        let Some((hips, body)) = self.hips().filter(|_| asked != Vec3::ZERO) else { return };
+        let lag = (asked + floor - self.velocity_at(body, hips.position)).level();
+        let pull = lag.by(real!(0.02).max(self.time).recip()).no_longer_than(mover.gravity.get().twice());
+        for binding in self.animation.bindings().iter() {
+            let body = self.site.part.bodies.at(binding.body);
+            let Some(mass) = self.mass_of(body) else { continue };
+            self.push(body, Command::Force(BodyId(0), pull.reals().map(|part| part * mass), [Real::ZERO; 3]));
+        }
     }
 
     /// Puts the hips of its clip's first pose where its body's are. With `turns`, it first picks that clip and turns to suit.

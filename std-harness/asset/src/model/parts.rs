@@ -50,6 +50,8 @@ keys! {
         error [otherwise("the model's `clip_error`")]: Option<f64>, optional(CLIP_ERROR);
         /// The bone whose travel over the ground moves the whole model instead, or a table.
         root_motion: Option<RootMotion>, optional(Plain);
+        /// In model space. It is added to the topmost bones that the clip takes from their places, such as the hips.
+        shift: Vector, Kind::Length;
     }
 }
 

@@ -1,4 +1,4 @@
-//! The settings that change a model's meshes while they are still floats, so that an exported GLB has them too.
+//! The settings that change a model's meshes and clips while they are still floats, so that an exported GLB has them too.
 
 use sinew_model::{BlendShape, Channel, Model, Skin};
 
@@ -6,7 +6,7 @@ use crate::prelude::*;
 use crate::{Asset, MorphSettings, SkinningMethod, picks};
 
 impl Asset {
-    /// Applies the rig's skinning methods, morph weights and in-betweens to what its model's files hold.
+    /// Applies the rig's skinning methods, morph weights, in-betweens and shifts to what its model's files hold.
     pub fn reshape(&self, model: &mut Model) -> Lowered<()> {
         let Some(source) = &self.model else { return Ok(()) };
         if let Some(method) = &source.skinning {
@@ -16,6 +16,12 @@ impl Asset {
             Index::of_unique("mesh", model.meshes.iter().map(|mesh| mesh.name.as_str())).check_pick(&settings.name)?;
             settings.skinning.iter().try_for_each(|method| set_skinning(model, &settings.name, method))
         })?;
+        for clip in 0..model.clips.len() {
+            let mut settings = source.clips.iter().filter(|own| picks(&own.name, &model.clips[clip].name));
+            if let Some(settings) = settings.rfind(|own| own.shift != [0.0; 3]) {
+                model.shift_clip(clip, settings.shift.into());
+            }
+        }
         each_under("model.morphs", &source.morphs, |_, settings| set_morph(model, settings)).map(drop)
     }
 }

@@ -141,3 +141,21 @@ fn two_that_run_at_each_other_stop_and_stay_up() {
         assert_eq!([a, b].map(|own| own.parameter(slider("fallen")).unwrap()), [0; 2]);
     }
 }
+
+#[test]
+fn under_a_low_roof_it_stays_down_and_crawls_out() {
+    let figure = Figure::person();
+    for roof in [0.6, 1.0, 1.5] {
+        let rig = figure.among(&block("roof", [-3.0, roof + 5.0, -3.0], [3.0, roof + 5.05, 3.0]), &[]);
+        let mut play = Play::new(figure, &rig);
+        let (head, lowered) = (play.at("head").y, sinew_core::Pose::at(fixed(DVec3::Y * roof)));
+        for _ in 0..180 {
+            play.trigger("fall").step();
+        }
+        play.commands.push(Command::Teleport(play.id("roof"), lowered));
+        let highest = play.follow(8.0, |play| play.at("head").y).into_iter().fold(0.0, f64::max);
+        assert!(play.value("fallen") == 1.0 && highest < 0.5, "under {roof} m its head rose to {highest}");
+        play.steer(2.0, 0.0).wait(15.0).assert_stands(0.0, head);
+        assert!(play.at("hips").x > 3.0);
+    }
+}

@@ -242,6 +242,33 @@ fn a_sensor_at_its_feet_senses_it() {
 }
 
 #[test]
+fn a_sensor_does_not_sense_legs_that_exclude_its_layer() {
+    let figure = Figure::person();
+    let plate = block("plate", [-1.0, 0.0, -1.0], [1.0, 0.1, 1.0]) + "shape.sensor = true\nshape.layers = [3]";
+    for (layers, is_sensed) in [("[0, 30]", false), ("[0, 3, 30]", true)] {
+        let mut text = figure.text.replace("layers = [30]", &format!("layers = [30], collides_with = {layers}"));
+        text += &plate;
+        let folder = figure.folder();
+        let rig = load(folder.write("scene.toml", text).path("scene.toml"), &LoadOptions::default()).unwrap();
+        assert_eq!(Play::new(figure, &rig).simulation.sensed().any(|[_, shape]| shape.body.is_some()), is_sensed);
+    }
+}
+
+#[test]
+fn an_idle_that_stands_away_from_the_origin_is_put_on_the_capsule() {
+    for ahead in [0.26, 2.6] {
+        let keys =
+            format!("[[clips]]\nname = 'idle'\nkeys.'hips.position' = [[0, 0, 1, {ahead}], [1, 0, 1, {ahead}]]\n");
+        let folder = Folder::with(&[("own.toml", &(skeleton([1.0; 3]) + &keys))]);
+        folder.sinew(0, "convert own.toml -o own.glb");
+        let figure = Figure::fit(folder, "own.glb");
+        assert_has(&figure.text, &[r#"idle = "idle""#]);
+        let rig = figure.among("", &[]);
+        assert_within("its hips", Play::new(&figure, &rig).wait(1.0).at("hips").z, 0.0, 0.02);
+    }
+}
+
+#[test]
 fn put_on_the_ground_in_a_long_fall_it_stands_there() {
     let figure = Figure::person();
     let rig = figure.among("", &[]);

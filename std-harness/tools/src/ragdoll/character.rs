@@ -162,20 +162,23 @@ fn on_slopes(segments: &[Segment], stance: &Stance) -> [Vec<DAffine3>; 4] {
     })
 }
 
-/// The first `own_clips` are the model's. Those that travel get their root motion taken out.
+/// The first `own_clips` are the model's. Those that travel get their root motion taken out, and all are put on the capsule.
 fn gait(model: &Model, stance: &Stance, own_clips: usize, asset: &mut Asset) -> Gait {
     let (own, bundled) = model.clips.split_at(own_clips);
     let mut pick = |word: &str, speeds: std::ops::Range<f64>| {
         let candidates = strides::named(own, word).into_iter().chain(strides::named(bundled, word));
         let mut measured = candidates.filter_map(|clip| Some((clip, strides::measure(model, stance, clip)?)));
         let (clip, cycle) = measured.find(|(_, cycle)| speeds.contains(&cycle.speed))?;
-        if let Some(bone) = cycle.carrier {
-            let root_motion = Some(RootMotion { bone: model.bones[bone].name.clone(), ..RootMotion::default() });
-            let settings = &mut asset.model.get_or_insert_default().clips;
-            match settings.iter_mut().find(|settings| settings.name == clip.name) {
-                Some(settings) => settings.root_motion = settings.root_motion.take().or(root_motion),
-                None => settings.push(ClipSettings { name: clip.name.clone(), root_motion, ..ClipSettings::default() }),
-            }
+        if cycle.carrier.is_some() || cycle.offset != DVec3::ZERO {
+            let all = &mut asset.model.get_or_insert_default().clips;
+            let place = all.iter().position(|settings| settings.name == clip.name).unwrap_or_else(|| {
+                all.push(ClipSettings { name: clip.name.clone(), ..ClipSettings::default() });
+                all.len() - 1
+            });
+            let (settings, name) = (&mut all[place], |bone: usize| model.bones[bone].name.clone());
+            let root_motion = cycle.carrier.map(|bone| RootMotion { bone: name(bone), ..RootMotion::default() });
+            settings.root_motion = settings.root_motion.take().or(root_motion);
+            settings.shift = (DVec3::from(settings.shift) - cycle.offset).to_array().map(|part| rounded(part, 4));
         }
         Some(Stride { clip: clip.name.clone(), speed: digits(cycle.speed, 3), phase: rounded(cycle.phase, 3) })
     };

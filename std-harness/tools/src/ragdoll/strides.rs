@@ -11,6 +11,8 @@ const POSES: usize = 120;
 const SEAM: f64 = 0.12;
 const TRAVEL: f64 = 0.3;
 const DOWN: f64 = 0.04;
+/// As a share of a leg's length: hips that are nearer than this to their place at rest are only leaning.
+const LEAN: f64 = 0.1;
 /// s.
 const FRAME: f64 = 1.0 / 24.0;
 
@@ -21,6 +23,8 @@ pub struct Cycle {
     pub phase: f64,
     /// The bone that carries it over the ground, if it travels.
     pub carrier: Option<usize>,
+    /// m: how far over the ground its hips are from their place at rest, once its travel is taken out. Zero if that is slight.
+    pub offset: DVec3,
 }
 
 /// The clips whose names have this word, the plainest first.
@@ -83,5 +87,10 @@ pub fn measure(model: &Model, stance: &Stance, clip: &Clip) -> Option<Cycle> {
     let lead = |pose: usize| (foot(Side::Left, &poses[pose]) - foot(Side::Right, &poses[pose])).dot(forward);
     let passes = Vec::from_iter((0..POSES).filter(|&pose| lead(pose) > 0.0 && lead((pose + 1) % POSES) <= 0.0));
     let speed = if passes.len() == 1 { speed } else { 0.0 };
-    Some(Cycle { speed, phase: passes.first().map_or(0.0, |&pose| pose as f64 / POSES as f64), carrier })
+    let travel =
+        |pose: &Vec<DAffine3>| carrier.map_or(DVec3::ZERO, |bone| pose[bone].translation - poses[0][bone].translation);
+    let middle = poses.iter().map(|pose| hips(pose) - travel(pose)).sum::<DVec3>() / poses.len() as f64;
+    let offset = (middle - hips(&model.rest_matrices())).with_y(0.0);
+    let offset = if offset.length() > LEAN * leg { offset } else { DVec3::ZERO };
+    Some(Cycle { speed, phase: passes.first().map_or(0.0, |&pose| pose as f64 / POSES as f64), carrier, offset })
 }
