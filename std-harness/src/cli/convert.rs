@@ -59,6 +59,12 @@ pub fn main(args: &Args) -> Result<Status, Error> {
         bytes
     };
     let upgraded = loaded.upgraded();
+    if matches!(format, Format::Toml | Format::Model(_)) && loaded.is_now_read_otherwise() {
+        warn(format_args!(
+            "{}: its model's files now give other keys than it holds, and those are used; to keep its own, convert it to a .rig",
+            loaded.file
+        ));
+    }
     let bytes = match format {
         Format::Toml => toml_for(&loaded, &args.out)?.into_bytes(),
         Format::Model(format) => warned(loaded.export(format, clip, args.strip)?),

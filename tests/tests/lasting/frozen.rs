@@ -115,6 +115,18 @@ fn compiled_rigs_and_their_upgrades_convert_to_text_that_means_the_same() {
 }
 
 #[test]
+fn a_compiled_rig_converts_if_its_file_gives_other_keys_but_not_if_it_gives_other_bones() {
+    let (folder, text) = (tempfile::tempdir().unwrap(), fs::read_to_string(frozen("rigs/arm.bvh")).unwrap());
+    let (rig, source) = (folder.path().join("arm.bvh.rig"), folder.path().join("arm.bvh"));
+    fs::copy(frozen("rigs/arm.bvh.rig"), &rig).unwrap();
+    let with = |text: String| fs::write(&source, text).map(|()| load(&rig, &LoadOptions::default()).unwrap()).unwrap();
+    let rekeyed = with(text.trim_end().to_owned() + "1");
+    assert!(rekeyed.is_now_read_otherwise() && rekeyed.to_toml().is_ok() && rekeyed.to_glb().is_ok());
+    let renamed = with(text.replace("JOINT ", "JOINT new_"));
+    assert!(renamed.to_toml().unwrap_err().to_string().contains("have changed"));
+}
+
+#[test]
 fn recordings_replay() {
     for (name, hash) in listed("recordings/") {
         let file = RecordingFile::read(&frozen(&name)).unwrap();

@@ -53,26 +53,9 @@ pub(super) fn clip(
     } else {
         (0.0, 0.0)
     };
-    let mut clip = Clip { name, start, end, tracks: Vec::new() };
     // A curve that cycles moves where it has no keys, so each half frame is a place to look.
     let steps = if has_cycles(take) { ((end - start) * rate * 2.0) as usize } else { 0 };
-    let spend = |keys: usize| {
-        budget.spend(keys.saturating_mul(KEY_COST)).map_err(|problem| format!("take {:?}: {problem}", clip.name))
-    };
-    let mut tracks = Vec::new();
-    let mut add = |channel, keys: Vec<(f64, DVec4)>, is_still: bool, tolerance, exact: &dyn Fn(f64) -> DVec4| {
-        let (steps, baked) = (if is_still { 0 } else { steps }, Track::linear(channel, keys));
-        spend(steps)?;
-        // A stored rig is converted by reading its files again, so keys that are right stay as ufbx bakes them.
-        let cropped = (steps == 0 && !baked.times.is_empty()).then(|| crop(&baked, start, end));
-        if let Some(track) = cropped.filter(|track| track.follows(tolerance, exact)) {
-            return spend(track.times.len().div_ceil(KEY_COST)).map(|()| tracks.push(track));
-        }
-        let times =
-            clip.times_within(baked.times.into_iter().chain((0..steps).map(|step| start + step as f64 / rate / 2.0)));
-        let track = Track::following(channel, &times, HALVINGS, tolerance, exact);
-        spend(track.times.len().saturating_sub(steps)).map(|()| tracks.push(track))
-    };
+    let mut take_keys = TakeKeys { clip: Clip { name, start, end, tracks: Vec::new() }, steps, rate, budget };
     for keys in &baked.nodes {
         let (Some(bone), Some(node)) =
             ((keys.typed_id as usize).checked_sub(1), scene.nodes.get(keys.typed_id as usize))
@@ -83,14 +66,14 @@ pub(super) fn clip(
         let length = size / model.bones[bone].parent.map_or(1.0, |parent| model.rest_scale(parent));
         let triples =
             |keys: &[ufbx::BakedVec3]| Vec::from_iter(keys.iter().map(|key| (key.time, vector(key.value).extend(0.0))));
-        add(
+        take_keys.add(
             Channel::Translation(bone),
             triples(&keys.translation_keys),
             keys.constant_translation,
             PLACE_ERROR * length,
             &|time| vector(at(time, TRANSLATION).translation).extend(0.0),
         )?;
-        add(
+        take_keys.add(
             Channel::Rotation(bone),
             keys.rotation_keys.iter().map(|key| (key.time, quaternion(key.value).into())).collect(),
             keys.constant_rotation,
@@ -98,7 +81,7 @@ pub(super) fn clip(
             &|time| quaternion(at(time, ROTATION).rotation).into(),
         )?;
         let tolerance = RATIO_ERROR * model.bones[bone].rest.scale.abs().max_element().max(1e-3);
-        add(Channel::Scale(bone), triples(&keys.scale_keys), keys.constant_scale, tolerance, &|time| {
+        take_keys.add(Channel::Scale(bone), triples(&keys.scale_keys), keys.constant_scale, tolerance, &|time| {
             vector(at(time, SCALE).scale).extend(0.0)
         })?;
     }
@@ -110,13 +93,55 @@ pub(super) fn clip(
         let morph = element.typed_id as usize;
         for property in keys.props.iter().filter(|property| property.name == "DeformPercent") {
             let keys = property.keys.iter().map(|key| (key.time, DVec4::X * (key.value.x / 100.0))).collect();
-            add(Channel::Weight(morph), keys, property.constant_value, RATIO_ERROR, &|time| {
+            take_keys.add(Channel::Weight(morph), keys, property.constant_value, RATIO_ERROR, &|time| {
                 DVec4::X * ufbx::evaluate_blend_weight(&take.anim, &scene.blend_channels[morph], time)
             })?;
         }
     }
-    clip.tracks = tracks;
-    Ok(clip)
+    Ok(take_keys.clip)
+}
+
+/// A clip that is being filled.
+struct TakeKeys<'a> {
+    clip: Clip,
+    /// The half frames at which a moving curve is looked at besides its keys.
+    steps: usize,
+    /// Hz.
+    rate: f64,
+    budget: &'a Budget,
+}
+
+impl TakeKeys<'_> {
+    fn spend(&self, cost: usize) -> Read<()> {
+        self.budget.spend(cost).map_err(|problem| format!("take {:?}: {problem}", self.clip.name))
+    }
+
+    /// Adds a track within `tolerance` of `exact`. It has the `keys` that ufbx has baked if those are near enough.
+    fn add(
+        &mut self,
+        channel: Channel,
+        keys: Vec<(f64, DVec4)>,
+        is_still: bool,
+        tolerance: f64,
+        exact: &dyn Fn(f64) -> DVec4,
+    ) -> Read<()> {
+        let Clip { start, end, .. } = self.clip;
+        let (steps, baked) = (if is_still { 0 } else { self.steps }, Track::linear(channel, keys));
+        self.spend(steps.saturating_mul(KEY_COST))?;
+        let cropped = (steps == 0 && !baked.times.is_empty()).then(|| crop(&baked, start, end));
+        let track = if let Some(track) = cropped.filter(|track| track.follows(tolerance, exact)) {
+            self.spend(track.times.len())?;
+            track
+        } else {
+            let half_frames = (0..steps).map(|step| start + step as f64 / self.rate / 2.0);
+            let times = self.clip.times_within(baked.times.into_iter().chain(half_frames));
+            let track = Track::following(channel, &times, HALVINGS, tolerance, exact);
+            self.spend(track.times.len().saturating_sub(steps).saturating_mul(KEY_COST))?;
+            track
+        };
+        self.clip.tracks.push(track);
+        Ok(())
+    }
 }
 
 /// Takes may share one timeline, and then each holds the keys of the others too.

@@ -159,6 +159,13 @@ impl Loaded {
         self.sought().map_or(Ok(self), |sought| sought.rig.as_ref().map_err(Error::clone))
     }
 
+    /// Whether it is a compiled rig of an earlier revision, whose model's files now give other keys.
+    #[doc(hidden)]
+    pub fn is_now_read_otherwise(&self) -> bool {
+        let again = self.sought().and_then(|sought| sought.rig.as_ref().ok());
+        again.is_some_and(|again| again.image.as_bytes() != self.upgraded().as_bytes())
+    }
+
     /// `None` unless it is a compiled rig that was made from the files of a model or of kinds.
     fn sought(&self) -> Option<&Sought> {
         let rig = self.image.rig();
@@ -171,9 +178,10 @@ impl Loaded {
         let mut inputs = self.inputs.clone();
         let again = recompile(&self.file, &self.image, &LoadOptions::default(), None, &mut inputs, &mut Vec::new());
         let rig = again.and_then(|again| {
-            if again.image.as_bytes() != self.upgraded().as_bytes() {
+            let is_same = again.image.as_bytes() == self.upgraded().as_bytes();
+            if !is_same && !super::revision_1::has_same_parts(self.image.rig(), again.image.rig()) {
                 return Err(self.error(
-                    "the files of its model or its kinds have changed since it was compiled, or are now read otherwise; convert those instead",
+                    "the files of its model or its kinds have changed since it was compiled; convert those instead",
                 ));
             }
             Ok(Self { inputs: inputs.clone(), ..again })

@@ -50,3 +50,26 @@ fn present_text(rig: Rig<'_>) -> Option<String> {
     }
     Some(asset.to_toml(asset.model.clone()))
 }
+
+/// Whether `old` is of revision 1, and `new` has the same bones, vertices and clips, and so has each of its kinds. The keys of those clips
+/// may differ, since importing and retargeting have been mended.
+pub(super) fn has_same_parts(old: Rig<'_>, new: Rig<'_>) -> bool {
+    fn parts(rig: Rig<'_>) -> Option<impl PartialEq> {
+        let model = rig.model()?;
+        let bones = Vec::from_iter(model.bones().map(|id| model.bone_name(id)));
+        let meshes =
+            Vec::from_iter(model.meshes().filter_map(|id| model.mesh(id)).map(|mesh| Vec::from_iter(mesh.vertices())));
+        let clips =
+            Vec::from_iter(model.clips().filter_map(|id| model.clip(id)).map(|clip| (clip.name(), clip.duration())));
+        Some((bones, meshes, clips))
+    }
+    let is_alike = |(old, new): (Rig<'_>, Rig<'_>)| match old.model() {
+        Some(_) => parts(old) == parts(new),
+        None => {
+            old.kinds().len() > 0
+                || RigImage::from_bytes(old.as_bytes()).is_ok_and(|old| upgraded(&old).rig().hash() == new.hash())
+        }
+    };
+    let mut kinds = old.kinds().filter_map(|id| old.kind(id).zip(new.kind(id)));
+    old.revision() == 1 && is_alike((old, new)) && kinds.all(is_alike)
+}
