@@ -5,8 +5,6 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}")
 export CARGO_TARGET_DIR=$build
-# As `cargo uf2` sets it. With another value for the runners, each would have the other built again.
-export DEFMT_LOG=${DEFMT_LOG:-info}
 tools=${SINEW_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/sinew-tools}
 PATH=$PATH:$tools/bin:$tools/qemu/usr/bin
 
@@ -73,6 +71,13 @@ build_workspace() {
     (cd "$root" && cargo build --quiet --locked --workspace --lib --bins --examples)
     cp "$build/debug/sinew" "$scratch"
     export SINEW=$scratch/sinew
+}
+
+# install_npm_package: packs core/ffi/js, and installs that into a new project in the working folder.
+install_npm_package() {
+    (cd "$root/core/ffi/js" && npm pack --silent --pack-destination "$scratch" >/dev/null)
+    echo '{}' >package.json
+    npm install --silent --offline --no-audit --no-fund "$scratch"/sinew-ffi-*.tgz
 }
 
 # One target at a time, since the Arm and RISC-V crates ask for features of critical-section that exclude each other.

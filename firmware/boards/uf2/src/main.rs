@@ -47,7 +47,6 @@ fn build() -> Result<PathBuf, Box<dyn Error>> {
     let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .args(["build", "--locked", "--release", "--target", target, "--target-dir"])
         .arg(&out)
-        .env("DEFMT_LOG", env::var_os("DEFMT_LOG").unwrap_or("info".into()))
         .current_dir(workspace.join("pico"))
         .status()?;
     if !status.success() {
