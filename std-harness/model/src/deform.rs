@@ -22,20 +22,34 @@ impl Mesh {
     /// Draws only these triangles, and only the drawn vertices that they use. Each comes with the place of the triangle whose
     /// material it has.
     pub fn keep_faces(&mut self, kept: &[(usize, [u32; 3])]) {
-        let Surface { vertices, attributes, indices, mode, face_materials, .. } = &mut self.surface;
         let mut used = Vec::from_iter(kept.iter().flat_map(|face| face.1));
         used.sort_unstable();
         used.dedup();
-        *vertices = used.iter().map(|&drawn| vertices[drawn as usize]).collect();
-        for attribute in attributes {
-            let values = |&drawn: &u32| &attribute.values[drawn as usize * attribute.width..][..attribute.width];
-            attribute.values = used.iter().flat_map(values).copied().collect();
-        }
+        let materials = &mut self.surface.face_materials;
+        *materials = kept.iter().filter_map(|face| materials.get(face.0).copied()).collect();
         let renumbered = |drawn: u32| used.partition_point(|&other| other < drawn) as u32;
-        *indices = kept.iter().flat_map(|face| face.1.map(renumbered)).collect();
-        *face_materials = kept.iter().filter_map(|face| face_materials.get(face.0).copied()).collect();
-        *mode = Surface::TRIANGLES;
+        self.redraw(&used, kept.iter().flat_map(|face| face.1.map(renumbered)).collect());
+    }
+
+    /// Draws a copy of each of these drawn vertices in place of all, and triangles of those copies.
+    pub fn redraw(&mut self, sources: &[u32], triangles: Vec<u32>) {
+        let Surface { vertices, attributes, indices, mode, .. } = &mut self.surface;
+        *vertices = sources.iter().map(|&drawn| vertices[drawn as usize]).collect();
+        for attribute in attributes {
+            attribute.values = sources.iter().flat_map(|&drawn| attribute.element(drawn)).copied().collect();
+        }
+        (*indices, *mode) = (triangles, Surface::TRIANGLES);
         self.triangles = indices.as_chunks().0.iter().map(|corners| corners.map(|at| vertices[at as usize])).collect();
+    }
+
+    /// Gives each vertex the mean of the normals that it is drawn with, if it is drawn with any.
+    pub fn gather_normals(&mut self) {
+        let Some(drawn) = self.surface.attribute("NORMAL") else { return };
+        let mut sums = vec![DVec3::ZERO; self.positions.len()];
+        for (index, &vertex) in (0..).zip(&self.surface.vertices) {
+            sums[vertex as usize] += drawn.vector(index);
+        }
+        self.normals = sums.into_iter().map(DVec3::normalize_or_zero).collect();
     }
 
     /// A copy of it for each material, which draws only the triangles of that.

@@ -48,7 +48,7 @@ pub use input::{limits, names, room};
 pub use materials::{Image, ImageSource, Materials};
 pub use mesh::{Attribute, Binding, BlendShape, Influence, Mesh, Offset, ShapeTarget, Skin, Surface};
 pub use mirror::Mirror;
-pub use nearest::{Foot, Nearest, along_segment};
+pub use nearest::{Crossing, Foot, Nearest, along_segment};
 pub use posing::nearest_axis;
 pub use sheet::{Sheet, better_normals, extent, is_degenerate, joined};
 pub use skinning::Departure;

@@ -135,6 +135,10 @@ impl Surface {
     pub const TRIANGLES: u32 = 4;
     pub const TRIANGLE_STRIP: u32 = 5;
     pub const TRIANGLE_FAN: u32 = 6;
+
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
 }
 
 /// Normals, UVs, colours or the like, under their glTF name.
@@ -144,6 +148,18 @@ pub struct Attribute {
     /// Numbers for each drawn vertex.
     pub width: usize,
     pub values: Vec<f32>,
+}
+
+impl Attribute {
+    /// The numbers of one drawn vertex.
+    pub fn element(&self, drawn: u32) -> &[f32] {
+        &self.values[drawn as usize * self.width..][..self.width]
+    }
+
+    /// The first three of those.
+    pub fn vector(&self, drawn: u32) -> DVec3 {
+        glam::Vec3::from_slice(self.element(drawn)).as_dvec3()
+    }
 }
 
 impl Mesh {

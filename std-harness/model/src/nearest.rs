@@ -11,6 +11,16 @@ pub struct Foot {
     pub distance: f64,
 }
 
+/// Where a line passes through a surface, as shares of three of its vertices.
+pub struct Crossing {
+    pub corners: [u32; 3],
+    pub shares: [f64; 3],
+    /// From the line's own point. It is negative behind that.
+    pub distance: f64,
+    /// Whether the line goes from the back of the triangle to its front.
+    pub leaves: bool,
+}
+
 struct Facet {
     corners: [u32; 3],
     points: [DVec3; 3],
@@ -64,30 +74,47 @@ impl PointDistance for Facet {
     }
 }
 
-/// A straight way from a point, for shares of `along` from 0 to 1.
+/// A straight way from a point, for shares of `along` from 0 to 1. It selects the triangles in the boxes that it passes through.
+#[derive(Clone, Copy)]
 struct Sight {
     from: DVec3,
     along: DVec3,
+    /// 1 over each part of `along`.
+    inverse: DVec3,
+    /// Boxes are this much larger, so that a way that lies in one of their sides is inside.
+    pad: f64,
+}
+
+/// Of a way's length, or of a triangle's: one this near to the start is one that the way starts on, and one is this much wider, so
+/// that no edge leaks.
+const MARGIN: f64 = 1e-6;
+
+impl Sight {
+    fn new(from: DVec3, along: DVec3) -> Self {
+        Self { from, along, inverse: along.recip(), pad: 1e-9 * along.length() }
+    }
+
+    /// Möller and Trumbore's test. The distance is a share of the way.
+    fn crossing(&self, facet: &Facet) -> Option<Crossing> {
+        let [a, b, c] = facet.points;
+        let (normal, offset) = ((b - a).cross(c - a), self.from - a);
+        let (speed, swept) = (self.along.dot(normal), self.along.cross(offset));
+        let (t, u, v) = (-offset.dot(normal) / speed, (c - a).dot(swept) / speed, -(b - a).dot(swept) / speed);
+        let is_inside = (MARGIN..1.0).contains(&t) && u.min(v) >= -MARGIN && u + v <= 1.0 + MARGIN;
+        is_inside.then_some(Crossing {
+            corners: facet.corners,
+            shares: [1.0 - u - v, u, v],
+            distance: t,
+            leaves: speed > 0.0,
+        })
+    }
 }
 
 impl SelectionFunction<Facet> for Sight {
     fn should_unpack_parent(&self, bounds: &AABB<[f64; 3]>) -> bool {
-        // The box is padded, so that a way that lies in one of its sides is inside it.
-        let pad = 1e-9 * self.along.length();
-        let corners = [DVec3::from(bounds.lower()) - pad, DVec3::from(bounds.upper()) + pad];
-        let [low, high] = corners.map(|corner| (corner - self.from) / self.along);
+        let low = (DVec3::from(bounds.lower()) - self.pad - self.from) * self.inverse;
+        let high = (DVec3::from(bounds.upper()) + self.pad - self.from) * self.inverse;
         low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(1.0)
-    }
-
-    /// Möller and Trumbore's test, of the back of a triangle only.
-    fn should_unpack_leaf(&self, facet: &Facet) -> bool {
-        /// A triangle this near to the start is one that the way starts on, and one is this much wider, so that no edge leaks.
-        const MARGIN: f64 = 1e-6;
-        let [a, b, c] = facet.points;
-        let (normal, offset) = ((b - a).cross(c - a), self.from - a);
-        let (speed, swept) = (self.along.dot(normal), self.along.cross(offset));
-        let [t, u, v] = [-offset.dot(normal), (c - a).dot(swept), -(b - a).dot(swept)].map(|part| part / speed);
-        speed > 0.0 && (MARGIN..1.0).contains(&t) && u.min(v) >= -MARGIN && u + v <= 1.0 + MARGIN
     }
 }
 
@@ -106,7 +133,17 @@ impl Nearest {
 
     /// Whether the way between two points passes out through the surface, from the back of a triangle to its front.
     pub fn is_left_between(&self, from: DVec3, to: DVec3) -> bool {
-        self.0.locate_with_selection_function(Sight { from, along: to - from }).next().is_some()
+        self.along(Sight::new(from, to - from)).any(|crossing| crossing.leaves)
+    }
+
+    /// Where the line through `point` along the unit vector `direction` crosses the surface, within `reach` either way. In no order.
+    pub fn crossings(&self, point: DVec3, direction: DVec3, reach: f64) -> impl Iterator<Item = Crossing> {
+        let all = self.along(Sight::new(point - direction * reach, direction * 2.0 * reach));
+        all.map(move |crossing| Crossing { distance: (2.0 * crossing.distance - 1.0) * reach, ..crossing })
+    }
+
+    fn along(&self, sight: Sight) -> impl Iterator<Item = Crossing> {
+        self.0.locate_with_selection_function(sight).filter_map(move |facet| sight.crossing(facet))
     }
 
     /// `None` if there is no surface.

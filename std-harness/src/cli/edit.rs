@@ -1,22 +1,22 @@
 //! `sinew weights` and `sinew mesh`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Subcommand, ValueEnum};
 use sinew_tools::edit::{Editor, Report};
 
 use super::console::warn;
 use super::output;
-use super::{RigArgs, Status, model, overwrite};
-use crate::Error;
+use super::{RigArgs, Status, detail, model, overwrite};
+use crate::{Error, Loaded};
 
 #[derive(clap::Args)]
 pub struct Files {
     /// A model in glTF, VRM, FBX, BVH or OBJ, or a rig that has one
-    file: String,
+    pub(super) file: String,
     /// The file to write ('-' for standard output)
     #[arg(short, long, value_name = "OUT")]
-    out: PathBuf,
+    pub(super) out: PathBuf,
     #[command(flatten)]
     model: model::ModelArgs,
 }
@@ -24,7 +24,7 @@ pub struct Files {
 #[derive(clap::Args)]
 pub struct Meshes {
     #[command(flatten)]
-    files: Files,
+    pub(super) files: Files,
     /// Only this mesh. It may be given again
     #[arg(long, value_name = "NAME")]
     mesh: Vec<String>,
@@ -138,14 +138,24 @@ pub enum MeshTool {
     ResetTransforms(Files),
     /// Remove faces of no area, and vertices that no face uses
     RemoveLoose(Meshes),
-    /// Take triangles away, and keep weights, seams and blend shapes
-    Reduce {
+    /// Take triangles away, or make levels of detail, and keep weights, seams and blend shapes
+    Reduce(detail::Reduce),
+    /// Make four triangles of each and round the surface, with its weights, seams and blend shapes
+    Subdivide {
         #[command(flatten)]
         meshes: Meshes,
-        /// The most that are left, in all
-        #[arg(long, value_name = "N")]
-        triangles: usize,
+        /// How many times
+        #[arg(long, value_name = "N", default_value_t = 1, alias = "levels")]
+        steps: u32,
+        /// A hard edge stays sharp if it bends by more than this
+        #[arg(long, value_name = "DEGREES", default_value_t = 65.0)]
+        crease: f64,
+        /// Leave the surface where it is
+        #[arg(long, conflicts_with = "crease")]
+        flat: bool,
     },
+    /// Bake a high mesh's normals into a map. OUT is the model that uses it, as .glb, or the map alone, as .png
+    BakeNormals(detail::BakeNormals),
     /// Bind a humanoid again in the T-pose or the A-pose
     Rebind {
         #[command(flatten)]
@@ -186,7 +196,11 @@ pub fn mesh(tool: MeshTool) -> Result<Status, Error> {
     match tool {
         MeshTool::ResetTransforms(files) => whole(files).edit(Editor::reset_transforms),
         MeshTool::RemoveLoose(meshes) => meshes.edit(Editor::remove_loose),
-        MeshTool::Reduce { meshes, triangles } => meshes.edit(|editor| editor.reduce(triangles)),
+        MeshTool::Reduce(args) => detail::reduce(args),
+        MeshTool::Subdivide { meshes, steps, crease, flat } => {
+            meshes.edit(|editor| editor.subdivide(steps, (!flat).then_some(crease.to_radians())))
+        }
+        MeshTool::BakeNormals(args) => detail::bake_normals(args),
         MeshTool::Rebind { files, pose, arm_drop } => {
             let degrees = arm_drop.unwrap_or(if pose == Some(Stance::A) { 45.0 } else { 0.0 });
             whole(files).edit(|editor| editor.rebind(degrees.to_radians()))
@@ -209,19 +223,33 @@ impl Meshes {
     }
 
     fn open(self) -> Result<Editor, Error> {
-        let Files { file, out, model } = self.files;
-        let mut as_it_is = model.reach.options();
-        as_it_is.wants_model = true;
-        let mut editor = Editor::new(&RigArgs { file, model, ..RigArgs::default() }.load_for(None, false, &[&out])?.0)?;
+        Ok(self.open_for(&[&self.files.out])?.0)
+    }
+
+    /// With the paths of all that it has read, which none of `outputs` may be.
+    pub(super) fn open_for(&self, outputs: &[&Path]) -> Result<(Editor, Vec<PathBuf>), Error> {
+        let Files { file, model, .. } = &self.files;
+        let rig = RigArgs { file: file.clone(), model: model.clone(), wants_model: true, ..RigArgs::default() };
+        let loaded = rig.load_for(None, false, outputs)?.0;
+        let (mut editor, mut inputs) = (Editor::new(&loaded)?, loaded.input_paths());
         if let Some(file) = &self.add {
-            overwrite::check(&[&out], || [file])?;
-            let other = crate::load(file, &as_it_is)?;
-            overwrite::check(&[&out], || other.input_paths())?;
-            other.warnings.iter().for_each(warn);
+            let other = self.load_other(file, outputs)?;
             editor.add_meshes(&other)?;
+            inputs.extend(other.input_paths());
         }
         self.mesh.iter().try_for_each(|name| editor.pick(name))?;
-        Ok(editor)
+        Ok((editor, inputs))
+    }
+
+    /// Another model, as it is.
+    pub(super) fn load_other(&self, file: &str, outputs: &[&Path]) -> Result<Loaded, Error> {
+        let mut options = self.files.model.reach.options();
+        options.wants_model = true;
+        overwrite::check(outputs, || [file])?;
+        let other = crate::load(file, &options)?;
+        overwrite::check(outputs, || other.input_paths())?;
+        other.warnings.iter().for_each(warn);
+        Ok(other)
     }
 
     /// For an edit whose faults are about the model's own file.
@@ -241,9 +269,17 @@ impl Meshes {
     }
 }
 
-fn write(out: &std::path::Path, bytes: &[u8], mut lines: Vec<String>) -> Result<Status, Error> {
-    let staged = output::stage(out, |out| out.write_all(bytes))?;
-    lines.push(format!("{}: {} bytes", out.display(), bytes.len()));
-    output::report(&[out], lines.join("\n"))?;
-    staged.commit().map(|()| Status::Success)
+fn write(out: &Path, bytes: &[u8], lines: Vec<String>) -> Result<Status, Error> {
+    write_all(&[(out, bytes)], lines)
+}
+
+/// Writes the files, and the report with a line for each. None is in its place until all are whole.
+pub(super) fn write_all(files: &[(&Path, &[u8])], mut lines: Vec<String>) -> Result<Status, Error> {
+    let mut staged = Vec::new();
+    for (path, bytes) in files {
+        staged.push(output::stage(path, |out| out.write_all(bytes))?);
+        lines.push(format!("{}: {} bytes", path.display(), bytes.len()));
+    }
+    output::report(&Vec::from_iter(files.iter().map(|file| file.0)), lines.join("\n"))?;
+    staged.into_iter().try_for_each(output::Staged::commit).map(|()| Status::Success)
 }

@@ -7,6 +7,7 @@ mod completions;
 mod console;
 mod convert;
 mod demo;
+mod detail;
 mod diff;
 mod draft;
 mod edit;
@@ -142,6 +143,9 @@ struct RigArgs {
     servo_show: Vec<String>,
     #[command(flatten)]
     model: model::ModelArgs,
+    /// An OBJ is a model and not scenery, whatever is to be written.
+    #[arg(skip)]
+    wants_model: bool,
 }
 
 impl RigArgs {
@@ -177,7 +181,7 @@ impl RigArgs {
         let clip_file = clip.filter(|&clip| is_model_file(clip) && Path::new(clip).is_file());
         let mut options = self.options();
         options.is_to_be_varied = is_to_be_varied || clip.is_some();
-        options.wants_model = outputs.iter().any(|out| ModelOutput::of(out).is_some());
+        options.wants_model = self.wants_model || outputs.iter().any(|out| ModelOutput::of(out).is_some());
         options.model.clip_files.extend(clip_file.map(PathBuf::from));
         let loaded = crate::load(&self.file, &options)?;
         overwrite::check(outputs, || loaded.input_paths())?;

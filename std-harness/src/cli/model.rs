@@ -9,7 +9,7 @@ use sinew_model::Compression;
 use super::console::count;
 use crate::{LoadOptions, ModelOptions};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct ModelArgs {
     /// The length of one unit of the model's file, as in cm or 0.056 [default: the file's own]
     #[arg(long, value_name = "LENGTH", allow_negative_numbers = true)]
@@ -30,7 +30,7 @@ pub struct ModelArgs {
     pub(super) reach: ReachArgs,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct ReachArgs {
     /// Let a model read its buffers and images anywhere under this folder [default: only under its own]
     #[arg(long, value_name = "DIR")]

@@ -46,7 +46,6 @@ fn gltf() {
             (gltf_with_bytes(524, &2_f32.to_le_bytes()), &["\"bend\"", "key 1 is before key 0"]),
             (replaced(GLTF, "\"translation\": [0, 1, 0]", "\"translation\": [0, NaN, 0]"), &["nodes[0].translation"]),
             (with("/nodes/0/translation", json!([0, 1e9, 0])), &["\"forearm\"", "translation", "`unit`"]),
-            (requiring("KHR_draco_mesh_compression"), &["Draco"]),
             (requiring("EXT_meshopt_compression"), &["meshopt"]),
         ],
     );

@@ -227,21 +227,14 @@ fn every_fbx_take_meets_its_curves_at_its_frames_and_between_them() {
 
 #[test]
 #[ignore = "needs SINEW_CORPUS"]
-fn every_model_converts_to_the_same_bytes_or_is_refused_for_draco() {
+fn every_model_converts_to_the_same_bytes() {
     let folder = tempfile::tempdir().unwrap();
     let files = ["gltf", "fbx", "bvh"].into_iter().flat_map(|kind| files_under(&corpus(kind)));
     for path in files.filter(|path| sinew_formats::is_model_file(path.to_str().unwrap())) {
-        match load(path.to_str().unwrap(), &LoadOptions::default()) {
-            Ok(source) => {
-                let converted = folder.path().join("model.toml");
-                fs::write(&converted, source.to_toml_in(folder.path()).unwrap()).unwrap();
-                let again = open(&converted, ModelOptions::default());
-                assert!(again.image.as_bytes() == source.image.as_bytes(), "{}", path.display());
-            }
-            Err(error) => {
-                assert!(path.parent().unwrap().ends_with("draco") && error.to_string().contains("Draco"), "{error}")
-            }
-        }
+        let (source, converted) = (open(&path, ModelOptions::default()), folder.path().join("model.toml"));
+        fs::write(&converted, source.to_toml_in(folder.path()).unwrap()).unwrap();
+        let again = open(&converted, ModelOptions::default());
+        assert!(again.image.as_bytes() == source.image.as_bytes(), "{}", path.display());
     }
 }
 

@@ -7,6 +7,8 @@ mod characters;
 mod checks;
 mod control;
 mod corpus;
+mod detail;
+mod draco;
 mod examples;
 mod export;
 mod figures;

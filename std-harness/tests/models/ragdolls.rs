@@ -195,7 +195,7 @@ fn every_skinned_model_makes_a_ragdoll_that_follows_its_clip() {
     for path in ["gltf", "fbx"].into_iter().flat_map(|name| files_under(&corpus(name))) {
         let file = path.display().to_string();
         let has = |word: &[u8]| std::fs::read(&path).unwrap().windows(word.len()).any(|bytes| bytes == word);
-        if !sinew_formats::is_model_file(&file) || file.contains("draco") || !has(b"\"skins\"") && !has(b"Cluster") {
+        if !sinew_formats::is_model_file(&file) || !has(b"\"skins\"") && !has(b"Cluster") {
             continue;
         }
         folder.sinew(0, &format!("ragdoll {file} -o rig.toml"));

@@ -17,3 +17,5 @@ pub(crate) const REPEAT: u64 = 10497;
 
 /// The attribute in which an exported mesh keeps each vertex's share of dual-quaternion skinning.
 const DUAL_QUATERNION_SHARE: &str = "_DUAL_QUATERNION_SHARE";
+/// The key, among the extras of an exported mesh, of the earlier node whose morphs it follows. In glTF each node has its own.
+const MORPHS_OF: &str = "morphsOf";

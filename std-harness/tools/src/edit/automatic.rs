@@ -11,6 +11,8 @@
 use glam::{DAffine3, DVec3};
 use sinew_model::{Influence, Model, Nearest, Sheet, along_segment, extent};
 
+use super::multigrid::Multigrid;
+use super::partition::Partition;
 use super::{Editor, Report, keep};
 
 const WEIGHT_MIN: f64 = 0.01;
@@ -19,8 +21,6 @@ const INFLUENCES_MAX: usize = 4;
 const HIDDEN_PENALTY: f64 = 32.0;
 /// A loose part, such as a plate of armour, of which less than this share sees a bone takes no notice of what it sees.
 const SEEING_MIN: f64 = 0.1;
-const ITERATIONS_MAX: usize = 2000;
-const RESIDUAL_MAX: f64 = 1e-4;
 
 impl Editor {
     /// From these bones or, if there are none, from the whole skeleton.
@@ -142,23 +142,6 @@ impl Sight {
     }
 }
 
-/// For each vertex, one that stands for all that are linked to it.
-fn parts(count: usize, links: &[(usize, usize, f64)]) -> Vec<usize> {
-    fn root(above: &mut [usize], mut at: usize) -> usize {
-        while above[at] != at {
-            above[at] = above[above[at]];
-            at = above[at];
-        }
-        at
-    }
-    let mut above = Vec::from_iter(0..count);
-    for &(a, b, _) in links {
-        let (a, b) = (root(&mut above, a), root(&mut above, b));
-        above[a] = b;
-    }
-    (0..count).map(|vertex| root(&mut above, vertex)).collect()
-}
-
 /// `outward` is −1 if the points are mirrored, so that the triangles wind the other way.
 fn diffuse(sheet: &Sheet, points: &[DVec3], outward: f64, segments: &[Vec<[DVec3; 2]>]) -> Vec<Vec<Influence>> {
     let (welds, count) = (sheet.welds(), points.len());
@@ -182,7 +165,9 @@ fn diffuse(sheet: &Sheet, points: &[DVec3], outward: f64, segments: &[Vec<[DVec3
             Sight::default()
         }
     };
-    let (sights, parts) = (Vec::from_iter((0..count).map(sight)), parts(count, &links));
+    let mut parts = Partition::new(count);
+    links.iter().for_each(|&(a, b, _)| parts.join(a, b));
+    let (sights, parts) = (Vec::from_iter((0..count).map(sight)), parts.into_leaders());
     let mut seeing = vec![(0.0, 0.0); count];
     for vertex in 0..count {
         seeing[parts[vertex]].0 += f64::from(!sights[vertex].is_hidden) * areas[vertex];
@@ -196,19 +181,16 @@ fn diffuse(sheet: &Sheet, points: &[DVec3], outward: f64, segments: &[Vec<[DVec3
         warmth.push(Some(areas[vertex] / (distance * distance)).filter(|warmth| warmth.is_normal()).unwrap_or(1.0));
         nearest.push(sight.bones);
     }
-    let mut diagonal = warmth.clone();
-    for &(a, b, strength) in &links {
-        diagonal[a] += strength;
-        diagonal[b] += strength;
-    }
-    let mut influences = vec![Vec::new(); count];
-    for binding in 0..segments.len() {
+    let (matrix, mut influences) = (Multigrid::new(&warmth, &links), vec![Vec::new(); count]);
+    for first in (0..segments.len()).step_by(4) {
+        let bindings = [0, 1, 2, 3].map(|part| first + part);
         let heat = |(warmth, near): (&f64, &Vec<usize>)| {
-            if near.contains(&binding) { warmth / near.len() as f64 } else { 0.0 }
+            bindings.map(|binding| if near.contains(&binding) { warmth / near.len() as f64 } else { 0.0 }).into()
         };
-        let weights = solve(&diagonal, &links, warmth.iter().zip(&nearest).map(heat).collect());
-        let strong = influences.iter_mut().zip(weights).filter(|(_, weight)| *weight >= WEIGHT_MIN);
-        strong.for_each(|(own, weight)| own.push(Influence { binding, weight }));
+        for (own, weights) in influences.iter_mut().zip(matrix.solve(warmth.iter().zip(&nearest).map(heat).collect())) {
+            let strong = bindings.into_iter().zip(weights.to_array()).filter(|(_, weight)| *weight >= WEIGHT_MIN);
+            own.extend(strong.map(|(binding, weight)| Influence { binding, weight }));
+        }
     }
     let finish = |&vertex: &usize| {
         let mut own = Influence::tidy(influences[vertex].clone())
@@ -217,30 +199,4 @@ fn diffuse(sheet: &Sheet, points: &[DVec3], outward: f64, segments: &[Vec<[DVec3
         own
     };
     welds.iter().map(finish).collect()
-}
-
-/// Conjugate gradients, preconditioned by the diagonal. Each link is minus an entry on both sides of it.
-fn solve(diagonal: &[f64], links: &[(usize, usize, f64)], mut residual: Vec<f64>) -> Vec<f64> {
-    let size = |residual: &[f64]| residual.iter().zip(diagonal).map(|(r, d)| r * r / d).sum::<f64>();
-    let (mut solution, mut step) = (vec![0.0; diagonal.len()], vec![0.0; diagonal.len()]);
-    let (first, mut last) = (size(&residual), f64::INFINITY);
-    for _ in 0..ITERATIONS_MAX {
-        let now = size(&residual);
-        if now <= RESIDUAL_MAX * RESIDUAL_MAX * first {
-            break;
-        }
-        (0..step.len()).for_each(|at| step[at] = residual[at] / diagonal[at] + step[at] * now / last);
-        let mut pushed = Vec::from_iter(step.iter().zip(diagonal).map(|(step, diagonal)| step * diagonal));
-        for &(a, b, strength) in links {
-            pushed[a] -= strength * step[b];
-            pushed[b] -= strength * step[a];
-        }
-        let length = now / step.iter().zip(&pushed).map(|(a, b)| a * b).sum::<f64>();
-        for at in 0..step.len() {
-            solution[at] += length * step[at];
-            residual[at] -= length * pushed[at];
-        }
-        last = now;
-    }
-    solution
 }

@@ -2,10 +2,15 @@
 
 mod automatic;
 mod geometry;
+mod levels;
+mod multigrid;
+mod normal_map;
+mod partition;
 mod pose;
 mod reduce;
 mod sides;
 mod skeleton;
+mod subdivide;
 mod table;
 mod weights;
 mod wrap;
@@ -16,6 +21,7 @@ use sinew_formats::{Loaded, gltf};
 use sinew_model::humanoid::Map;
 use sinew_model::{Error, Influence, Model, Notes, Sheet, suggest};
 
+pub use normal_map::MapOptions;
 pub(crate) use pose::{trial_bones, trial_turns};
 pub use skeleton::Convention;
 
@@ -64,7 +70,12 @@ impl Editor {
         self.model.check_numbers().map_err(|problem| Error::new(&self.file, format!("after the edit, {problem}")))?;
         let bytes = gltf::glb(&self.model, &mut self.notes)
             .ok_or_else(|| Error::new(&self.file, "is over the 4 GB that a GLB holds; split the model"))?;
-        Ok((bytes, self.notes.into_warnings().map(|warning| format!("{}: {warning}", self.file)).collect()))
+        Ok((bytes, self.into_warnings()))
+    }
+
+    /// Those of the edits.
+    pub fn into_warnings(self) -> Vec<String> {
+        self.notes.into_warnings().map(|warning| format!("{}: {warning}", self.file)).collect()
     }
 
     fn find_mesh(&self, name: &str) -> Result<usize, String> {

@@ -242,6 +242,22 @@ impl<'a> Reduction<'a> {
             touched.into_iter().for_each(|point| self.enqueue(point, false));
         }
     }
+
+    /// Each of these meshes with the faces that are left. One that had none of any area stays as it is.
+    fn meshes(&self, picked: &[usize]) -> Vec<(usize, Mesh)> {
+        let mut kept = vec![Vec::new(); self.model.meshes.len()];
+        for face in self.faces.iter().filter(|face| !face.is_gone) {
+            kept[face.mesh].push((face.index, face.drawn));
+        }
+        let reduced = |&index: &usize| {
+            let mut mesh = self.model.meshes[index].clone();
+            if !kept[index].is_empty() {
+                mesh.keep_faces(&kept[index]);
+            }
+            (index, mesh)
+        };
+        picked.iter().map(reduced).collect()
+    }
 }
 
 /// For each vertex, the sum of its offsets, each turned its shape's own way so that two shapes do not cancel. Empty with no shapes.
@@ -254,50 +270,66 @@ fn shape_marks(mesh: &Mesh, scale: f64) -> Vec<DVec3> {
     marks
 }
 
+/// The picked meshes with fewer triangles.
+pub(super) struct Reduced {
+    /// Each with the place of the mesh that it is made from.
+    pub meshes: Vec<(usize, Mesh)>,
+    pub report: String,
+}
+
 impl Editor {
     /// Leaves at most so many triangles in all the picked meshes.
     pub fn reduce(&mut self, most: usize) -> Report {
-        let before = self.model.clone();
-        let mut meshes = Vec::from_iter(self.sheets(|_| true).into_iter().flat_map(|sheet| sheet.meshes));
-        meshes.retain(|&mesh| !before.meshes[mesh].triangles.is_empty());
-        if meshes.is_empty() {
+        let mut lines = Vec::new();
+        for Reduced { meshes, report } in self.reductions(&[most])? {
+            meshes.into_iter().for_each(|(index, mesh)| self.model.meshes[index] = mesh);
+            lines.push(report);
+        }
+        Ok(lines)
+    }
+
+    /// One for each of `counts`, which fall. Each carries on from the one before, and is measured against the whole meshes.
+    pub(super) fn reductions(&mut self, counts: &[usize]) -> Result<Vec<Reduced>, String> {
+        let (mut picked, model) =
+            (Vec::from_iter(self.sheets(|_| true).into_iter().flat_map(|sheet| sheet.meshes)), &self.model);
+        picked.retain(|&mesh| !model.meshes[mesh].triangles.is_empty());
+        if picked.is_empty() {
             return Err("there are no triangles to reduce; give a model that has a mesh".into());
         }
-        let mut reduction = Reduction::new(&before, &meshes);
-        reduction.run(most);
-        if reduction.counts.iter().sum::<usize>() > most {
-            self.notes.file("to get so few triangles, seams were moved and some faces folded; allow more to keep them");
-            reduction.is_strict = false;
+        let old: usize = picked.iter().map(|&mesh| model.meshes[mesh].triangles.len()).sum();
+        let (mut reduction, mut all) = (Reduction::new(model, &picked), Vec::new());
+        for &most in counts {
             reduction.run(most);
+            if reduction.counts.iter().sum::<usize>() > most {
+                self.notes
+                    .file("to get so few triangles, seams were moved and some faces folded; allow more to keep them");
+                reduction.is_strict = false;
+                reduction.run(most);
+            }
+            let meshes = reduction.meshes(&picked);
+            let new: usize = meshes.iter().map(|(_, mesh)| mesh.triangles.len()).sum();
+            if new > most {
+                return Err(format!("its meshes and materials need {new} triangles at least; allow that many"));
+            }
+            let furthest = furthest(model, &meshes);
+            let (millimetres, percent) = (furthest * 1e3, 100.0 * furthest / model.size());
+            let report = format!(
+                "triangles: {old} to {new}; the surface strays by about {millimetres:.1} mm, {percent:.2}% of its size"
+            );
+            all.push(Reduced { meshes, report });
         }
-        let mut kept = vec![Vec::new(); before.meshes.len()];
-        reduction
-            .faces
-            .iter()
-            .filter(|face| !face.is_gone)
-            .for_each(|face| kept[face.mesh].push((face.index, face.drawn)));
-        meshes
-            .iter()
-            .filter(|&&mesh| !kept[mesh].is_empty())
-            .for_each(|&mesh| self.model.meshes[mesh].keep_faces(&kept[mesh]));
-        let [old, new] = [&before, &self.model]
-            .map(|model| meshes.iter().map(|&mesh| model.meshes[mesh].triangles.len()).sum::<usize>());
-        if new > most {
-            return Err(format!("its meshes and materials need {new} triangles at least; allow that many"));
-        }
-        let (surfaces, size) = (before.surface(None), before.size());
-        let step = surfaces.iter().map(Vec::len).sum::<usize>().div_ceil(SAMPLES).max(1);
-        let strays = meshes.iter().flat_map(|&mesh| {
-            let (nearest, points) =
-                (Nearest::new(&surfaces[mesh], self.model.meshes[mesh].triangles.iter().copied()), &surfaces[mesh]);
-            let used = before.meshes[mesh].triangles.iter().step_by(2 * step).map(|corners| corners[0] as usize);
-            used.filter_map(move |vertex| Some(nearest.to(points[vertex])?.distance))
-        });
-        let furthest = strays.fold(0.0, f64::max);
-        Ok(vec![format!(
-            "triangles: {old} to {new}; the surface strays by about {:.1} mm, {:.2}% of its size",
-            furthest * 1e3,
-            100.0 * furthest / size
-        )])
+        Ok(all)
     }
+}
+
+/// m from a sample of the model's vertices to the reduced meshes, at most.
+fn furthest(model: &Model, reduced: &[(usize, Mesh)]) -> f64 {
+    let (surfaces, step) = (model.surface(None), model.vertex_count().div_ceil(SAMPLES).max(1));
+    let strays = reduced.iter().flat_map(|(index, mesh)| {
+        let points = &surfaces[*index];
+        let nearest = Nearest::new(points, mesh.triangles.iter().copied());
+        let used = model.meshes[*index].triangles.iter().step_by(2 * step).map(|corners| corners[0] as usize);
+        used.filter_map(move |vertex| Some(nearest.to(points[vertex])?.distance))
+    });
+    strays.fold(0.0, f64::max)
 }

@@ -1,6 +1,7 @@
 //! Numbers from buffers. Every count is checked against the bytes that are there before room is made for it.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use glam::DVec3;
 
@@ -18,6 +19,8 @@ pub(super) struct Data<'a> {
     /// A buffer that cannot be had is an error only once something needs it.
     buffers: Vec<Read<Cow<'a, [u8]>>>,
     buffer_bytes: usize,
+    /// The most vertices that a compressed primitive has given. They may take under a byte each, and a morph target has as many.
+    pub unpacked_max: Cell<usize>,
 }
 
 /// The elements of an accessor, one after another.
@@ -27,7 +30,7 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
-    fn finite(self) -> Read<Self> {
+    pub fn finite(self) -> Read<Self> {
         match self.values.iter().position(|value| !value.is_finite()) {
             Some(at) => Err(format!(
                 "element {} holds {}, which is not a finite number; mend it and export the file again",
@@ -93,7 +96,13 @@ impl<'a> Data<'a> {
         let buffers: Vec<_> = document.buffers.iter().zip(sources).map(buffer).collect();
         let owned = buffers.iter().flatten().filter(|bytes| matches!(bytes, Cow::Owned(_)));
         let buffer_bytes = owned.map(|bytes| bytes.len()).sum::<usize>() + binary.map_or(0, <[u8]>::len);
-        Self { document, budget: Budget::for_bytes(buffer_bytes + json_bytes), buffers, buffer_bytes }
+        Self {
+            document,
+            budget: Budget::for_bytes(buffer_bytes + json_bytes),
+            buffers,
+            buffer_bytes,
+            unpacked_max: Cell::new(0),
+        }
     }
 
     pub fn view(&self, index: usize) -> Read<&[u8]> {
@@ -116,9 +125,22 @@ impl<'a> Data<'a> {
         self.counted(index, count).and_then(|_| self.read(index, widths))
     }
 
-    /// The same for joints or weights, which may be infinite or NaN, as an exporter leaves those of a vertex with none.
-    pub fn read_fours(&self, index: usize, count: usize) -> Read<Numbers> {
-        self.decode(self.counted(index, count)?, &[4]).within(|| format!("accessors[{index}]"))
+    /// The same for numbers that may be infinite or NaN.
+    pub fn read_any(&self, index: usize, widths: &[usize], count: usize) -> Read<Numbers> {
+        self.decode(self.counted(index, count)?, widths).within(|| format!("accessors[{index}]"))
+    }
+
+    /// An accessor whose elements are not in a buffer view. `elements` gives them, from their width and, if they are normalised,
+    /// the value that stands for 1. They may be infinite or NaN.
+    pub fn read_from(
+        &self,
+        index: usize,
+        widths: &[usize],
+        elements: impl FnOnce(usize, Option<f64>) -> Read<Vec<f64>>,
+    ) -> Read<Numbers> {
+        let accessor = item(&self.document.accessors, "accessors", index)?;
+        let given = |component: Component, width| elements(width, component.unit.filter(|_| accessor.normalized));
+        self.decode_with(accessor, widths, given).within(|| format!("accessors[{index}]"))
     }
 
     fn counted(&self, index: usize, count: usize) -> Read<&Accessor> {
@@ -130,22 +152,34 @@ impl<'a> Data<'a> {
     }
 
     fn decode(&self, accessor: &Accessor, widths: &[usize]) -> Read<Numbers> {
+        let count = accessor.count;
+        self.decode_with(accessor, widths, |component, width| match accessor.buffer_view {
+            Some(view) => self.elements(view, accessor.byte_offset, component, width, count),
+            None if count <= self.buffer_bytes.max(ZEROS_ALLOWED).max(self.unpacked_max.get()) => {
+                // Sparse blend shapes are mostly zeros, which are dropped at once, so they cost little.
+                self.budget.spend(if accessor.sparse.is_some() { count / 16 } else { count * width })?;
+                Ok(vec![0.0; count * width])
+            }
+            None => Err(format!("it claims {count} elements and has no data for them; check its count")),
+        })
+    }
+
+    /// `elements` gives the values before any sparse ones replace them.
+    fn decode_with(
+        &self,
+        accessor: &Accessor,
+        widths: &[usize],
+        elements: impl FnOnce(Component, usize) -> Read<Vec<f64>>,
+    ) -> Read<Numbers> {
         const SHAPES: [(&str, usize); 5] = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
         let allowed = || SHAPES.iter().filter(|shape| widths.contains(&shape.1));
         let &(_, width) = allowed().find(|shape| shape.0 == accessor.shape).ok_or_else(|| {
             let names: Vec<&str> = allowed().map(|shape| shape.0).collect();
             format!("its type is {:?} where {} is needed; export the file again", accessor.shape, names.join(" or "))
         })?;
-        let (component, count) = (Component::new(accessor.component_type)?, accessor.count);
-        let mut values = match accessor.buffer_view {
-            Some(view) => self.elements(view, accessor.byte_offset, component, width, count)?,
-            None if count <= self.buffer_bytes.max(ZEROS_ALLOWED) => {
-                // Sparse blend shapes are mostly zeros, which are dropped at once, so they cost little.
-                self.budget.spend(if accessor.sparse.is_some() { count / 16 } else { count * width })?;
-                vec![0.0; count * width]
-            }
-            None => return Err(format!("it claims {count} elements and has no data for them; check its count")),
-        };
+        let component = Component::new(accessor.component_type)?;
+        let mut values = elements(component, width)?;
+        let count = values.len() / width;
         if let Some(sparse) = &accessor.sparse {
             let (at, with) = (&sparse.indices, &sparse.values);
             let indices =

@@ -7,12 +7,49 @@ use sinew_model::{
     Attribute, Binding, BlendShape, Influence, Mesh, Model, Morph, Notes, Offset, ShapeTarget, Skin, Surface,
 };
 
-use super::accessor::{Data, index_below};
+use super::accessor::{Data, Numbers, index_below};
+use super::draco::Unpacked;
 use super::schema::{self, Primitive, given};
 use super::{DUAL_QUATERNION_SHARE, Read, Within, item, label, nodes};
+use crate::gltf::MORPHS_OF;
 
-/// Adds the primitives of a node to `model`, and returns the range of its morphs.
-pub(super) fn add(model: &mut Model, data: &Data<'_>, bone: usize, notes: &mut Notes) -> Read<Range<usize>> {
+/// The attributes of a primitive, whether or not they are compressed.
+struct Vertices<'a> {
+    data: &'a Data<'a>,
+    primitive: &'a Primitive,
+    unpacked: Option<Unpacked<'a>>,
+    count: usize,
+}
+
+impl<'a> Vertices<'a> {
+    /// With their positions, which have this accessor.
+    fn new(data: &'a Data<'a>, primitive: &'a Primitive, accessor: usize) -> Read<(Self, Vec<DVec3>)> {
+        let unpacked = Unpacked::new(data, primitive, accessor)?;
+        let positions = unpacked.as_ref().and_then(|own| own.attribute(data, "POSITION", accessor, &[3]));
+        let positions = positions.map_or_else(|| data.read(accessor, &[3]), |numbers| numbers?.finite());
+        let positions = positions.within(|| "POSITION".into())?.vectors();
+        Ok((Self { data, primitive, unpacked, count: positions.len() }, positions))
+    }
+
+    /// They may be infinite or NaN, as an exporter leaves the weights of a vertex with none.
+    fn read_any(&self, name: &str, accessor: usize, widths: &[usize]) -> Read<Numbers> {
+        let unpacked = self.unpacked.as_ref().and_then(|own| own.attribute(self.data, name, accessor, widths));
+        unpacked.unwrap_or_else(|| self.data.read_any(accessor, widths, self.count)).within(|| name.into())
+    }
+
+    fn read(&self, name: &str, accessor: usize, widths: &[usize]) -> Read<Numbers> {
+        self.read_any(name, accessor, widths)?.finite().within(|| format!("{name}: accessors[{accessor}]"))
+    }
+}
+
+/// Adds the primitives of a node to `model`, and returns the range of its morphs. `earlier` has that of each node before it.
+pub(super) fn add(
+    model: &mut Model,
+    data: &Data<'_>,
+    bone: usize,
+    earlier: &[Range<usize>],
+    notes: &mut Notes,
+) -> Read<Range<usize>> {
     let (document, first_morph) = (data.document, model.morphs.len());
     let node = &document.nodes[bone];
     let place = || nodes::label(&document.nodes, bone);
@@ -23,8 +60,11 @@ pub(super) fn add(model: &mut Model, data: &Data<'_>, bone: usize, notes: &mut N
     let morphs = morphs(mesh, node.weights.as_ref().unwrap_or(&mesh.weights));
     let names = morphs.iter().map(|morph| morph.name.len()).chain(mesh.primitives.iter().map(|_| name.len()));
     names.map(|bytes| 16 + bytes / 8).try_for_each(|cost| data.budget.spend(cost)).within(place)?;
-    model.morphs.extend(morphs);
-    let morphs = first_morph..model.morphs.len();
+    let owner = mesh.extras["sinew"][MORPHS_OF].as_u64().and_then(|node| earlier.get(usize::try_from(node).ok()?));
+    let morphs = owner.filter(|shared| shared.len() == morphs.len()).cloned().unwrap_or_else(|| {
+        model.morphs.extend(morphs);
+        first_morph..model.morphs.len()
+    });
 
     let has_joints = |primitive: &Primitive| primitive.attributes.contains_key("JOINTS_0");
     let mut bindings = node.skin.map(|skin| bindings(data, skin)).transpose().within(place)?;
@@ -36,20 +76,20 @@ pub(super) fn add(model: &mut Model, data: &Data<'_>, bone: usize, notes: &mut N
     for (number, primitive) in mesh.primitives.iter().enumerate() {
         let mut read = || -> Read<Option<Mesh>> {
             let Some(&accessor) = primitive.attributes.get("POSITION") else { return Ok(None) };
-            let positions = data.read(accessor, &[3]).within(|| "POSITION".into())?.vectors();
+            let (vertices, positions) = Vertices::new(data, primitive, accessor)?;
             let count = positions.len();
             data.budget.spend(3 * count)?;
-            let surface = surface(data, primitive, count)?;
+            let surface = surface(&vertices)?;
             let normals = surface.attributes.iter().filter(|attribute| attribute.name == "NORMAL");
             let normals = normals.flat_map(|normals| normals.values.as_chunks().0).map(|v| v.map(f64::from).into());
             let skin = bindings.clone().map(|bindings| -> Read<Skin> {
                 data.budget.spend(16 * bindings.len())?;
                 let (influences, sums_in_file) = if has_joints(primitive) {
-                    influences(data, primitive, count, joint_count, &name, notes)?
+                    influences(&vertices, joint_count, &name, notes)?
                 } else {
                     (vec![Influence::whole(joint_count); count], vec![0.0; count])
                 };
-                Ok(Skin { bindings, influences, dual_quaternion_shares: shares(data, primitive, count)?, sums_in_file })
+                Ok(Skin { bindings, influences, dual_quaternion_shares: shares(&vertices)?, sums_in_file })
             });
             Ok((count > 0).then_some(Mesh {
                 name: name.clone(),
@@ -95,20 +135,18 @@ fn bindings(data: &Data<'_>, index: usize) -> Read<Vec<Binding>> {
 }
 
 fn influences(
-    data: &Data<'_>,
-    primitive: &Primitive,
-    count: usize,
+    vertices: &Vertices<'_>,
     joint_count: usize,
     name: &str,
     notes: &mut Notes,
 ) -> Read<(Vec<Vec<Influence>>, Vec<f64>)> {
-    let mut sets = Vec::new();
+    let (&Vertices { data, primitive, count, .. }, mut sets) = (vertices, Vec::new());
     while primitive.attributes.contains_key(&format!("JOINTS_{}", sets.len())) {
         let read = |kind: &str| {
             let key = format!("{kind}_{}", sets.len());
             let accessor = primitive.attributes.get(&key).ok_or(format!("{key} is missing; export the skin again"))?;
             data.budget.spend(count)?;
-            data.read_fours(*accessor, count).within(|| key)
+            vertices.read_any(&key, *accessor, &[4])
         };
         let set = (read("JOINTS")?.values, read("WEIGHTS")?.values);
         sets.push(set);
@@ -141,9 +179,9 @@ fn influences(
     (0..count).map(vertex).collect()
 }
 
-fn shares(data: &Data<'_>, primitive: &Primitive, count: usize) -> Read<Vec<f64>> {
-    let Some(&accessor) = primitive.attributes.get(DUAL_QUATERNION_SHARE) else { return Ok(Vec::new()) };
-    let shares = data.read_exactly(accessor, &[1], count).within(|| DUAL_QUATERNION_SHARE.into())?;
+fn shares(vertices: &Vertices<'_>) -> Read<Vec<f64>> {
+    let Some(&accessor) = vertices.primitive.attributes.get(DUAL_QUATERNION_SHARE) else { return Ok(Vec::new()) };
+    let shares = vertices.read(DUAL_QUATERNION_SHARE, accessor, &[1])?;
     Ok(shares.values.into_iter().map(|share| share.clamp(0.0, 1.0)).collect())
 }
 
@@ -167,8 +205,8 @@ fn shapes(data: &Data<'_>, primitive: &Primitive, count: usize, morphs: Range<us
     morphs.enumerate().map(shape).collect()
 }
 
-fn surface(data: &Data<'_>, primitive: &Primitive, count: usize) -> Read<Surface> {
-    let mut attributes = Vec::new();
+fn surface(source: &Vertices<'_>) -> Read<Surface> {
+    let (&Vertices { data, primitive, count, .. }, mut attributes) = (source, Vec::new());
     for (name, &accessor) in &primitive.attributes {
         let widths: &[usize] = match name.split('_').next() {
             Some("NORMAL") => &[3],
@@ -177,17 +215,19 @@ fn surface(data: &Data<'_>, primitive: &Primitive, count: usize) -> Read<Surface
             Some("COLOR") => &[3, 4],
             _ => continue,
         };
-        let numbers = data.read_exactly(accessor, widths, count).within(|| name.clone())?;
+        let numbers = source.read(name, accessor, widths)?;
         let values = numbers.values.iter().map(|&value| value as f32).collect();
         attributes.push(Attribute { name: name.clone(), width: numbers.width, values });
     }
     let vertices: Vec<u32> = (0..count as u32).collect();
-    let indices = given(primitive.indices).map(|accessor| {
+    let plain = |accessor| {
         let indices = data.read(accessor, &[1])?.values.into_iter();
         indices.map(|index| index_below(index, count, "vertices").map(|index| index as u32)).collect::<Read<_>>()
-    });
+    };
+    let indices = source.unpacked.as_ref().map(Unpacked::indices).or_else(|| given(primitive.indices).map(plain));
     let indices = indices.transpose().within(|| "indices".into())?.unwrap_or_else(|| vertices.clone());
-    let mode = primitive.mode.unwrap_or(Surface::TRIANGLES);
+    // Draco gives a list of triangles even for a strip.
+    let mode = primitive.mode.filter(|_| source.unpacked.is_none()).unwrap_or(Surface::TRIANGLES);
     if mode > Surface::TRIANGLE_FAN {
         return Err(format!("mode {mode} is not one of glTF's; export the file again"));
     }

@@ -5,6 +5,7 @@
 
 mod accessor;
 mod clips;
+mod draco;
 mod humanoid;
 mod materials;
 mod meshes;
@@ -26,13 +27,10 @@ use accessor::Data;
 use schema::{Document, Header};
 use uri::Sources;
 
-const COMPRESSIONS: &[(&str, &str)] = &[
-    ("KHR_draco_mesh_compression", "Draco"),
-    ("EXT_meshopt_compression", "meshopt"),
-    ("KHR_meshopt_compression", "meshopt"),
-];
+const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 /// How the names start of extensions that are read, or that move no vertex.
 const HARMLESS: &[&str] = &[
+    draco::EXTENSION,
     "KHR_mesh_quantization",
     "KHR_materials_",
     "KHR_texture_",
@@ -71,9 +69,10 @@ fn model(data: &Data<'_>, notes: &mut Notes) -> Read<Model> {
     let mut model = Model { bones, humanoid, ..Model::default() };
     let shown = scene::shown(data.document, notes)?;
     let is_shown = |node: usize| shown.as_ref().is_none_or(|shown| shown.get(node) != Some(&false));
-    let morphs: Vec<_> = (0..model.bones.len())
-        .map(|node| if is_shown(node) { meshes::add(&mut model, data, node, notes) } else { Ok(0..0) })
-        .collect::<Read<_>>()?;
+    let mut morphs = Vec::new();
+    for node in 0..model.bones.len() {
+        morphs.push(if is_shown(node) { meshes::add(&mut model, data, node, &morphs, notes)? } else { 0..0 });
+    }
     let kept = shown.map(|shown| scene::bones_needed(&model, shown));
     let is_kept = |node: usize| kept.as_ref().is_none_or(|kept| kept.get(node) != Some(&false));
     for (index, animation) in data.document.animations.iter().enumerate() {
@@ -110,11 +109,9 @@ fn check_support(header: &Header, notes: &mut Notes) -> Read<()> {
     if !header.asset.version.starts_with('2') {
         return Err(format!("asset.version is {:?}; export the model as glTF 2.0", header.asset.version));
     }
-    if let Some((extension, name)) =
-        COMPRESSIONS.iter().find(|known| header.extensions_required.iter().any(|e| e == known.0))
-    {
+    if let Some(extension) = header.extensions_required.iter().find(|name| MESHOPT.contains(&name.as_str())) {
         return Err(format!(
-            "extensionsRequired: {name} compression ({extension}) is not supported; export the model uncompressed"
+            "extensionsRequired: meshopt compression ({extension}) is not supported; export the model uncompressed, or with Draco"
         ));
     }
     let is_harmless = |extension: &str| HARMLESS.iter().any(|start| extension.starts_with(start));

@@ -136,6 +136,21 @@ pub(super) struct Primitive {
     pub mode: Option<u32>,
     pub targets: Vec<Target>,
     pub extras: Value,
+    pub extensions: Option<PrimitiveExtensions>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Draco {
+    pub buffer_view: usize,
+    /// The id that each has in the stream.
+    pub attributes: BTreeMap<String, u32>,
 }
 
 #[derive(Deserialize)]

@@ -6,10 +6,12 @@ mod materials;
 mod meshes;
 mod skins;
 
+use std::collections::HashMap;
+
 use serde_json::{Map, Value, json};
 use sinew_model::{Bone, Local, Mesh, Model, Notes};
 
-use super::container;
+use super::{MORPHS_OF, container};
 use buffer::Buffer;
 pub(crate) use materials::image_file;
 use skins::Skins;
@@ -19,10 +21,16 @@ pub fn glb(model: &Model, notes: &mut Notes) -> Option<Vec<u8>> {
     let (mut buffer, mut skins) = (Buffer::default(), Skins::new(model));
     let mut nodes: Vec<Value> = model.bones.iter().map(node).collect();
     let (mut meshes, groups) = (Vec::new(), Vec::from_iter(model.meshes.chunk_by(|a, b| a.bone == b.bone)));
+    let mut owners = HashMap::new();
     for group in &groups {
-        let Mesh { bone, skin, .. } = &group[0];
+        let Mesh { bone, skin, shapes, .. } = &group[0];
         nodes[*bone]["mesh"] = meshes.len().into();
-        meshes.push(meshes::mesh(model, group, &mut buffer, notes));
+        let mut mesh = meshes::mesh(model, group, &mut buffer, notes);
+        let owner = *owners.entry(Vec::from_iter(shapes.iter().map(|shape| shape.morph))).or_insert(*bone);
+        if owner < *bone && !shapes.is_empty() {
+            mesh["extras"]["sinew"] = json!({ MORPHS_OF: owner });
+        }
+        meshes.push(mesh);
         if let Some(skin) = skin {
             nodes[*bone]["skin"] = skins.add(&skin.bindings, &mut buffer).into();
         }
