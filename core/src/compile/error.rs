@@ -78,6 +78,20 @@ pub enum Problem {
     NotAChain,
     /// A limb is straight at rest, and nothing says which way it bends.
     Straight,
+    /// A pose of a pose driver is within 1° of another, in what the driver measures.
+    SamePose {
+        /// Its index.
+        pose: usize,
+        /// That of the other, or `None` for rest.
+        other: Option<usize>,
+    },
+    /// A pose of a pose driver swings or twists by over 179°.
+    HalfTurn {
+        /// Its index.
+        pose: usize,
+    },
+    /// No axis of a bulge's bone lies along its muscle.
+    Askew,
     /// A transition joins states of two layers.
     OtherLayer,
     /// A muscle's joint has a body with no bone.
@@ -177,6 +191,18 @@ impl fmt::Display for CompileError {
             Problem::Straight => f.write_str(
                 "is not known, since the limb is straight at rest; give a hinge, or a pole off the limb's line",
             ),
+            Problem::SamePose { pose, other: None } => {
+                write!(f, "have number {pose} within 1 deg of rest, in what is measured; turn it farther")
+            }
+            Problem::SamePose { pose, other: Some(other) } => {
+                write!(f, "have numbers {other} and {pose} within 1 deg, in what is measured; make them one")
+            }
+            Problem::HalfTurn { pose } => {
+                write!(f, "have number {pose} half a turn from rest, which is the same either way; keep within 179 deg")
+            }
+            Problem::Askew => {
+                f.write_str("has no axis within 2 deg of the line from the origin to the insertion; turn it onto that")
+            }
             Problem::OtherLayer => f.write_str("is a state of another layer; join states of one layer"),
             Problem::Unbound => f.write_str("has a body that no bone is bound to; bind both of its bodies"),
             Problem::NotTheWorlds => f.write_str("differs from the world's; give the kind's rig the same"),

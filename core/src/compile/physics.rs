@@ -139,7 +139,8 @@ impl RigDef<'_> {
 
         let flag = |on: bool, flag: u32| if on { flag } else { 0 };
         let flags = flag(self.spring_law == SpringLaw::Physx, Settings::PHYSX_SPRINGS)
-            | flag(joints.iter().any(|joint| joint.flags & JointRecord::PROJECTS != 0), Settings::HAS_PROJECTION);
+            | flag(joints.iter().any(|joint| joint.flags & JointRecord::PROJECTS != 0), Settings::HAS_PROJECTION)
+            | flag(self.has_flesh(), Settings::HAS_FLESH);
         let rate = Long::new(Wide::from(self.rate_hz));
         let (sleep, slow) = (self.sleep.unwrap_or(SleepDef::DEFAULT), [Fx::ZERO, Fx::lit("100")]);
         let settings = Place::Rig.checked(|clamp| {

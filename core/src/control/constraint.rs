@@ -1,9 +1,15 @@
 //! Bones that follow other bones: in place and rotation, or in length.
 
 use super::{Graph, amount};
-use crate::geom::Pose;
+use crate::geom::{Pose, Transform, Vec3};
 use crate::num::{Fx, Long, Q, Real, Wide, product};
 use crate::rig::model::nodes::{ConstraintRecord, ConstraintTarget, StretchRecord};
+
+/// A scale times `length` along one axis, and times 1/√`length` along the others.
+pub(super) fn stretched(scale: Vec3, axis: u32, length: Fx) -> Vec3 {
+    let (scale, girth) = (scale.to_array(), Real::from(length).rsqrt().to_fx());
+    [0, 1, 2].map(|k| product(scale[k], if k == axis as usize { length } else { girth })).into()
+}
 
 impl Graph<'_> {
     /// The mean is built up a target at a time: each takes its share of the weight so far.
@@ -42,12 +48,10 @@ impl Graph<'_> {
         };
         let [low, high] = record.range.map(Long::fx);
         let length = crate::num::lerp(Fx::ONE, length.max(low).min(high), weight);
-        let (girth, mut local) = (Real::from(length).rsqrt().to_fx(), self.skeleton.local(record.bone));
         if length != Fx::ONE {
-            let scale = local.scale.to_array();
-            local.scale =
-                [0, 1, 2].map(|k| product(scale[k], if k == record.axis as usize { length } else { girth })).into();
-            self.skeleton.set_local(record.bone, local);
+            let local = self.skeleton.local(record.bone);
+            let scale = stretched(local.scale, record.axis, length);
+            self.skeleton.set_local(record.bone, Transform { scale, ..local });
         }
         Some(())
     }

@@ -1,16 +1,21 @@
 //! The control rig: from parameters to bones, through an ordered graph of nodes.
 
+mod bulge;
 mod constraint;
 mod controls;
 pub mod expression;
 mod machine;
+mod morph_group;
+mod pose_driver;
 mod signal;
 mod socket;
 mod spring;
+mod sway;
 mod switch;
 
 pub use controls::apply_controls;
 pub use machine::{start_machines, step_machines};
+pub use pose_driver::along_band;
 pub use signal::{Joints, amount, read_signal, time_at};
 pub use socket::Held;
 pub use spring::Tail;
@@ -66,6 +71,7 @@ impl Graph<'_> {
             NodeRecord::TWO_BONE_IK => self.two_bone_ik(node, &heap.record(node.detail)?, weight),
             NodeRecord::CHAIN_IK => self.chain_ik(node, &heap.record(node.detail)?, weight),
             NodeRecord::SPRING => self.spring(&heap.record(node.detail)?, node.memory, weight),
+            NodeRecord::SWAY => self.sway(node, weight),
             _ if weight == Q::ZERO => None,
             NodeRecord::EXPRESSION => self.expression(&heap.record(node.detail)?, weight),
             NodeRecord::DRIVEN_KEYS => self.driven_keys(&heap.record(node.detail)?, weight),
@@ -76,6 +82,10 @@ impl Graph<'_> {
             NodeRecord::CONSTRAINT => self.constraint(&heap.record(node.detail)?, weight),
             NodeRecord::SOCKET => self.socket(&heap.record(node.detail)?, node.memory, weight),
             NodeRecord::STRETCH => self.stretch(&heap.record(node.detail)?, weight),
+            // These read their own records and are never inlined, so that they add nothing to this frame of a board's stack.
+            NodeRecord::POSE_DRIVER => self.pose_driver(node.detail, weight),
+            NodeRecord::BULGE => self.bulge(node.detail, weight),
+            NodeRecord::MORPH_GROUP => self.morph_group(node.detail, weight),
             _ => None,
         }
     }

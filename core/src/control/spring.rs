@@ -26,8 +26,14 @@ pub struct Tail {
 }
 
 /// The point that is `length` from `origin`, on the way to `point`.
-fn at_length(origin: Vec3, point: Vec3, length: Fx) -> Vec3 {
+pub(super) fn at_length(origin: Vec3, point: Vec3, length: Fx) -> Vec3 {
     origin + Vec3::from_words((point - origin).direction()).scaled(length)
+}
+
+/// The point between `a` and `b` that is nearest to `point`.
+pub(super) fn nearest_between(a: Vec3, b: Vec3, point: Vec3) -> Vec3 {
+    let along = quotient((point - a).dot(b - a), (b - a).dot(b - a)).clamp(Fx::ZERO, Fx::ONE);
+    a + (b - a).scaled(along)
 }
 
 impl Graph<'_> {
@@ -39,9 +45,8 @@ impl Graph<'_> {
     fn clear(&mut self, record: &SpringRecord, mut point: Vec3) -> Vec3 {
         for collider in self.model.heap.table::<ColliderRecord>(record.colliders).iter() {
             let [a, b] = collider.bones.map(|bone| self.world_position(bone));
-            let along = quotient((point - a).dot(b - a), (b - a).dot(b - a)).clamp(Fx::ZERO, Fx::ONE);
             let (nearest, radius) =
-                (a + (b - a).scaled(along), collider.radius.fx().saturating_add(record.radius.fx()));
+                (nearest_between(a, b, point), collider.radius.fx().saturating_add(record.radius.fx()));
             if (point - nearest).rough_length() < radius {
                 point = at_length(nearest, point, radius);
             }

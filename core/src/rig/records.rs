@@ -52,7 +52,9 @@ pub struct Settings {
 impl Settings {
     pub const PHYSX_SPRINGS: u32 = 1;
     pub const HAS_PROJECTION: u32 = 2;
-    pub const KNOWN_FLAGS: u32 = 3;
+    /// A model has a pose driver, a bulge, a group of morphs or swaying chains, which an older build would pass over.
+    pub const HAS_FLESH: u32 = 4;
+    pub const KNOWN_FLAGS: u32 = 7;
     /// What a rig stores if none of its shapes can bounce, so that its hash does not follow a setting that does nothing.
     pub const IDLE_BOUNCE_THRESHOLD: Q<SPEED> = Q::ratio(2, 1);
 }

@@ -6,7 +6,7 @@ use crate::control::{Graph, Held, Joints, Switch, Tail, read_signal, remembered,
 use crate::geom::{Affine, Pose, Position};
 use crate::num::{Fx, Long, Wide};
 use crate::pose::{Locals, Skeleton};
-use crate::rig::heap::Span;
+use crate::rig::model::flesh::SwayRecord;
 use crate::rig::model::nodes::{NodeRecord, SocketRecord, SpringRecord};
 use crate::rig::model::records::{ModelRecord, Placement, SignalRecord};
 use crate::rig::records::NONE;
@@ -157,14 +157,19 @@ impl<'a> Animation<'a> {
         Some(())
     }
 
-    /// Makes the spring chains start afresh, so that a jump does not whip them.
+    /// Makes the springs and the swaying chains start afresh, so that a jump does not whip them.
     fn settle_springs(&mut self) {
         let heap = self.model.heap;
         for node in heap.table::<NodeRecord>(self.model.record.graph.nodes).iter() {
-            let spring = heap.record::<SpringRecord>(node.detail).filter(|_| node.kind == NodeRecord::SPRING);
-            let tails = spring.map_or(Span::default(), |spring| spring.bones).count.saturating_sub(1) as usize;
+            let count = match node.kind {
+                NodeRecord::SPRING => heap.record(node.detail).map(|spring: SpringRecord| {
+                    (spring.bones.count.saturating_sub(1) as usize).saturating_mul(size_of::<Tail>() / 4)
+                }),
+                NodeRecord::SWAY => heap.record(node.detail).map(|sway: SwayRecord| sway.memory_words()),
+                _ => None,
+            };
             let words = self.state.memory.iter_mut().skip(node.memory as usize);
-            words.take(tails.saturating_mul(size_of::<Tail>() / 4)).for_each(|word| *word = 0);
+            words.take(count.unwrap_or(0)).for_each(|word| *word = 0);
         }
     }
 

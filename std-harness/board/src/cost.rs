@@ -139,13 +139,18 @@ fn resistances(joint: &Joint) -> impl Iterator<Item = [u64; 2]> {
 }
 
 fn node_micros(kind: &NodeKind) -> u64 {
+    const SPRING_JOINT: u64 = 560;
+    const CONSTRAINT: u64 = 620;
     match kind {
         NodeKind::Wire { .. } => 20,
         NodeKind::Expression { .. } => 35,
         NodeKind::TwoBoneIk(_) => 1800,
         NodeKind::ChainIk { links, passes, .. } => 900 * links.len() as u64 * u64::from(passes.unwrap_or(24)),
-        NodeKind::Spring(spring) => 560 * spring.bones.len().saturating_sub(1) as u64,
-        NodeKind::Constraint { .. } => 620,
+        NodeKind::Spring(spring) => SPRING_JOINT * spring.bones.len().saturating_sub(1) as u64,
+        NodeKind::Constraint { .. } => CONSTRAINT,
+        // These two have not been measured on a board, and are priced by the nodes that do like work.
+        NodeKind::Sway(sway) => SPRING_JOINT * sway.chains.iter().map(|chain| chain.bones.len() as u64).sum::<u64>(),
+        NodeKind::Bulge(_) => 3 * CONSTRAINT,
         _ => 400,
     }
 }

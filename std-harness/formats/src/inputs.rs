@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use sinew_model::{Error, Model};
 
 use crate::sound::Sound;
+use crate::vrm::Vrm;
 
 #[derive(Clone, Default)]
 pub(crate) struct Inputs {
@@ -18,6 +19,8 @@ pub(crate) struct Inputs {
     paths: IndexSet<PathBuf>,
     /// Each model as it was imported, by its path and by the rule that it was given for BVH positions.
     pub models: HashMap<(String, Option<u8>), Arc<Model>>,
+    /// What each of those has of VRM, by its path.
+    pub vrms: HashMap<String, Option<Arc<Vrm>>>,
     /// Each sound as it was decoded, by its path.
     pub sounds: HashMap<String, Arc<Sound>>,
     /// Whether another rig is to be made of those models.

@@ -20,6 +20,7 @@ pub mod sound;
 pub mod text;
 mod unity;
 pub mod urdf;
+mod vrm;
 mod xml;
 
 pub use export::ModelOutput;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use sinew_asset::rigging::Rigging;
 use sinew_asset::{ModelFile, ModelSource};
 use sinew_model::humanoid::Map;
 use sinew_model::{Clip, Error, Model, Notes, limits};
@@ -55,14 +56,32 @@ pub(crate) fn read_others(
     Ok(())
 }
 
-/// In metres and Y up. The file is imported, and its warnings are given, only the first time.
-fn read_file(given: &ModelFile, inputs: &mut Inputs, warnings: &mut Vec<String>) -> Result<Model, Error> {
+/// The sliders and nodes for the expressions and the spring bones of a VRM. Any other model has none.
+pub(crate) fn rigging(given: &ModelFile, inputs: &mut Inputs, warnings: &mut Vec<String>) -> Result<Rigging, Error> {
+    if Format::of(&given.path) != Some(Format::Model(ModelFormat::Gltf)) {
+        return Ok(Rigging::default());
+    }
+    imported(given, inputs, warnings)?;
+    let Some(vrm) = inputs.vrms.get(&given.path).cloned().flatten() else { return Ok(Rigging::default()) };
+    let mut notes = Notes::default();
+    let rigging = vrm.rigging(&read_file(given, inputs, warnings)?, &mut notes);
+    warnings.extend(notes.into_warnings().map(|warning| format!("{}: {warning}", given.path)));
+    Ok(rigging)
+}
+
+/// The file is imported, and its warnings are given, only the first time.
+fn imported<'a>(given: &ModelFile, inputs: &'a mut Inputs, warnings: &mut Vec<String>) -> Result<&'a Model, Error> {
     let key = (given.path.clone(), given.bvh_positions.map(|rule| rule as u8));
     if !inputs.models.contains_key(&key) {
         let model = if given.path == moves::MOVES { moves::import()? } else { import(given, inputs, warnings)? };
         inputs.models.insert(key.clone(), Arc::new(model));
     }
-    let mut model = Model::clone(&inputs.models[&key]);
+    Ok(&inputs.models[&key])
+}
+
+/// In metres and Y up.
+fn read_file(given: &ModelFile, inputs: &mut Inputs, warnings: &mut Vec<String>) -> Result<Model, Error> {
+    let mut model = imported(given, inputs, warnings)?.clone();
     model.space.unit = given.unit.unwrap_or(model.space.unit);
     if let Some(up) = given.up {
         (model.space.turn, model.space.is_mirrored) = (up.turn(), false);

@@ -197,3 +197,8 @@ impl Model {
 pub fn stretch(matrix: &DAffine3) -> f64 {
     (0..3).map(|axis| matrix.matrix3.col(axis).length()).fold(0.0, f64::max)
 }
+
+/// A point in a bone's own space, as metres along the axes that `matrix` gives the bone.
+pub fn along_bone_axes(matrix: &DAffine3, point: DVec3) -> DVec3 {
+    point * DVec3::from([0, 1, 2].map(|axis| matrix.matrix3.col(axis).length()))
+}

@@ -54,7 +54,9 @@ pub fn main(mut args: Args) -> Result<Status, Error> {
     };
     let (model, mut still) = (loaded.model()?, Still::new(&loaded)?);
     let mut status = Status::Success;
-    let moment = match (clip.and_then(|id| Some((id, model.clip(id)?))), args.time) {
+    // An avatar's expressions are no part of its stored pose.
+    let sets_sliders = is_model_file(file) && args.rig.set.iter().any(|setting| setting.starts_with("sliders."));
+    let moment = match (clip.and_then(|id| Some((id, model.clip(id)?))), args.time.or(sets_sliders.then_some(0.0))) {
         (Some((id, clip)), _) => {
             let time = time.unwrap_or(clip.start());
             if loaded.needs_simulating() {
@@ -64,7 +66,7 @@ pub fn main(mut args: Args) -> Result<Status, Error> {
             }
             format!("clip {:?} at {time:.3} s", clip.name())
         }
-        (None, Some(_)) if is_model_file(file) && args.rig.set.is_empty() => {
+        (None, Some(_)) if is_model_file(file) && args.rig.set.is_empty() && !loaded.needs_simulating() => {
             console::warn(format_args!("{file}: --time does nothing to the stored pose; choose a --clip"));
             "stored pose".to_owned()
         }

@@ -4,10 +4,12 @@ use glam::{DQuat, DVec3};
 
 use super::Folder;
 
-const PAGES: [&str; 3] = [
+const PAGES: [&str; 5] = [
     include_str!("../../../docs/control-rig.md"),
     include_str!("../../../docs/humanoids.md"),
     include_str!("../../../docs/ragdolls.md"),
+    include_str!("../../../docs/flesh.md"),
+    include_str!("../../../docs/vrm.md"),
 ];
 
 /// Each TOML block that starts with a comment of its file's name.

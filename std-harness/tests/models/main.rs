@@ -12,6 +12,7 @@ mod draco;
 mod examples;
 mod export;
 mod figures;
+mod flesh;
 mod formats;
 mod humanoids;
 mod interchange;
@@ -21,6 +22,7 @@ mod rod;
 #[path = "../support/mod.rs"]
 mod support;
 mod tools;
+mod vrm;
 mod weights;
 
 use glam::DVec3;

@@ -3,6 +3,7 @@
 mod bodies;
 mod control;
 mod coupling;
+mod flesh;
 mod joints;
 mod model;
 mod solids;
@@ -67,6 +68,7 @@ pub fn sources() -> Vec<(String, Vec<u8>)> {
         ("world", world::world()),
         ("character", world::character()),
         ("control_rig", control::control_rig()),
+        ("flesh", flesh::flesh()),
     ];
     let mut traces = Vec::from(scenes.map(|(name, scene)| (format!("{name}.trace"), scene.record(None))));
     for (name, _) in sinew_board::selftest::GOLDEN {

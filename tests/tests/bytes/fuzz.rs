@@ -11,7 +11,7 @@ use super::*;
 
 /// Those with the most kinds of record come several times.
 static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
-    let rich = ["world", "control_rig", "skinning", "linkages"].repeat(3).into_iter().map(Sample::named);
+    let rich = ["world", "control_rig", "flesh", "skinning", "linkages"].repeat(3).into_iter().map(Sample::named);
     // These alone reach the readers of format 1 and the arithmetic of revision 1.
     let frozen = std::fs::read_dir(golden::folder().join("../frozen/1/recordings")).unwrap();
     let mut paths = Vec::from_iter(frozen.map(|entry| entry.unwrap().path()));

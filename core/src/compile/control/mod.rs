@@ -2,10 +2,12 @@
 
 mod character;
 mod expression;
+mod flesh;
 mod ik;
 mod names;
 mod nodes;
 mod order;
+mod sway;
 
 use super::error::{CompileError, Cycle, Problem};
 use super::model::SHARE;

@@ -7,7 +7,7 @@ use crate::compile::model::RANGE;
 use crate::compile::writer::Writer;
 use crate::control::{Held, Switch, Tail};
 use crate::geom::{Pose, Vec3};
-use crate::num::{Fx, Real, quotient};
+use crate::num::{Fx, Long, Real, quotient};
 use crate::rig::def::{
     ConstraintDef, Follow, ModelDef, NodeDef, NodeKind, Signal, SocketDef, SpringChainDef, StretchBy, StretchDef,
 };
@@ -19,8 +19,17 @@ use crate::rig::model::nodes::{
 use crate::rig::model::records::{Placement, SignalRecord};
 use crate::rig::records::NONE;
 use crate::rig::{BoneId, Place};
+use crate::state::Clamp;
 use crate::state::character::CharacterState;
 use bytemuck::Zeroable;
+
+impl Clamp {
+    /// The least and the most of a scale that keeps its volume.
+    pub(super) fn stretch_range(&mut self, [low, high]: [Fx; 2]) -> [Long; 2] {
+        let low = self.fx("range", low, [Fx::lit("0.01"), Fx::lit("100")]);
+        [low, self.fx("range", high, [low, Fx::lit("100")])].map(Into::into)
+    }
+}
 
 /// Compiles one node of a control rig.
 pub struct NodeCompiler<'a> {
@@ -55,6 +64,13 @@ impl NodeCompiler<'_> {
             }
             NodeKind::Spring(def) => {
                 (NodeRecord::SPRING, self.spring(&def, heap)?, size_of::<Tail>() * (def.bones.len() - 1))
+            }
+            NodeKind::PoseDriver(def) => (NodeRecord::POSE_DRIVER, self.pose_driver(&def, heap)?, 0),
+            NodeKind::Bulge(def) => (NodeRecord::BULGE, heap.push(self.bulge(&def)?), 0),
+            NodeKind::MorphGroup(def) => (NodeRecord::MORPH_GROUP, self.morph_group(&def, heap)?, 0),
+            NodeKind::Sway(def) => {
+                let record = self.sway(&def, heap)?;
+                (NodeRecord::SWAY, heap.push(record), 4 * record.memory_words())
             }
         };
         let weight = self.controls.amount(place, "weight", def.weight)?;
@@ -145,8 +161,7 @@ impl NodeCompiler<'_> {
             }
         };
         self.place.checked(|clamp| {
-            let low = clamp.fx("range", def.range[0], [Fx::lit("0.01"), Fx::lit("100")]);
-            let range = [low, clamp.fx("range", def.range[1], [low, Fx::lit("100")])].map(Into::into);
+            let range = clamp.stretch_range(def.range);
             let (axis, factor) =
                 (clamp.count("axis", def.axis as usize, [0, 2]), clamp.fx("factor", factor, RANGE).into());
             Ok(StretchRecord { bone, axis, reach, signal, factor, range })

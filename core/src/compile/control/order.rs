@@ -7,7 +7,7 @@ use super::Controls;
 use super::expression::Operation;
 use crate::compile::error::{CompileError, Cycle, Problem};
 use crate::compile::model::port;
-use crate::rig::def::{Follow, NodeKind, Signal, StretchBy};
+use crate::rig::def::{Follow, NodeKind, Parameter, Signal, StretchBy};
 use crate::rig::model::records::{Port, SignalRecord};
 use crate::rig::records::NONE;
 use crate::rig::{BoneId, ControlId, Place};
@@ -69,7 +69,7 @@ impl Visitor<'_> {
         let (rig, model) = (self.controls.rig, self.controls.model);
         let Some(node) = (step as usize).checked_sub(model.controls.len()).map(|node| &model.nodes[node]) else {
             for coordinate in crate::Coordinate::ALL {
-                self.signal(Use::Read, Signal::Parameter(crate::Parameter::Control(ControlId(step), coordinate)));
+                self.signal(Use::Read, Signal::Parameter(Parameter::Control(ControlId(step), coordinate)));
             }
             let bone = model.controls[step as usize].bone.0;
             return POSE.into_iter().for_each(|kind| (self.visit)(Use::Write, Port::new(kind, bone)));
@@ -139,6 +139,27 @@ impl Visitor<'_> {
                 turning.iter().for_each(|bone| (self.visit)(Use::Write, Port::new(Port::ROTATION, bone.0)));
                 def.colliders.iter().flat_map(|collider| collider.0).for_each(|bone| self.origin(bone));
             }
+            NodeKind::PoseDriver(def) => {
+                self.signal(Use::Read, Signal::Bend(def.bone));
+                let adds = def.poses.iter().flat_map(|pose| pose.adds);
+                adds.for_each(|added| self.signal(Use::Write, Signal::Parameter(added.0)));
+            }
+            NodeKind::Bulge(def) => {
+                self.edit(def.bone, &[Port::TRANSLATION, Port::ROTATION, Port::SCALE]);
+                def.ends.iter().for_each(|end| self.chain(Use::Read, end.bone.0));
+            }
+            NodeKind::MorphGroup(def) => {
+                let dials = def.blocked_by.iter().chain(def.faded_by).chain([&def.dial]);
+                dials.for_each(|dial| self.signal(Use::Read, dial.slider.into()));
+                def.morphs.iter().for_each(|own| self.signal(Use::Write, Signal::Parameter(Parameter::Morph(own.0))));
+            }
+            NodeKind::Sway(def) => {
+                for chain in def.chains {
+                    chain.center.iter().chain([&chain.tip.bone]).for_each(|bone| self.chain(Use::ReadOwn, bone.0));
+                    chain.joints.iter().for_each(|own| (self.visit)(Use::Write, Port::new(Port::ROTATION, own.bone.0)));
+                }
+                def.colliders.iter().for_each(|collider| self.chain(Use::ReadOwn, collider.at.bone.0));
+            }
         }
     }
 }
@@ -197,7 +218,10 @@ impl Controls<'_> {
             NodeKind::ChainIk(def) => def.links.len(),
             NodeKind::Spring(def) => def.bones.len(),
             NodeKind::Character(_) => 0,
-            NodeKind::TwoBoneIk(_) => 3,
+            NodeKind::PoseDriver(def) => def.poses.iter().map(|pose| pose.adds.len()).fold(0, usize::saturating_add),
+            NodeKind::MorphGroup(def) => def.morphs.len(),
+            NodeKind::Sway(def) => def.chains.iter().map(|chain| chain.joints.len()).fold(0, usize::saturating_add),
+            NodeKind::TwoBoneIk(_) | NodeKind::Bulge(_) => 3,
             NodeKind::Constraint(_) | NodeKind::Socket(_) => 2,
             NodeKind::Wire(..) | NodeKind::Expression(..) | NodeKind::LookAt(_) | NodeKind::Stretch(_) => 1,
         });
@@ -301,7 +325,10 @@ impl Controls<'_> {
                     marks.stamp += 1;
                     self.uses(step, &mut |how, port| marks.add(how, port));
                     let (from, mut other) = (next[step as usize] - 1, count);
-                    let is_awaited = |&it: &u32| it >= from && next[it as usize] != DONE && self.waits(step, marks, it);
+                    // A step may meet itself at each of thousands of channels, so that answer is found once.
+                    let waits_for_itself = self.waits(step, marks, step);
+                    let waits = |it: u32| if it == step { waits_for_itself } else { self.waits(step, marks, it) };
+                    let is_awaited = |&it: &u32| it >= from && next[it as usize] != DONE && waits(it);
                     self.uses(step, &mut |_, port| {
                         other = writers.of(port).take_while(|&it| it < other).find(is_awaited).unwrap_or(other);
                     });

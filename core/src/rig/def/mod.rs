@@ -5,6 +5,7 @@
 mod body;
 mod character;
 mod clip;
+mod flesh;
 mod joint;
 mod kind;
 mod limit;
@@ -17,10 +18,12 @@ mod output;
 mod parameter;
 mod ragdoll;
 mod solids;
+mod sway;
 
 pub use body::{BodyDef, Geometry, Inertia, ShapeDef};
 pub use character::{CharacterDef, FeetDef, GaitDef, GripDef, LimbDef, MoverDef, RecoveryDef, StrideDef};
 pub use clip::{Blend, Channel, ClipDef, Interpolation, MaskDef, PlayDef, RootMotionDef, Tolerance, TrackDef};
+pub use flesh::{BonePoint, BulgeDef, Dial, DriverPoseDef, Measure, MorphGroupDef, PoseDriverDef};
 pub use joint::{Anchor, DriveAxis, DriveDef, Drives, Frames, JointDef, Motion, Motions, Projection, Side, Target};
 pub use kind::{KindDef, Pattern};
 pub use limit::{LimitResponse, LinearLimit, SwingLimit, TwistLimit};
@@ -36,6 +39,7 @@ pub use output::OutputDef;
 pub use parameter::{ControlDef, Coordinate, EulerOrder, Parameter, Signal, SliderDef};
 pub use ragdoll::{BindingDef, MuscleDef};
 pub use solids::{HullDef, TriangleMeshDef, Triangles};
+pub use sway::{SwayChainDef, SwayColliderDef, SwayDef, SwayJointDef, SwayShape};
 
 use super::command::Command;
 use super::id::{BodyId, JointId};

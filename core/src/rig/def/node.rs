@@ -1,7 +1,9 @@
 //! The nodes of a control rig.
 
 use super::character::CharacterDef;
+use super::flesh::{BulgeDef, MorphGroupDef, PoseDriverDef};
 use super::parameter::{EulerOrder, Signal};
+use super::sway::SwayDef;
 use crate::geom::Vec3;
 use crate::num::Fx;
 use crate::rig::id::{BoneId, ClipId, SliderId};
@@ -84,6 +86,14 @@ pub enum NodeKind<'a> {
     Spring(SpringChainDef<'a>),
     /// Makes the model a character. There may be one. It runs round the other nodes, and its weight is not read.
     Character(&'a CharacterDef<'a>),
+    /// Adds to parameters, such as corrective shapes, as a bone comes near to given poses.
+    PoseDriver(PoseDriverDef<'a>),
+    /// Lays a muscle between two bones, and thickens it as it shortens.
+    Bulge(BulgeDef),
+    /// Lets one slider move several morphs.
+    MorphGroup(MorphGroupDef<'a>),
+    /// Lets chains of bones move as the spring bones of VRM do.
+    Sway(SwayDef<'a>),
 }
 
 /// Three bones, each somewhere below the last, and a target that is below none of them.
@@ -235,7 +245,7 @@ impl<'a> SocketDef<'a> {
 pub enum StretchBy {
     /// Its distance from this bone, as a share of that at rest.
     Reach(BoneId),
-    /// 1 plus this signal times this factor. A joint's bend and a negative factor make a muscle bulge.
+    /// 1 plus this signal times this factor.
     Signal(Signal, Fx),
 }
 

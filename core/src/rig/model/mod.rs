@@ -1,6 +1,7 @@
 //! A compiled model, read in place.
 
 pub(crate) mod character;
+pub(crate) mod flesh;
 pub(crate) mod looks;
 mod mesh;
 pub(crate) mod nodes;

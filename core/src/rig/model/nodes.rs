@@ -189,6 +189,10 @@ impl NodeRecord {
     pub const STRETCH: u32 = 7;
     pub const SPRING: u32 = 8;
     pub const CHARACTER: u32 = 9;
+    pub const POSE_DRIVER: u32 = 10;
+    pub const BULGE: u32 = 11;
+    pub const MORPH_GROUP: u32 = 12;
+    pub const SWAY: u32 = 13;
 }
 
 impl ChainRecord {

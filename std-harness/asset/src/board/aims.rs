@@ -49,6 +49,8 @@ fn is_posed(model: &ModelDef<'_>, bone: BoneId, turns: bool) -> bool {
             NodeKind::ChainIk(ik) => turns && ik.links.iter().any(|link| link.bone == bone),
             NodeKind::LookAt(look) => turns && look.bone == bone,
             NodeKind::Spring(chain) => turns && chain.bones.contains(&bone),
+            NodeKind::Sway(sway) => turns && sway.chains.iter().flat_map(|own| own.joints).any(|own| own.bone == bone),
+            NodeKind::Bulge(bulge) => bulge.bone == bone,
             NodeKind::Constraint(tie) => {
                 tie.bone == bone && tie.follow != if turns { Follow::Position } else { Follow::Orientation }
             }

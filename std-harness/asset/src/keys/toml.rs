@@ -98,7 +98,9 @@ impl Toml {
     fn lines(&self, prefix: &str) -> String {
         let Self::Table(entries) = self else { return String::new() };
         let mut text = String::new();
-        for (key, value) in entries {
+        let (sections, others): (Vec<_>, Vec<_>) =
+            entries.iter().partition(|entry| matches!(entry.1, Self::Section(_)));
+        for (key, value) in others.into_iter().chain(sections) {
             let Self::Section(section) = value else {
                 text.extend([key, " = ", &value.inline(), "\n"]);
                 continue;

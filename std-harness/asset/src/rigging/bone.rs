@@ -51,7 +51,7 @@ impl Turn {
 /// The `relative_to` that stands for model space.
 pub(crate) const MODEL_SPACE: &str = "model";
 /// m: the engine's bound on a length.
-const RANGE: f64 = 1_048_576.0;
+pub(super) const RANGE: f64 = 1_048_576.0;
 
 pub(crate) fn find_bone(model: &Model, field: &str, name: &str) -> Lowered<usize> {
     model.find_bone(name).ok_or_else(|| {

@@ -67,7 +67,7 @@ pub(crate) fn add_graph<'a>(
     let mut taken = HashSet::new();
     let mut nodes = each("nodes", &rigging.nodes, |node| {
         node.name.iter().try_for_each(|name| check_name(name, (!taken.insert(name)).then_some("another node")))?;
-        scope.node(node)
+        scope.node(node, &rigging.nodes)
     })?;
     if let Some(character) = rigging.character.as_ref().filter(|&own| *own != Default::default()) {
         let bodies = Index::new("body", asset.bodies.iter().map(|body| body.name.as_str()), Part::Body)?;

@@ -7,6 +7,7 @@ mod action;
 mod amount;
 mod blame;
 mod bone;
+mod bulge;
 pub mod character;
 mod clip;
 mod graph;
@@ -14,21 +15,26 @@ mod machine;
 mod node;
 mod parameter;
 mod ready;
+mod shapes;
+mod sway;
 mod tube;
 
 pub use action::RigAction;
 pub use amount::{Amount, Targets};
 pub(crate) use blame::refusal;
 pub use bone::{Helper, Turn};
+pub use bulge::{Bulge, MuscleEnd};
 pub use clip::{Easing, Keyframe, WrittenClip};
 pub(crate) use graph::add_graph;
 pub use machine::{State, Transition};
 pub use node::{ControlNode, Link, NodeKind, Spring, Stretch, TwoBoneIk};
 pub use parameter::{Control, Slider};
 pub(crate) use parameter::{add_parameters, find_parameter, find_signal};
+pub use shapes::{DriverPose, MorphGroup, PoseDriver};
 use sinew_core::{ModelDef, RigDef, RigImage};
 use sinew_model::Model;
 use sinew_model::humanoid::{Map, Stance};
+pub use sway::{ColliderGroup, Feel, Sway, SwayBone, SwayChain, SwayCollider};
 pub use tube::{Ring, Tube};
 
 pub use crate::keys::ByName;
@@ -82,6 +88,15 @@ impl Rigging {
         self.nodes.iter().any(|node| matches!(&node.kind, NodeKind::DrivenKeys { clip, .. } if clip == name))
     }
 
+    /// The bones that bulge or sway, which a ragdoll leaves to those nodes.
+    pub fn soft_bones(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().flat_map(|node| match &node.kind {
+            NodeKind::Bulge(bulge) => Vec::from_iter(bulge.bone.as_deref()),
+            NodeKind::Sway(sway) => sway.chains.iter().flat_map(|chain| &chain.bones).map(|own| &*own.bone).collect(),
+            _ => Vec::new(),
+        })
+    }
+
     /// The name of an entry of the list under the key `list`.
     pub(crate) fn name_of(&self, list: &str, index: usize) -> Option<&str> {
         match list {
@@ -128,6 +143,7 @@ impl Asset {
     pub fn add_bones(&self, model: &mut Model) -> Lowered<()> {
         let mut skeleton = bone::Skeleton::new(model);
         each("bones", &self.rigging.bones, |helper| skeleton.add(helper))?;
+        bulge::add_bones(model, &self.rigging.nodes)?;
         if model.bones.is_empty() && self.rigging.sliders.is_empty() {
             return Err(Refusal::new("", "the rig has no skeleton; add `bones`, or name a file as model = \"FILE\""));
         }
@@ -156,6 +172,7 @@ impl Asset {
                 skeleton.add(helper).map_err(clash)?;
             }
         }
+        bulge::settle_all(model, &mut rigging.nodes)?;
         let parameter_keys = clip::add_all(model, map, &rigging)?;
         Ok(Built { rigging, parameter_keys })
     }

@@ -7,7 +7,7 @@ use sinew_core::{
 
 use super::graph::Scope;
 use super::parameter::{ORDERS, range, range_keys};
-use super::{Amount, Control, Targets};
+use super::{Amount, Bulge, Control, MorphGroup, PoseDriver, Sway, Targets};
 use crate::placement::Direction;
 use crate::prelude::*;
 
@@ -98,6 +98,14 @@ keys! {
         Stretch = "stretch" (stretch: Stretch)
         /// Lets a chain of bones trail and sway.
         Spring = "spring" (spring: Spring)
+        /// Adds to [corrective shapes](flesh.md#pose-drivers) as a bone comes near to given poses.
+        PoseDriver = "pose_driver" (driver: PoseDriver)
+        /// Lays a [muscle](flesh.md#muscles) between two bones, and thickens it as it shortens.
+        Bulge = "bulge" (bulge: Bulge)
+        /// Lets one slider move several morphs, as an [expression of VRM](vrm.md#expressions) does.
+        MorphGroup = "morph_group" (group: MorphGroup)
+        /// Lets chains of bones move as the [spring bones of VRM](vrm.md#spring-bones) do.
+        Sway = "sway" (sway: Sway)
     }
 }
 
@@ -105,7 +113,7 @@ const FOLLOWS: Words<Follow> =
     Words(&[("position", Follow::Position), ("orientation", Follow::Orientation), ("parent", Follow::Parent)]);
 
 /// For definitions that are made only to show their defaults.
-const ANY_BONE: BoneId = BoneId::new(0);
+pub(super) const ANY_BONE: BoneId = BoneId::new(0);
 const SPRING: SpringChainDef<'_> = SpringChainDef::new(&[]);
 const STRETCH: StretchDef = StretchDef::new(ANY_BONE, 0, StretchBy::Reach(ANY_BONE));
 
@@ -228,7 +236,11 @@ impl NodeKind {
             | Self::LookAt { bone: name, .. }
             | Self::Constraint { bone: name, .. }
             | Self::Socket { item: name, .. }
-            | Self::Stretch(Stretch { bone: name, .. }) => name,
+            | Self::Stretch(Stretch { bone: name, .. })
+            | Self::PoseDriver(PoseDriver { bone: name, .. })
+            | Self::MorphGroup(MorphGroup { slider: name, .. }) => name,
+            Self::Bulge(bulge) => bulge.bone.as_deref().unwrap_or_default(),
+            Self::Sway(sway) => sway.chains.iter().flat_map(|chain| &chain.bones).next().map_or("", |own| &own.bone),
             Self::TwoBoneIk(TwoBoneIk { bones, .. }) | Self::Spring(Spring { bones, .. }) => {
                 bones.last().map_or("", String::as_str)
             }
@@ -252,7 +264,8 @@ pub(super) fn or_default(field: &str, given: Option<f64>, default: Fx) -> Lowere
 }
 
 impl<'a> Scope<'a, '_> {
-    pub fn node(&self, node: &'a ControlNode) -> Lowered<NodeDef<'a>> {
+    /// `nodes` are all of the rig's.
+    pub fn node(&self, node: &'a ControlNode, nodes: &[ControlNode]) -> Lowered<NodeDef<'a>> {
         let kind = match &node.kind {
             NodeKind::Wire { from, to, factor } => {
                 Def::Wire(self.signal("from", from)?, fx("factor", *factor)?, self.settable(to)?)
@@ -288,6 +301,10 @@ impl<'a> Scope<'a, '_> {
             }
             NodeKind::Stretch(stretch) => Def::Stretch(self.stretch(stretch)?),
             NodeKind::Spring(spring) => Def::Spring(self.spring(spring)?),
+            NodeKind::PoseDriver(driver) => Def::PoseDriver(self.pose_driver(driver)?),
+            NodeKind::Bulge(bulge) => Def::Bulge(self.bulge(bulge)?),
+            NodeKind::MorphGroup(group) => Def::MorphGroup(self.morph_group(group, nodes)?),
+            NodeKind::Sway(sway) => Def::Sway(self.sway(sway)?),
         };
         let mut def = NodeDef::new(self.arena.alloc_str(&node.title()), kind);
         def.weight = self.amount("weight", &node.weight)?;

@@ -7,6 +7,7 @@ use sinew_core::{
 use sinew_model::suggest;
 
 use super::clip::ParameterKeys;
+use super::shapes::morph_groups;
 use super::{Built, Rigging, each};
 use crate::prelude::*;
 
@@ -33,6 +34,11 @@ keys! {
         ranges [no_key]: [Option<[f64; 2]>; 6];
         + |keys| range_keys(&Control::COORDINATES, ranges, keys);
     }
+}
+
+impl Slider {
+    /// The names that mean something else in an expression.
+    pub const RESERVED: [&str; 3] = ["time", "value", "pi"];
 }
 
 impl Control {
@@ -74,9 +80,11 @@ const LAG_MAX: f64 = 1000.0;
 pub(crate) fn add_parameters<'a>(built: &'a Built, mut model: ModelDef<'a>, arena: &'a Bump) -> Lowered<ModelDef<'a>> {
     let rigging = &built.rigging;
     let mut names: std::collections::HashSet<&str> = model.morphs.iter().map(|morph| morph.name).collect();
+    // An avatar often calls an expression and its morph the same.
+    morph_groups(&rigging.nodes).for_each(|group| _ = names.remove(group.slider.as_str()));
     let mut sliders = each("sliders", &rigging.sliders, |slider| {
         check_name(&slider.name, (!names.insert(&slider.name)).then_some("another slider or morph"))?;
-        if ["time", "value", "pi"].contains(&slider.name.as_str()) {
+        if Slider::RESERVED.contains(&slider.name.as_str()) {
             return Err(Refusal::new("name", "means something else in an expression; choose another"));
         }
         let [min, max] = range("range", slider.range)?;

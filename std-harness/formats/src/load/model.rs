@@ -8,6 +8,7 @@ use sinew_asset::{Asset, ModelFile, ModelSource, Origin};
 use sinew_core::ModelDef;
 use sinew_model::{Error, Notes};
 
+use super::LoadOptions;
 use super::appearance::Appearance;
 use super::loaded::{Imported, Loaded};
 use crate::inputs::Inputs;
@@ -61,6 +62,24 @@ impl ModelOptions {
 pub(super) fn bare_rig(file: &str) -> Asset {
     let file = ModelFile::new(Path::new(file).file_name().unwrap_or_default().to_string_lossy());
     Asset { name: file.stem(), model: Some(ModelSource { file, ..ModelSource::default() }), ..Asset::default() }
+}
+
+/// The same with the control rig that the file holds. That is written into the asset before the options change it, so they
+/// can name its parts, and the text of the compiled rig has it.
+pub(super) fn own_rig(
+    file: &str,
+    options: &LoadOptions,
+    inputs: &mut Inputs,
+    warnings: &mut Vec<String>,
+) -> Result<Asset, Error> {
+    // The options may give the file another unit or up axis. One that is wrong is refused when they are all applied.
+    let (mut trial, mut origin) = (bare_rig(file), Origin::imported(file, "", Default::default()));
+    for setting in options.set.iter().filter(|setting| setting.starts_with("model")) {
+        _ = origin.set(&mut trial, setting, String::new());
+    }
+    options.model.apply(file, &mut trial, &mut origin)?;
+    let rigging = models::rigging(&trial.model.unwrap_or_default().file, inputs, warnings)?;
+    Ok(Asset { rigging, ..bare_rig(file) })
 }
 
 pub(super) fn compile(

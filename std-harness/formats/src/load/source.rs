@@ -125,11 +125,16 @@ impl Source {
             warnings.push(format!("--floating is for URDF files; {fix}"));
         }
         warnings.extend_from_slice(&self.warnings);
+        let mut model_warnings = Vec::new();
         let mut loaded = 'loaded: {
             let written = match &self.contents {
                 Contents::Rig(text, syntax) => parse(file, text, *syntax)?,
                 Contents::Urdf(text) => urdf::import(file, text, options.floating, inputs, &mut warnings)?,
                 Contents::Unity(text) => unity::import(file, text, inputs, &mut warnings)?,
+                Contents::Model if host.is_none() => {
+                    let asset = model::own_rig(file, options, inputs, &mut model_warnings)?;
+                    (asset, Origin::imported(file, "", Default::default()))
+                }
                 Contents::Model => (model::bare_rig(file), Origin::imported(file, "", Default::default())),
                 Contents::Level if options.wants_model && meshes::is_obj(file) => {
                     (model::bare_rig(file), Origin::imported(file, "", Default::default()))
@@ -154,7 +159,7 @@ impl Source {
             };
             compile(file, written, options, host, inputs, &mut warnings)?
         };
-        loaded.warnings.splice(..0, warnings.iter().map(|warning| format!("{file}: {warning}")));
+        loaded.warnings.splice(..0, warnings.iter().map(|warning| format!("{file}: {warning}")).chain(model_warnings));
         Ok(Loaded { file: file.to_owned(), ..loaded })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sinew_asset::rigging::RigAction;
+use sinew_asset::rigging::{NodeKind, RigAction};
 use sinew_asset::{Action, Asset, Origin, Play};
 use sinew_core::{ClipId, Command, Fx, PlayDef, Simulation};
 use sinew_model::Error;
@@ -44,7 +44,7 @@ impl Loaded {
         rig.model().is_some_and(|model| model.nodes().len() > 0 || rig.body_count() > 0)
     }
 
-    /// The same rig with `clip` on layer 0 from the start, so that its bodies start in that pose, and with nothing else
+    /// The same rig with `clip` on layer 0 from the start, so that its bodies and its hair start in that pose, and with nothing else
     /// on that layer. A compiled rig whose model's files are gone stays as it is.
     #[doc(hidden)]
     pub fn starting_with(&self, clip: ClipId) -> Result<Self, Error> {
@@ -54,7 +54,8 @@ impl Loaded {
         let is_on_layer = |action: &Action| matches!(action, Action::OnLayer(0, _));
         let is_in_use = rigging.states.iter().any(|state| state.layer == 0)
             || asset.events.iter().any(|event| is_on_layer(&event.action));
-        if !is_in_use && asset.bodies.iter().all(|body| body.bone.is_none()) {
+        let sways = rigging.nodes.iter().any(|node| matches!(node.kind, NodeKind::Sway(_)));
+        if !is_in_use && !sways && asset.bodies.iter().all(|body| body.bone.is_none()) {
             return Ok(self.clone());
         }
         rigging.states.retain(|state| state.layer != 0);

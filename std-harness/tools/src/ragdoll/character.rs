@@ -77,7 +77,7 @@ pub fn character(loaded: &Loaded, options: &RagdollOptions) -> Result<Ragdoll, E
     let names = Vec::from_iter(
         [&gait.idle, &front, &back].into_iter().chain(&gait.air).chain(gait.strides.iter().map(|own| &own.clip)),
     );
-    let segments = segment::segments(model, Some(&stance));
+    let segments = segment::segments(model, Some(&stance), &imported.rigging);
     let played =
         model.clips.iter().filter(|clip| names.contains(&&clip.name)).flat_map(|clip| moves(model, &segments, clip));
     let rest = vec![vec![DAffine3::IDENTITY; segments.len()]];

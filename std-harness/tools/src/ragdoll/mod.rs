@@ -90,7 +90,7 @@ pub fn ragdoll(loaded: &Loaded, options: &RagdollOptions) -> Result<Ragdoll, Err
     let (Imported { model, map, .. }, mut asset) = (&*imported, imported.asset.clone());
     check_bare(loaded, &asset)?;
     let stance = Stance::jointed(model, map).ok().filter(|stance| segment::is_upright(model, stance));
-    let segments = segment::segments(model, stance.as_ref());
+    let segments = segment::segments(model, stance.as_ref(), &imported.rigging);
     if segments.is_empty() {
         return Err(loaded.error("its skeleton has no size to fit a body to; check the file, and its --unit"));
     }

@@ -1,6 +1,9 @@
 //! Which bones get a body, and the skin that each stands for.
 
+use std::collections::HashSet;
+
 use glam::{DAffine3, DVec3};
+use sinew_asset::rigging::Rigging;
 use sinew_model::Model;
 use sinew_model::humanoid::{Part, Role, Side, Stance, TRUNK};
 
@@ -95,7 +98,7 @@ fn stand_in_skin(model: &Model, rest: &[DAffine3], size: f64) -> Vec<Vec<DVec3>>
     skin
 }
 
-pub(super) fn segments(model: &Model, stance: Option<&Stance>) -> Vec<Segment> {
+pub(super) fn segments(model: &Model, stance: Option<&Stance>, rigging: &Rigging) -> Vec<Segment> {
     let (rest, mut skin) = (model.rest_matrices(), model.skin_points(WEIGHT_MIN));
     let size = size(model, &skin);
     if skin.iter().all(Vec::is_empty) {
@@ -103,6 +106,12 @@ pub(super) fn segments(model: &Model, stance: Option<&Stance>) -> Vec<Segment> {
     }
     if !size.is_normal() {
         return Vec::new();
+    }
+    // A bone that bulges or sways gets no body of its own, so its skin counts as its parent's.
+    let soft = HashSet::<&str>::from_iter(rigging.soft_bones());
+    for bone in model.parents_first().into_iter().rev().filter(|&bone| soft.contains(model.bones[bone].name.as_str())) {
+        let points = std::mem::take(&mut skin[bone]);
+        model.bones[bone].parent.into_iter().for_each(|parent| skin[parent].extend(&points));
     }
     let trunk_count = stance.map_or(0, |stance| stance.map.0.keys().filter(|role| TRUNK.contains(&role.1)).count());
     let role_of = |bone: usize| stance?.map.0.iter().find(|entry| *entry.1 == bone).map(|entry| *entry.0);

@@ -196,6 +196,7 @@ fn is_computed(asset: &Asset, name: &str) -> bool {
     asset.rigging.nodes.iter().any(|node| match &node.kind {
         NodeKind::Wire { to, .. } | NodeKind::Expression { to, .. } => to == name,
         NodeKind::DrivenKeys { clip, .. } => is_driven(clip),
+        NodeKind::PoseDriver(driver) => driver.poses.iter().flat_map(|pose| &pose.to.0).any(|own| own.0 == name),
         _ => false,
     })
 }

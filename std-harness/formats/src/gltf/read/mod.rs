@@ -15,6 +15,8 @@ mod scene;
 mod schema;
 mod uri;
 
+use std::ops::Range;
+
 use serde::de::DeserializeOwned;
 use sinew_model::{Error, Model, Notes, limits, room};
 
@@ -23,6 +25,7 @@ pub(super) use materials::image_bytes;
 use super::{DUAL_QUATERNION_SHARE, Read, container};
 use crate::inputs::{Inputs, folder_of};
 use crate::text;
+use crate::vrm::{self, Vrm};
 use accessor::Data;
 use schema::{Document, Header};
 use uri::Sources;
@@ -59,12 +62,13 @@ pub(crate) fn import(
     let document: Document = parse(file, &json).or_else(|_| parse(file, &numbers::without_zero_fractions(&json)))?;
     let sources = Sources::locate(&document, folder_of(file), inputs).map_err(refuse)?;
     let data = Data::new(&document, binary, &sources.buffers, json.len());
-    let model = model(&data, &mut notes).map_err(refuse)?;
+    let (model, vrm) = model(&data, &mut notes).map_err(refuse)?;
+    inputs.vrms.insert(file.to_owned(), vrm.map(Into::into));
     warnings.extend(notes.into_warnings());
     Ok(Model { materials: Some(materials::materials(header, &data, sources.images)), ..model })
 }
 
-fn model(data: &Data<'_>, notes: &mut Notes) -> Read<Model> {
+fn model(data: &Data<'_>, notes: &mut Notes) -> Read<(Model, Option<Vrm>)> {
     let (bones, humanoid) = (nodes::bones(data.document, notes)?, humanoid::humanoid(data.document)?);
     let mut model = Model { bones, humanoid, ..Model::default() };
     let shown = scene::shown(data.document, notes)?;
@@ -82,10 +86,23 @@ fn model(data: &Data<'_>, notes: &mut Notes) -> Read<Model> {
             model.clips.push(clip.within(|| label("animations", index, &animation.name))?);
         }
     }
-    if let Some(kept) = kept {
-        model.keep_bones(&Vec::from_iter((0..kept.len()).filter(|&bone| kept[bone])));
+    let kept = Vec::from_iter((0..model.bones.len()).filter(|&node| is_kept(node)));
+    if kept.len() < model.bones.len() {
+        model.keep_bones(&kept);
     }
-    Ok(model)
+    Ok((model, vrm(data.document, &kept, morphs)))
+}
+
+/// `kept` has the node of each bone, and `morphs` the morphs of each node.
+fn vrm(document: &Document, kept: &[usize], morphs: Vec<Range<usize>>) -> Option<Vrm> {
+    let node = |(index, (entry, morphs)): (usize, (&schema::NodeEntry, _))| vrm::Node {
+        bone: kept.binary_search(&index).ok(),
+        children: entry.children.clone(),
+        mesh: entry.mesh,
+        morphs,
+    };
+    let nodes = document.nodes.iter().zip(morphs).enumerate().map(node);
+    Vrm::is_in(&document.extensions).then(|| Vrm { extensions: document.extensions.clone(), nodes: nodes.collect() })
 }
 
 fn parse<T: DeserializeOwned>(file: &str, json: &str) -> Result<T, Error> {

@@ -47,6 +47,7 @@ const MENTIONS: &[(&str, &[&str], &[&str])] = &[
     ("sensors", &["triggers"], &["sensor"]),
     ("sliders", &["outputs", "effects", "nodes"], SIGNALS),
     ("sliders", &["bodies", "joints", "nodes", "sensors"], &["blend", "muscle", "weight", "slider"]),
+    ("sliders", &["nodes"], &["blocks", "fades"]),
     (
         "clips",
         &["model", "events", "nodes", "states", "triggers", "board"],
@@ -56,8 +57,19 @@ const MENTIONS: &[(&str, &[&str], &[&str])] = &[
 ];
 
 /// The keys of which a part that mentions what is removed needs only that mention taken out.
-const OPTIONAL: &[&str] =
-    &["passes_through", "input", "blend", "muscle", "weight", "slider", "playing", "idle_show", "layers"];
+const OPTIONAL: &[&str] = &[
+    "passes_through",
+    "input",
+    "blend",
+    "muscle",
+    "weight",
+    "slider",
+    "playing",
+    "idle_show",
+    "layers",
+    "blocks",
+    "fades",
+];
 
 impl Edit {
     /// For the edits that need nothing but the rig, whose `asset` has the keys `rig`.
