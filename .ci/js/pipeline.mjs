@@ -139,14 +139,7 @@ function sweep(model) {
     const meshes = info.mesh_list.flatMap((/** @type {{ name: string }} */ mesh) => ['--mesh', mesh.name]);
     for (const tool of ['mesh reset-transforms', 'mesh remove-loose', 'skeleton orient', 'skeleton remove --unused', 'weights auto']) {
       const isAuto = tool === 'weights auto';
-      try {
-        sinew(...tool.split(' '), model, '-o', out, ...(isAuto ? meshes : []));
-      } catch (error) {
-        // No bone can be turned under a clip's uneven scale, and the tool must say so.
-        if (tool !== 'skeleton orient' || !String(error).includes('nothing was written')) throw error;
-        console.log(`${tool} refuses ${basename(model)}, which it would move`);
-        continue;
-      }
+      sinew(...tool.split(' '), model, '-o', out, ...(isAuto ? meshes : []));
       moments.slice(0, isAuto ? 1 : 2).forEach((moment, at) => compare(tool, at, pose(out, moment), TOOL_ERROR_MAX));
     }
     return;

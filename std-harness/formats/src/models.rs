@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sinew_asset::rigging::Rigging;
 use sinew_asset::{ModelFile, ModelSource};
 use sinew_model::humanoid::Map;
-use sinew_model::{Clip, Error, Model, Notes, limits};
+use sinew_model::{Clip, Error, Model, Notes, Retargeting, limits};
 
 use crate::inputs::Inputs;
 use crate::{Format, ModelFormat, bvh, fbx, gltf, meshes, moves};
@@ -23,6 +23,9 @@ pub(crate) fn read_others(
     inputs: &mut Inputs,
     warnings: &mut Vec<String>,
 ) -> Result<(), Error> {
+    if source.joins_limbs {
+        map.join_limbs(model);
+    }
     if source.bind_pose {
         model.rest_as_bound();
     }
@@ -37,10 +40,10 @@ pub(crate) fn read_others(
         let is_unit_unknown = file.unit.is_none() && Format::of(&file.path) == Some(Format::Model(ModelFormat::Bvh));
         let first = model.clips.len();
         let refuse = |problem| Error::new(&file.path, problem);
-        if !model
-            .retarget_clips(map, &donor, &file.humanoid.0, file.retargets, is_unit_unknown, &mut notes)
-            .map_err(refuse)?
-        {
+        // The bundled moves are for characters, which plant their own feet.
+        let plants_feet = file.plants_feet.unwrap_or(file.path != moves::MOVES);
+        let choices = Retargeting { parts: &file.humanoid.0, retargets: file.retargets, plants_feet, is_unit_unknown };
+        if !model.retarget_clips(map, &donor, choices, &mut notes).map_err(refuse)? {
             model.bind_clips(&donor, is_unit_unknown, &mut notes).map_err(refuse)?;
         }
         keys += model.clips[first..].iter().map(Clip::key_count).sum::<usize>();

@@ -4,16 +4,23 @@ use super::Model;
 use crate::Notes;
 use crate::humanoid::{Map, Stance, needs_retargeting, retarget};
 
+/// What a rig says about a file of clips.
+pub struct Retargeting<'a> {
+    /// The bone of each part of its humanoid.
+    pub parts: &'a [(String, String)],
+    /// With none, the two skeletons decide.
+    pub retargets: Option<bool>,
+    pub plants_feet: bool,
+    pub is_unit_unknown: bool,
+}
+
 impl Model {
     /// Whether it retargeted the clips of `donor`. If not, they are still to be bound.
-    /// `parts` gives the bone of each part of its humanoid. With no `retargets`, the two skeletons decide.
     pub fn retarget_clips(
         &mut self,
         map: &Map,
         donor: &Self,
-        parts: &[(String, String)],
-        retargets: Option<bool>,
-        is_unit_unknown: bool,
+        Retargeting { parts, retargets, plants_feet, is_unit_unknown }: Retargeting<'_>,
         notes: &mut Notes,
     ) -> Result<bool, String> {
         let theirs = Map::new(donor, parts).map_err(|(key, problem)| format!("humanoid.{key} {problem}"))?;
@@ -48,7 +55,8 @@ impl Model {
         if is_asked.is_none() {
             notes.file("its skeleton is not the model's, so its clips were retargeted from one humanoid to the other");
         }
-        let clips: Vec<_> = donor.clips.iter().map(|clip| retarget(clip, (donor, &from), (self, &to))).collect();
+        let clips: Vec<_> =
+            donor.clips.iter().map(|clip| retarget(clip, (donor, &from), (self, &to), plants_feet)).collect();
         self.clips.extend(clips);
         Ok(true)
     }

@@ -41,6 +41,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 pub use bound::Bound;
 pub use clip::{Channel, Clip, Interpolation, Track};
 pub use compress::{Compression, Parameters};
+pub use donor::Retargeting;
 pub use follow::{euler_near, follow};
 pub use input::error::{Error, suggest};
 pub use input::notes::Notes;

@@ -31,6 +31,9 @@ pub struct Meshes {
     /// Bring in the meshes of another model file, and work on those
     #[arg(long, value_name = "FILE")]
     add: Option<String>,
+    /// Whether a model of an unlikely size is taken to be in another unit.
+    #[arg(skip)]
+    guesses_unit: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -134,8 +137,15 @@ pub enum WeightTool {
 
 #[derive(Subcommand)]
 pub enum MeshTool {
-    /// Move the scale of nodes, and the rotation of meshes, into vertices and children
-    ResetTransforms(Files),
+    /// Freeze transforms: move every scale, and the place and turn of meshes and armatures, into vertices and bones
+    #[command(alias = "freeze")]
+    ResetTransforms {
+        #[command(flatten)]
+        files: Files,
+        /// Leave each node at its place
+        #[arg(long)]
+        keep_pivots: bool,
+    },
     /// Remove faces of no area, and vertices that no face uses
     RemoveLoose(Meshes),
     /// Take triangles away, or make levels of detail, and keep weights, seams and blend shapes
@@ -194,7 +204,9 @@ pub fn weights(tool: WeightTool) -> Result<Status, Error> {
 
 pub fn mesh(tool: MeshTool) -> Result<Status, Error> {
     match tool {
-        MeshTool::ResetTransforms(files) => whole(files).edit(Editor::reset_transforms),
+        MeshTool::ResetTransforms { files, keep_pivots } => {
+            whole(files).edit(|editor| editor.reset_transforms(keep_pivots))
+        }
         MeshTool::RemoveLoose(meshes) => meshes.edit(Editor::remove_loose),
         MeshTool::Reduce(args) => detail::reduce(args),
         MeshTool::Subdivide { meshes, steps, crease, flat } => {
@@ -210,7 +222,12 @@ pub fn mesh(tool: MeshTool) -> Result<Status, Error> {
 }
 
 pub(super) fn whole(files: Files) -> Meshes {
-    Meshes { files, mesh: Vec::new(), add: None }
+    Meshes { files, mesh: Vec::new(), add: None, guesses_unit: false }
+}
+
+/// These meshes of a file that may state no unit.
+pub(super) fn bare(files: Files, mesh: Vec<String>) -> Meshes {
+    Meshes { guesses_unit: files.model.unit.is_none(), mesh, ..whole(files) }
 }
 
 impl Meshes {
@@ -231,7 +248,8 @@ impl Meshes {
         let Files { file, model, .. } = &self.files;
         let rig = RigArgs { file: file.clone(), model: model.clone(), wants_model: true, ..RigArgs::default() };
         let loaded = rig.load_for(None, false, outputs)?.0;
-        let (mut editor, mut inputs) = (Editor::new(&loaded)?, loaded.input_paths());
+        let resized = if self.guesses_unit { super::ragdoll::in_likely_unit(&loaded)? } else { None };
+        let (mut editor, mut inputs) = (Editor::new(resized.as_ref().unwrap_or(&loaded))?, loaded.input_paths());
         if let Some(file) = &self.add {
             let other = self.load_other(file, outputs)?;
             editor.add_meshes(&other)?;

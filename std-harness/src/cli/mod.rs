@@ -90,7 +90,7 @@ enum Command {
     /// Clean up or reduce a mesh, or change its bind pose, and write GLB
     #[command(subcommand)]
     Mesh(edit::MeshTool),
-    /// Rename, add, remove, reparent, mirror or orient bones, and write GLB
+    /// Fit a skeleton to a mesh, or rename, add, remove, reparent, mirror or orient bones, and write GLB
     #[command(subcommand)]
     Skeleton(skeleton::Tool),
     /// Fit an active ragdoll to a skinned model, and write it as a rig file

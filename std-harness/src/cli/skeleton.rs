@@ -2,10 +2,10 @@
 
 use clap::{Subcommand, ValueEnum};
 use sinew_model::humanoid;
-use sinew_tools::edit::Convention;
+use sinew_tools::edit::{Convention, FitOptions};
 
 use super::Status;
-use super::edit::{Files, Side, whole};
+use super::edit::{Files, Side, bare, whole};
 use crate::Error;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -27,6 +27,23 @@ pub enum Axis {
 
 #[derive(Subcommand)]
 pub enum Tool {
+    /// Fit a humanoid's skeleton to a mesh that has none
+    Fit {
+        #[command(flatten)]
+        files: Files,
+        /// Go only by this mesh, and not by props. It may be given again
+        #[arg(long, value_name = "NAME")]
+        mesh: Vec<String>,
+        /// Put a joint here, in the metres of the report. A name with no side is the left, and mirrors it. It may be given again
+        #[arg(long, value_name = "PART=X,Y,Z", value_parser = joint)]
+        joint: Vec<(String, [f64; 3])>,
+        /// The way that it faces once Y is up: x, -x, z or -z [default: as its feet tell]
+        #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = heading)]
+        facing: Option<[f64; 3]>,
+        /// Move it to stand on the origin, facing +Z
+        #[arg(long)]
+        stand: bool,
+    },
     /// Rename a humanoid's bones by a convention, or any bone by hand
     Rename {
         #[command(flatten)]
@@ -103,8 +120,27 @@ fn place(text: &str) -> Result<[f64; 3], &'static str> {
     numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("write three numbers, as in 0,1.5,0")
 }
 
+fn joint(text: &str) -> Result<(String, [f64; 3]), &'static str> {
+    let (name, numbers) = text.split_once('=').ok_or("write a part and its place, as in left_hand=0.6,1.4,0")?;
+    Ok((name.trim().to_owned(), place(numbers)?))
+}
+
+fn heading(text: &str) -> Result<[f64; 3], &'static str> {
+    match text.to_lowercase().trim_start_matches('+') {
+        "x" => Ok([1.0, 0.0, 0.0]),
+        "-x" => Ok([-1.0, 0.0, 0.0]),
+        "z" => Ok([0.0, 0.0, 1.0]),
+        "-z" => Ok([0.0, 0.0, -1.0]),
+        _ => Err("write x, -x, z or -z"),
+    }
+}
+
 pub fn main(tool: Tool) -> Result<Status, Error> {
     match tool {
+        Tool::Fit { files, mesh, joint, facing, stand } => {
+            let options = FitOptions { joints: joint, facing, stands: stand };
+            bare(files, mesh).edit(|editor| editor.fit_skeleton(&options))
+        }
         Tool::Rename { files, to, bone } => {
             let convention = to.map(|names| match names {
                 Names::Unity => Convention::Unity,

@@ -41,6 +41,8 @@ struct Reader {
     commands: usize,
     /// Whether the sample file is another than the guide's, so that commands print other things.
     has_own_sample: bool,
+    /// Files that the reader has brought, and so does not write.
+    own_files: Vec<String>,
 }
 
 impl Drop for Reader {
@@ -92,8 +94,15 @@ impl Reader {
 
     /// `sample` takes the place of the guide's sample file.
     fn follow_with(guide: &str, sample: Option<&[u8]>) -> Self {
-        let (folder, address, has_own_sample) = (Folder::with(&[]), ADDRESS.to_owned(), sample.is_some());
-        let mut reader = Self { folder, port: String::new(), board: None, address, commands: 0, has_own_sample };
+        Self::follow_in(Folder::with(&[]), guide, sample)
+    }
+
+    /// The files in `folder` take the place of those that the guide writes.
+    fn follow_in(folder: Folder, guide: &str, sample: Option<&[u8]>) -> Self {
+        let (address, own_files) = (ADDRESS.to_owned(), folder.names());
+        let has_own_sample = sample.is_some() || !own_files.is_empty();
+        let mut reader =
+            Self { folder, port: String::new(), board: None, address, commands: 0, has_own_sample, own_files };
         let guides = Path::new(ROOT).join("docs/guides");
         let page = fs::read_to_string(guides.join(guide)).unwrap().replace("\r\n", "\n");
         assert!(page.matches("```").count().is_multiple_of(2) && !page.contains("~~~"), "{guide} has an odd fence");
@@ -151,6 +160,9 @@ impl Reader {
 
     fn type_in(&mut self, line: &str, shown: &str) {
         let (words, start) = (words(line), Instant::now());
+        if words.last().is_some_and(|out| self.own_files.contains(out)) {
+            return;
+        }
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         let only_looks = matches!(words[..], ["sinew", "board", "status" | "glove", ..]);
         loop {
@@ -257,6 +269,56 @@ fn teach_an_so_101() {
     assert_the_arm_repeats(&Reader::follow_with("teach-an-arm.md", Some(&urdf)).folder);
 }
 
+/// Gives the share of the height by which the worst joint of the FBX is from the artist's, with that joint, and m that a foot slides.
+fn measure_the_character(folder: &Folder, artists: &str) -> ((f64, String), f64) {
+    let heights = |moment: &str| {
+        let obj = folder.sinew(0, &format!("pose figure.fbx {moment} --obj -")).out;
+        let all = obj.lines().filter_map(|line| line.strip_prefix("v ")?.split(' ').nth(1)?.parse::<f64>().ok());
+        all.fold([f64::MAX, f64::MIN], |[low, high], y| [low.min(y), high.max(y)])
+    };
+    let ([floor, top], fitted) = (heights(""), folder.main_joints("figure.fbx"));
+    for time in [0.3, 0.7, 1.1, 1.5] {
+        let depth = floor - heights(&format!("--clip walk --time {time}"))[0];
+        assert!(depth.abs() < 0.005 * (top - floor), "{artists}: at {time} s it is {depth} m under the floor");
+    }
+    let errors =
+        folder.main_joints(artists).into_iter().map(|(part, at)| (fitted[&part].distance(at) / (top - floor), part));
+    (errors.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap(), folder.slide("walk.bvh", "figure.fbx", "walk"))
+}
+
+#[test]
+fn character() {
+    let ((error, joint), slide) = measure_the_character(&Reader::follow_with("character.md", None).folder, "demo.glb");
+    assert!(error < 0.04 && slide < 0.01, "{joint} is off by {error} of the height, and a foot slides {slide} m");
+}
+
+#[test]
+#[ignore = "needs the corpus, and the samples beside it"]
+fn real_characters() {
+    // Two of the artists have put a joint where the shape does not suggest it: the hips under the crotch, and the ankles on the floor.
+    for (file, options, allowed) in [
+        ("gltf/mannequiny.glb", "", 0.04),
+        ("gltf/CesiumMan.glb", "", 0.04),
+        ("fbx/pab_arnaud.fbx", "", 0.04),
+        ("fbx/maya_kenney_character_7700_binary.fbx", "--set model.bind_pose=true", 0.04),
+        ("../samples/models/Adventurer.glb", "", 0.04),
+        ("gltf/RiggedFigure.glb", "", 0.07),
+        ("../samples/models/KnightCharacter.glb", "", 0.045),
+    ] {
+        let (folder, artists) = (Folder::with(&[]), format!("{} {options}", corpus(file).display()));
+        folder.write("walk.bvh", fs::read(corpus("../samples/models/walk_plain.bvh")).unwrap());
+        folder.sinew(0, &format!("pose {artists} --obj figure.obj"));
+        let ((error, joint), slide) =
+            measure_the_character(&Reader::follow_in(folder, "character.md", None).folder, &artists);
+        println!(
+            "{file}: {joint} is off by {:.1}% of the height; a foot slides {:.1} mm",
+            100.0 * error,
+            1000.0 * slide
+        );
+        assert!(error < allowed && slide < 0.01);
+    }
+}
+
 #[test]
 fn glove() {
     assert!(Reader::follow("glove.md") >= 5);
@@ -298,7 +360,16 @@ fn no_guide_lacks_a_test() {
     // `.ci/bevy` follows the second.
     assert_eq!(
         pages,
-        ["animatronic.md", "bevy-game.md", "glove.md", "lockstep-game.md", "studio.md", "teach-an-arm.md", "unity.md"]
+        [
+            "animatronic.md",
+            "bevy-game.md",
+            "character.md",
+            "glove.md",
+            "lockstep-game.md",
+            "studio.md",
+            "teach-an-arm.md",
+            "unity.md"
+        ]
     );
 }
 

@@ -123,6 +123,27 @@ fn the_assets_that_faults_are_planted_in_have_no_finding() {
 }
 
 #[test]
+fn what_an_artist_means_is_no_finding() {
+    let folder = Folder::with_figures();
+    let coarse =
+        |rod: &mut Rod| rod.weights = rod.points.iter().map(|point| crate::rod::rigid(point.x - 0.3)).collect();
+    let prop = Rod::bare(4, 4).gltf_with(|model| model["nodes"][3]["scale"] = json!([-1, 2, 3]));
+    for (text, unwanted) in [
+        (nodes_with(|nodes| nodes[1]["rotation"] = json!([0, 0, 0.6, 0.8])), "bind-pose"),
+        (nodes_with(|nodes| nodes[1]["scale"] = json!([0.5, 0.5, 0.5])), "-scale"),
+        (prop, "-scale"),
+        (rod_with(coarse), "tearing"),
+    ] {
+        let found = folder.write("a.gltf", text).findings("a.gltf").concat();
+        assert!(!found.contains(unwanted), "{found}");
+    }
+    // It never plays the dance, and is not fitted to it.
+    folder.sinew(0, "ragdoll hero.glb --clips dance.bvh --character -o a.toml");
+    let found = folder.findings("a.toml").concat();
+    assert!(!found.contains("past-limit") && !found.contains("servo"), "{found}");
+}
+
+#[test]
 fn the_bundled_rigs_have_no_fault() {
     for rig in ["humanoid", "head", "glove"] {
         assert_has(&Folder::new().sinew(0, &format!("check demo:{rig}")).out, &["0 faults"]);
@@ -261,7 +282,7 @@ fn animation() {
     plant(
         "max_force = 3",
         "max_force = 1.8",
-        &["fault animation servo-torque joint \"hinge\", clip \"show\"", "1.8 N m"],
+        &["fault animation servo-torque joint \"hinge\", clip \"show\"", "its 1.8 N m", "stronger servo"],
     );
     // 60° a second is 600 µs a second.
     plant("max_speed = 1000", "max_speed = 550", &["fault animation servo-speed output \"servo\", clip \"show\""]);

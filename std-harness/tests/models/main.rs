@@ -12,6 +12,7 @@ mod draco;
 mod examples;
 mod export;
 mod figures;
+mod fitting;
 mod flesh;
 mod formats;
 mod humanoids;

@@ -131,17 +131,58 @@ fn weights_that_are_no_numbers_are_found_and_mended() {
 }
 
 #[test]
-fn a_slight_or_a_mirroring_scale_goes_though_clips_turn_the_bones_below() {
+fn a_scale_goes_unless_a_clip_would_then_move_the_mesh() {
     let folder = Folder::new();
-    for (scale, allowed) in [(json!([0.997, 1, 1.001]), 5e-4), (json!([-2, 2, 2]), 2e-4)] {
-        folder.write("rod.gltf", Rod::new(ramps).gltf_with(|model| model["nodes"][0]["scale"] = scale));
+    for scale in [[0.997, 0.997, 1.001], [-2.0, 2.0, 2.0]] {
+        folder.write("rod.gltf", Rod::new(ramps).gltf_with(|model| model["nodes"][0]["scale"] = json!(scale)));
         assert_has(&folder.sinew(0, "mesh reset-transforms rod.gltf -o out.glb").out, &["\"chest\": reset"]);
         assert_has(&folder.sinew(0, "check out.glb").out, &["Mesh: ok"]);
-        folder.assert_same_surface(["rod.gltf", "out.glb"], true, allowed);
+        folder.assert_same_surface(["rod.gltf", "out.glb"], true, 2e-4);
     }
-    folder.write("rod.gltf", Rod::new(ramps).gltf_with(|model| model["nodes"][0]["scale"] = json!([2, 1, 1])));
-    let printed = folder.sinew(0, "mesh reset-transforms rod.gltf -o out.glb");
-    assert!(printed.err.contains("its scale stays") && !printed.out.contains("reset"));
+    for scale in [[2.0, 1.0, 1.0], [0.985, 1.0, 1.0]] {
+        folder.write("rod.gltf", Rod::new(ramps).gltf_with(|model| model["nodes"][0]["scale"] = json!(scale)));
+        let printed = folder.sinew(0, "mesh reset-transforms rod.gltf -o out.glb");
+        assert_has(&printed.err, &["its scale stays", "clip \"bend\" would move by"]);
+        assert!(!printed.out.contains("reset"));
+        folder.assert_same_surface(["rod.gltf", "out.glb"], true, 2e-4);
+    }
+}
+
+#[test]
+fn an_armature_and_its_meshes_are_frozen() {
+    let (folder, half) = (Folder::new(), 0.5_f64.sqrt());
+    let exported = Rod::new(ramps).gltf_with(|model| {
+        let prop = json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] });
+        model["meshes"].as_array_mut().unwrap().push(prop);
+        model["nodes"][3]["translation"] = json!([5, 0, 0]);
+        model["nodes"].as_array_mut().unwrap().extend([
+            json!({ "name": "prop", "mesh": 1, "translation": [0, 30, 0], "rotation": [0, 0.6, 0, 0.8] }),
+            json!({
+                "name": "armature", "children": [0, 3, 4],
+                "translation": [1, 2, 3], "rotation": [half, 0, 0, half], "scale": [0.01, 0.01, 0.01],
+            }),
+        ]);
+    });
+    folder.write("rod.gltf", exported).sinew(0, "mesh reset-transforms rod.gltf -o out.glb");
+    folder.assert_same_surface(["rod.gltf", "out.glb"], true, 1e-5);
+    let run = folder.run("out.glb --clip bend");
+    for node in ["armature", "rod", "prop"] {
+        assert_at(run.position(node, 30), DVec3::ZERO);
+        assert!(run.rotation(node, 30).is_near_identity());
+    }
+    assert_at(folder.joint("out.glb", "arm.l"), [1.005, 2.0, 3.0]);
+    folder.sinew(0, "mesh reset-transforms rod.gltf --keep-pivots -o out.glb");
+    assert_at(folder.joint("out.glb", "prop"), [1.0, 2.0, 3.3]);
+}
+
+#[test]
+fn a_bone_with_an_uneven_scale_is_oriented_by_quarter_turns() {
+    let folder = Folder::new();
+    folder.write("rod.gltf", Rod::new(ramps).gltf_with(|model| model["nodes"][1]["scale"] = json!([1.3, 1, 0.8])));
+    folder.sinew(0, "skeleton add rod.gltf --bone hand.l --parent arm.l --at 1,0.1,0.1 -o hand.glb");
+    assert_has(&folder.sinew(0, "skeleton orient hand.glb -o out.glb").err, &["\"arm.l\"", "quarter turns"]);
+    folder.assert_same_surface(["rod.gltf", "out.glb"], true, 2e-4);
+    assert_at(folder.run("out.glb --seconds 0.1").rotation("arm.l", 0) * DVec3::Y, DVec3::X);
 }
 
 #[test]

@@ -187,7 +187,7 @@ fn resetting_transforms_moves_no_vertex() {
         before.into_iter().zip(after).for_each(|(before, after)| assert_at(after, before));
         let [before, after] =
             [file, "out.glb"].map(|file| folder.sinew(0, &format!("check {file}")).out.contains("-scale"));
-        assert!(before && !after);
+        assert!(before == (file == "skinned.gltf") && !after);
         let faces = [file, "out.glb"]
             .map(|file| folder.sinew(0, &format!("pose {file} --obj -")).out.split_once("\nf ").unwrap().1.to_owned());
         assert_eq!(faces[0], faces[1]);

@@ -7,6 +7,7 @@ pub mod bake;
 pub mod check;
 pub mod csv;
 pub mod edit;
+mod fit;
 pub mod pose;
 pub mod ragdoll;
 pub mod readings;

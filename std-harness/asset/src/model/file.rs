@@ -29,6 +29,10 @@ keys! {
         retargets [
             named("retarget"), only_if(holds == Holds::Clips), otherwise("if its skeleton is another humanoid")
         ]: Option<bool>;
+        /// Whether retargeting [keeps feet planted](humanoids.md#planted-feet).
+        plants_feet [
+            named("plant_feet"), only_if(holds == Holds::Clips), otherwise("`true`, except for `demo:moves`")
+        ]: Option<bool>;
         /// Its axis that points up, such as `"z"`.
         up [otherwise("the file's")]: Option<Up>, OrDefault(Words(Up::WORDS));
         /// Whether the position channels of a BVH file `"replace"` a joint's offset, or `"add"` to it.

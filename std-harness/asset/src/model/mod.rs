@@ -28,6 +28,8 @@ keys! {
         outfits: Vec<ModelFile>, files("model.outfits", Holds::Outfit);
         /// At rest, its bones are turned as they were when the skin was bound, and not as the file has stored them.
         bind_pose: bool;
+        /// [Makes one jointed body](humanoids.md#the-map) of a humanoid whose feet or legs hang from controls.
+        joins_limbs [named("join_limbs")]: bool;
         /// How far [compression](model-rigs.md#compression) may move a point, up to 1 m. 0 keeps every key.
         clip_error [assumed(0)]: Option<f64>, optional(CLIP_ERROR);
         /// A [method](model-rigs.md#skinning) for every mesh.

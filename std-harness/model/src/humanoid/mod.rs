@@ -1,9 +1,13 @@
 //! Which bone of a skeleton is which part of a human body, and what that makes possible.
 
 mod capture;
+mod contacts;
+mod join;
 mod names;
+mod plant;
 mod retarget;
 mod shape;
+mod sole;
 mod stance;
 
 use std::collections::BTreeMap;
@@ -104,7 +108,7 @@ impl Role {
     }
 
     /// In any case, with or without underscores.
-    fn find(name: &str) -> Option<Self> {
+    pub fn find(name: &str) -> Option<Self> {
         let plain = |name: &str| name.replace('_', "").to_lowercase();
         Self::all().find(|role| plain(&role.name()) == plain(name))
     }

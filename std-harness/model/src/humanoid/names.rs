@@ -108,7 +108,7 @@ impl Search<'_> {
         self.model.lineage(bone).skip(1).any(|own| own == above)
     }
 
-    /// Gives `role` to the best free bone that `fits`: one that skins, with the plainest name, nearest to the root.
+    /// Gives `role` to the best free bone that `fits`: one that skins, that holds no mesh, with the plainest name, nearest to the root.
     fn take(&mut self, role: Role, stems: &[&str], fits: impl Fn(&Self, usize) -> bool) -> Option<usize> {
         if let Some(bone) = self.map.get(role) {
             return Some(bone);
@@ -117,7 +117,8 @@ impl Search<'_> {
         let named = named.filter_map(|(bone, name)| Some((bone, name.prefix(stems)?)));
         let free = named.filter(|&(bone, _)| self.map.0.values().all(|&taken| taken != bone) && fits(self, bone));
         let rank = |&(bone, prefix): &(usize, usize)| {
-            (!self.skinned.contains(&bone), prefix, self.model.lineage(bone).count())
+            let holds_mesh = self.model.meshes.iter().any(|mesh| mesh.bone == bone);
+            (!self.skinned.contains(&bone), holds_mesh, prefix, self.model.lineage(bone).count())
         };
         let bone = free.min_by_key(rank)?.0;
         self.map.0.insert(role, bone);

@@ -1,15 +1,17 @@
 //! Playing one humanoid's clips on another.
 //!
 //! Each part of the target takes the frame that the source's has, so neither rest pose shows in the result and the limbs
-//! point the same way. The hips travel in proportion to the length of the legs.
+//! point the same way. The hips travel in proportion to the length of the legs. The legs are then corrected, to keep the feet planted.
 
 use std::collections::HashMap;
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
 
+use super::plant::{self, Correction, Leg};
+use super::sole::Sole;
 use super::stance::arc;
-use super::{Map, Part, Role, Side, Stance, TRUNK};
-use crate::{Channel, Clip, Model, Track};
+use super::{LEG, Map, Part, Role, Side, Stance, TRUNK};
+use crate::{Channel, Clip, Local, Model, Track};
 
 /// The cosine of the most by which the bones of one skeleton differ between two of its files.
 const SAME_AXES: f64 = 0.985;
@@ -73,47 +75,135 @@ fn standing_height(source: &Model, from: &Stance, clip: &Clip, times: &[f64]) ->
     heights[heights.len() / 10]
 }
 
-pub(crate) fn retarget(clip: &Clip, (source, from): (&Model, &Stance), (target, to): (&Model, &Stance)) -> Clip {
-    let (times, order, rest) = (clip.sample_times(), target.parents_first(), target.rest_matrices());
-    let followed = |(&role, &bone): (&Role, &usize)| Some((bone, (role, counterpart(role, &from.map, &to.map)?)));
-    let roles: HashMap<usize, (Role, Role)> = to.map.0.iter().filter_map(followed).collect();
-    let (turn, size, hips) =
-        (to.facing * from.facing.inverse(), to.leg_length / from.leg_length, to.map.0[&Role::HIPS]);
-    let ground = DVec3::Y * (lower_ankle(to, &rest) - size * standing_height(source, from, clip, &times));
+/// From the poses of one humanoid to those of another.
+struct Transfer<'a> {
+    from: &'a Stance,
+    target: &'a Model,
+    to: &'a Stance,
+    order: Vec<usize>,
+    rest: Vec<DAffine3>,
+    /// For each bone of the target that follows the source, its part and the one that it follows.
+    roles: HashMap<usize, (Role, Role)>,
+    turn: DQuat,
+    size: f64,
+    /// The height of the source's ankle when its foot is on the ground, and of the target's.
+    standing: [f64; 2],
+    /// Each loose foot, its lower leg, and where it is on that. The stored pose may have parted them.
+    loose_feet: Vec<(usize, usize, DVec3)>,
+}
 
-    let (mut rotations, mut places) = (vec![Vec::<DVec4>::new(); rest.len()], vec![Vec::new(); rest.len()]);
-    // Where each loose foot is on its lower leg. The stored pose may have parted them.
-    let bound = target.bound(&target.sheets()).bones;
-    let on_leg =
-        |[foot, shin]: [usize; 2]| (foot, shin, bound[shin].inverse().transform_point3(bound[foot].translation));
-    let loose_feet = Vec::from_iter(to.map.loose_feet(target).into_iter().map(on_leg));
-    for &time in &times {
-        let (theirs, mut ours) = (source.matrices(&source.locals(clip, time)), rest.clone());
-        for &bone in &order {
-            let (mut local, above) =
-                (target.bones[bone].rest, target.bones[bone].parent.map_or(DAffine3::IDENTITY, |parent| ours[parent]));
+impl Transfer<'_> {
+    /// Each bone in its parent's space and in the model's, with the hips still in their place at rest.
+    fn pose(&self, theirs: &[DAffine3], correction: Option<&Correction>) -> (Vec<Local>, Vec<DAffine3>) {
+        let Self { from, target, to, rest, turn, .. } = self;
+        let (mut locals, mut ours) = (Vec::from_iter(target.bones.iter().map(|bone| bone.rest)), rest.clone());
+        for &bone in &self.order {
+            let (local, above) =
+                (&mut locals[bone], target.bones[bone].parent.map_or(DAffine3::IDENTITY, |parent| ours[parent]));
             ours[bone] = above * local.matrix();
-            let Some(&(role, followed)) = roles.get(&bone) else { continue };
-            let mut change = turn * from.frame(followed, &theirs) * to.frame(role, &ours).inverse();
+            let Some(&(role, followed)) = self.roles.get(&bone) else { continue };
+            let mut change = *turn * from.frame(followed, theirs) * to.frame(role, &ours).inverse();
             // Twist bones and stretch can take a limb's next joint off the line of its frame.
             if let Some(next) = role.next().filter(|next| next.is_required()) {
-                let loose = loose_feet.iter().find(|foot| foot.1 == bone).map(|foot| foot.2);
-                let at_rest = loose.unwrap_or_else(|| rest[bone].inverse().transform_point3(to.position(next, &rest)));
-                let wanted = turn * (from.position(next, &theirs) - from.position(role, &theirs));
+                let loose = self.loose_feet.iter().find(|foot| foot.1 == bone).map(|foot| foot.2);
+                let at_rest = loose.unwrap_or_else(|| rest[bone].inverse().transform_point3(to.position(next, rest)));
+                let wanted = *turn * (from.position(next, theirs) - from.position(role, theirs));
                 change = arc(change * ours[bone].transform_vector3(at_rest), wanted) * change;
+            }
+            let in_leg = LEG.into_iter().chain([Part::Toes]).position(|part| part == role.1);
+            if let Some((correction, part)) = correction.zip(in_leg) {
+                change = correction.turns[usize::from(role.0 == Side::Right)][part] * change;
             }
             let in_parent = above.matrix3.inverse() * DMat3::from_quat(change) * above.matrix3;
             let turned = (DQuat::from_mat3(&in_parent) * local.rotation).normalize();
             local.rotation = if turned.is_finite() { turned } else { local.rotation };
             ours[bone] = above * local.matrix();
-            let key = DVec4::from(local.rotation);
+        }
+        (locals, ours)
+    }
+
+    /// How far the hips are to go from their place in `ours`.
+    fn shift(&self, theirs: &[DAffine3], ours: &[DAffine3]) -> DVec3 {
+        let ground = DVec3::Y * (self.standing[1] - self.size * self.standing[0]);
+        ground + self.size * (self.turn * between_hips(self.from, theirs)) - between_hips(self.to, ours)
+    }
+
+    fn follows(&self, role: Role) -> bool {
+        self.to.map.get(role).is_some_and(|bone| self.roles.contains_key(&bone))
+    }
+
+    fn legs(&self, theirs: &[DAffine3]) -> [Leg; 2] {
+        /// In lengths of a leg: from the ankle to the ball of a foot that has no toes.
+        const BALL: DVec3 = DVec3::new(0.0, -0.06, 0.15);
+        let (Self { from, to, .. }, ours) = (self, self.pose(theirs, None).1);
+        let shift = self.shift(theirs, &ours);
+        Side::BOTH.map(|side| {
+            let [thigh, shin, foot, toes] =
+                [Part::UpperLeg, Part::LowerLeg, Part::Foot, Part::Toes].map(|part| Role(side, part));
+            let (ankle, frame) = (from.position(foot, theirs), from.frame(foot, theirs));
+            let ball =
+                from.map.get(toes).map_or(ankle + frame * BALL * from.leg_length, |bone| theirs[bone].translation);
+            let lowest = ankle.y.min(ball.y - (frame.inverse() * (ball - ankle)).y);
+            let mut joints = [thigh, shin, foot].map(|role| to.position(role, &ours));
+            if let Some(&(_, shin, on_leg)) = self.loose_feet.iter().find(|loose| Some(loose.0) == to.map.get(foot)) {
+                joints[2] = ours[shin].transform_point3(on_leg);
+            }
+            Leg {
+                source: [ankle, ball].map(|point| self.size * (self.turn * point)),
+                clearance: self.size * (lowest - self.standing[0]),
+                joints: joints.map(|joint| joint + shift),
+                hinge: to.frame(thigh, &ours) * thigh.hinge(),
+                frames: [foot, if self.follows(toes) { toes } else { foot }].map(|role| to.frame(role, &ours)),
+            }
+        })
+    }
+}
+
+pub(crate) fn retarget(
+    clip: &Clip,
+    (source, from): (&Model, &Stance),
+    (target, to): (&Model, &Stance),
+    plants_feet: bool,
+) -> Clip {
+    let (times, rest, bound) = (clip.sample_times(), target.rest_matrices(), target.bound(&target.sheets()).bones);
+    let followed = |(&role, &bone): (&Role, &usize)| Some((bone, (role, counterpart(role, &from.map, &to.map)?)));
+    let on_leg =
+        |[foot, shin]: [usize; 2]| (foot, shin, bound[shin].inverse().transform_point3(bound[foot].translation));
+    let transfer = Transfer {
+        from,
+        target,
+        to,
+        order: target.parents_first(),
+        roles: to.map.0.iter().filter_map(followed).collect(),
+        turn: to.facing * from.facing.inverse(),
+        size: to.leg_length / from.leg_length,
+        standing: [standing_height(source, from, clip, &times), lower_ankle(to, &rest)],
+        loose_feet: to.map.loose_feet(target).into_iter().map(on_leg).collect(),
+        rest,
+    };
+    let source_at = |time: f64| source.matrices(&source.locals(clip, time));
+    let corrections = plants_feet.then(|| {
+        let skin = target.skin_points(1.0);
+        let soles = Side::BOTH.map(|side| Sole::new(target, to, &skin, side, transfer.follows(Role(side, Part::Toes))));
+        let poses = Vec::from_iter(times.iter().map(|&time| transfer.legs(&source_at(time))));
+        plant::corrections(&times, &poses, &soles, to.leg_length)
+    });
+
+    let (count, hips) = (target.bones.len(), to.map.0[&Role::HIPS]);
+    let (mut rotations, mut places) = (vec![Vec::<DVec4>::new(); count], vec![Vec::new(); count]);
+    for (at, &time) in times.iter().enumerate() {
+        let (theirs, correction) = (source_at(time), corrections.as_ref().map(|all| &all[at]));
+        let (locals, ours) = transfer.pose(&theirs, correction);
+        for &bone in transfer.roles.keys() {
+            let key = DVec4::from(locals[bone].rotation);
             let is_flipped = rotations[bone].last().is_some_and(|last| last.dot(key) < 0.0);
             rotations[bone].push(if is_flipped { -key } else { key });
         }
-        let shift = ground + size * (turn * between_hips(from, &theirs)) - between_hips(to, &ours);
+        let shift = transfer.shift(&theirs, &ours) + DVec3::Y * correction.map_or(0.0, |own| own.rise);
         // What hangs from the hips is shifted with them.
         let shifted = |bone: usize| shift * f64::from(target.lineage(bone).any(|above| above == hips));
-        let feet = loose_feet.iter().map(|&(foot, shin, ankle)| (foot, ours[shin].transform_point3(ankle) + shift));
+        let feet =
+            transfer.loose_feet.iter().map(|&(foot, shin, ankle)| (foot, ours[shin].transform_point3(ankle) + shift));
         for (bone, place) in feet.chain([(hips, ours[hips].translation + shift)]) {
             let local = target.bones[bone]
                 .parent

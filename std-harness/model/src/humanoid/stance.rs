@@ -172,7 +172,9 @@ impl Stance {
         let stance = Self::new(model, map)?;
         let Some(pair) = map.loose_feet(model).pop() else { return Ok(stance) };
         let [foot, shin] = pair.map(|bone| &model.bones[bone].name);
-        Err(format!("has a foot {foot:?} that does not hang from {shin:?}, as `sinew skeleton reparent` would make it"))
+        Err(format!(
+            "has a foot {foot:?} that does not hang from {shin:?}, as `sinew skeleton reparent` or the key model.join_limbs would make it"
+        ))
     }
 
     /// A part's frame, in a pose that is given as each bone's matrix. The skeleton must have the part.

@@ -58,6 +58,15 @@ pub(super) fn without_later_events(loaded: &Loaded, asset: &Asset) -> Result<Loa
     loaded.rebuilt(asset)
 }
 
+/// Whether the rig may play a clip as it is watched here. A character is fitted only to its own, and it gets up only from the ground.
+fn is_played(asset: &Asset, clip: &str) -> bool {
+    let Some(character) = &asset.rigging.character else { return true };
+    let gait = character.gait.iter().flat_map(|gait| gait.strides.iter().map(|own| &own.clip).chain([&gait.idle]));
+    let playing = asset.model.iter().flat_map(|model| &model.playing).map(|play| &play.clip);
+    let states = asset.rigging.states.iter().map(|state| &state.play.clip);
+    gait.chain(playing).chain(states).any(|name| name == clip)
+}
+
 fn watch(
     name: String,
     loaded: &Loaded,
@@ -88,7 +97,8 @@ fn watch(
         soles.iter_mut().for_each(|soles| soles.observe(&simulation));
         feet.iter_mut().for_each(|feet| feet.observe(&simulation));
     }
-    servos.report(&name, &mut findings);
+    let clip_name = rig.model().zip(clip).map(|(model, clip)| model.clip_name(clip));
+    servos.report(&name, clip_name.is_none_or(|clip| is_played(asset, clip)), &mut findings);
     let idle = rig.model().zip(asset.hardware.board.idle_show.as_ref()).and_then(|(model, show)| model.find_clip(show));
     relays.report(&name, clip.is_some() && clip == idle, &mut findings);
     feet.inspect(|feet| feet.report(&name, &mut findings));

@@ -4,10 +4,11 @@
 //! linear skinning takes p to p + s·(R − 1)·(p − o), and keeps 1 − 2s(1 − s)(1 − cos θ) of the volume there.
 
 use glam::{DMat3, DVec3};
+use sinew_model::humanoid::Map;
 use sinew_model::{Model, Sheet, extent};
 
 use super::finding::Findings;
-use crate::edit::{trial_bones, trial_turns};
+use crate::edit::{Partition, trial_bones, trial_turns};
 
 /// An edge tears if it grows this many times as long, and by this share of the figure's size.
 const STRETCH_MAX: f64 = 4.0;
@@ -18,14 +19,21 @@ const SEAM_GAP_MAX: f64 = 0.01;
 const LOSS_MAX: f64 = 0.35;
 const SEE: &str = "`sinew mesh range-of-motion` shows it";
 
-pub(super) fn check(model: &Model, sheets: &[Sheet], findings: &mut Findings) {
+pub(super) fn check(model: &Model, map: &Map, sheets: &[Sheet], findings: &mut Findings) {
     let (rest, bones) = (model.rest_matrices(), trial_bones(model));
     let posed =
         Vec::from_iter(sheets.iter().filter(|sheet| sheet.is_skinned()).map(|sheet| (sheet, sheet.posed(&rest))));
     let size = extent(posed.iter().flat_map(|(_, points)| points));
+    // A foot that hangs from an IK control goes where its leg does.
+    let loose_feet = map.loose_feet(model);
+    let carriers = |bone: usize| {
+        let shin = loose_feet.iter().find(|[foot, _]| model.lineage(bone).any(|above| above == *foot));
+        model.lineage(bone).chain(shin.into_iter().flat_map(|&[_, shin]| model.lineage(shin)))
+    };
     for (sheet, points) in &posed {
         let (welds, loads) = (sheet.welds(), sheet.loads());
         let edges = sheet.edges(&Vec::from_iter(0..points.len()));
+        let welded = sheet.edges(&welds);
         let seams = Vec::from_iter(
             welds.iter().enumerate().filter(|(own, first)| own != *first).map(|(own, &first)| [first, own]),
         );
@@ -34,7 +42,7 @@ pub(super) fn check(model: &Model, sheets: &[Sheet], findings: &mut Findings) {
             |bone: &usize| sheet.bindings.iter().zip(&loads).any(|(own, load)| own.bone == *bone && *load > 0.0);
         for &bone in bones.iter().filter(|bone| is_loaded(bone)) {
             let is_below =
-                Vec::from_iter(sheet.bindings.iter().map(|own| model.lineage(own.bone).any(|above| above == bone)));
+                Vec::from_iter(sheet.bindings.iter().map(|own| carriers(own.bone).any(|above| above == bone)));
             let share = |own: &Vec<sinew_model::Influence>| {
                 own.iter().filter(|one| is_below[one.binding]).map(|one| one.weight).sum()
             };
@@ -56,7 +64,15 @@ pub(super) fn check(model: &Model, sheets: &[Sheet], findings: &mut Findings) {
                 torn.max_by(|a, b| a.1.1.total_cmp(&b.1.1))
             };
             let name = &model.bones[bone].name;
-            if let Some((pair, (before, after))) = worst(&edges, GROWTH_MAX).or_else(|| worst(&seams, SEAM_GAP_MAX)) {
+            // Any joint stretches the faces across it, the more so in a coarse mesh. Only a stray weight is a fault.
+            let strayed = worst(&edges, GROWTH_MAX).and_then(|_| {
+                let is_stray = strays(points, &welded, &shares, origin);
+                worst(
+                    &Vec::from_iter(edges.iter().copied().filter(|ends| ends.iter().any(|&end| is_stray[welds[end]]))),
+                    GROWTH_MAX,
+                )
+            });
+            if let Some((pair, (before, after))) = strayed.or_else(|| worst(&seams, SEAM_GAP_MAX)) {
                 let [before, after] = [before, after].map(|length| length * 1000.0);
                 let problem = format!("they part from {before:.0} mm to {after:.0} mm when bone {name:?} turns 90 deg");
                 findings.warn(
@@ -83,6 +99,28 @@ pub(super) fn check(model: &Model, sheets: &[Sheet], findings: &mut Findings) {
             }
         }
     }
+}
+
+/// For each vertex, whether it lies in an island that goes with a turn, or that stays behind, apart from the one at its joint.
+fn strays(points: &[DVec3], edges: &[[usize; 2]], shares: &[f64], joint: DVec3) -> Vec<bool> {
+    const SLIGHT: f64 = 0.01;
+    let parts = |is_in: &dyn Fn(usize) -> bool| {
+        let mut parts = Partition::new(points.len());
+        edges.iter().filter(|&&[a, b]| is_in(a) && is_in(b)).for_each(|&[a, b]| parts.join(a, b));
+        parts.into_leaders()
+    };
+    let (shells, mut is_stray) = (parts(&|_| true), vec![false; points.len()]);
+    let mut by_distance = Vec::from_iter(0..points.len());
+    by_distance.sort_by(|&a, &b| points[a].distance_squared(joint).total_cmp(&points[b].distance_squared(joint)));
+    for none in [0.0, 1.0] {
+        let is_in = |vertex: usize| (shares[vertex] - none).abs() > SLIGHT;
+        let islands = parts(&is_in);
+        let mut at_joint = vec![None; points.len()];
+        for &vertex in by_distance.iter().filter(|&&vertex| is_in(vertex)) {
+            is_stray[vertex] |= *at_joint[shells[vertex]].get_or_insert(islands[vertex]) != islands[vertex];
+        }
+    }
+    is_stray
 }
 
 /// For each vertex, its part of the surface, and the share of it that is skinned linearly.

@@ -1,6 +1,6 @@
 //! The mesh stage.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use sinew_asset::tidy::digits;
 use sinew_core::Rig;
@@ -37,17 +37,19 @@ pub(super) fn check(model: &Model, rig: Rig<'_>, standards: Standards, findings:
         }
     }
 
-    let movers = model.meshes.iter().flat_map(|mesh| {
-        mesh.skin.iter().flat_map(|skin| &skin.bindings).map(|binding| binding.bone).chain([mesh.bone])
-    });
-    let nodes = BTreeSet::from_iter(BTreeSet::from_iter(movers).into_iter().flat_map(|node| model.lineage(node)));
+    // A prop may be scaled to any size, and so may a part of a body. What troubles other programs is a scale on a whole rig.
+    let skinned = model.meshes.iter().filter(|mesh| mesh.skin.is_some()).map(|mesh| mesh.bone);
+    let bones = model.weighted_bones();
+    let is_in_rig = model.with_ancestors(skinned.chain(bones.iter().copied()));
+    let nodes = (0..model.bones.len()).filter(|&node| is_in_rig[node]);
+    let is_top = |node: usize| model.lineage(node).skip(1).all(|above| !bones.contains(&above));
     let mut by_problem = BTreeMap::<(&'static str, String), Vec<usize>>::new();
     for node in nodes {
         let scale = model.bones[node].rest.scale;
         if scale.max_element() - scale.min_element() > SCALE_ERROR_MAX * scale.abs().max_element() {
             let problem = format!("the scale is {scale:.3}, which shears or mirrors what turns below it");
             by_problem.entry(("uneven-scale", problem)).or_default().push(node);
-        } else if (scale.x - 1.0).abs() > SCALE_ERROR_MAX {
+        } else if (scale.x - 1.0).abs() > SCALE_ERROR_MAX && is_top(node) {
             by_problem
                 .entry(("unreset-scale", format!("the scale is {}, not 1", digits(scale.x, 4))))
                 .or_default()

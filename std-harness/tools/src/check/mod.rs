@@ -106,7 +106,7 @@ pub fn check_source(source: &Source, options: &LoadOptions, standards: Standards
         if sheets.iter().any(|sheet| sheet.is_skinned()) {
             report.run(Stage::Skin, |findings| {
                 skin::check(model, &sheets, standards, findings);
-                deformation::check(model, &sheets, findings);
+                deformation::check(model, &sources.map, &sheets, findings);
             });
         }
     } else if standards.humanoid {

@@ -1,6 +1,7 @@
 //! The animation stage: motion that is past a joint's limit, or a servo's travel, speed or torque.
 
 use sinew_asset::Asset;
+use sinew_asset::tidy::digits;
 use sinew_core::{JointId, Motion, Rig, Signal, Simulation, SpringLaw};
 use sinew_model::number::real_to_f64;
 
@@ -133,7 +134,7 @@ impl<'a> Servos<'a> {
                 });
             }
             if crate::csv::seconds(self.rig, *ticks) >= STALL_SECONDS && error > least {
-                let ([effort, unit], cap, axis) = (units, cap.unwrap_or_default() as f32, axis.name());
+                let ([effort, unit], cap, axis) = (units, digits(cap.unwrap_or_default(), 4), axis.name());
                 watch.stall.offer(error / least, time, || {
                     format!("all of its {cap} {effort} leaves its {axis} {shown:.0} {unit} from the target")
                 });
@@ -142,7 +143,8 @@ impl<'a> Servos<'a> {
         Some(())
     }
 
-    pub fn report(self, run: &str, findings: &mut Findings) {
+    /// Unless the run `is_played` by the rig, its muscles need not be able to follow it.
+    pub fn report(self, run: &str, is_played: bool, findings: &mut Findings) {
         let rig = self.rig;
         let mut add = |is_fault, check, part: &str, worst: Worst, fix: &str| {
             worst.0.into_iter().for_each(|(_, time, text)| {
@@ -159,19 +161,16 @@ impl<'a> Servos<'a> {
             // A ragdoll is meant to give way. A machine is not.
             let is_muscle = rig.model().is_some_and(|model| model.muscles().any(|muscle| muscle == id));
             let has_servo = self.asset.joints.get(id.index()).is_some_and(|joint| joint.servo.is_some());
-            let (is_machine, part) = (
-                has_servo || rig.outputs().any(follows) || is_held && !is_muscle,
-                format!("joint {:?}", rig.joint_name(id)),
-            );
+            let (has_servo, part) =
+                (has_servo || rig.outputs().any(follows), format!("joint {:?}", rig.joint_name(id)));
+            if is_muscle && !has_servo && !is_played {
+                continue;
+            }
             add(true, "past-limit", &part, watch.past_limit, "make the motion smaller, or widen the limit");
             add(false, "drive-speed", &part, watch.slow, "slow the motion, or raise the drive's max_speed");
-            add(
-                is_machine,
-                "servo-torque",
-                &part,
-                watch.stall,
-                "use a stronger servo, slow the motion, or lighten what it carries",
-            );
+            let stronger = if has_servo { "use a stronger servo" } else { "raise the drive's max_force" };
+            let fix = format!("{stronger}, slow the motion, or lighten what it carries");
+            add(has_servo || is_held && !is_muscle, "servo-torque", &part, watch.stall, &fix);
         }
         for (id, watch) in rig.outputs().zip(self.outputs) {
             let part = format!("output {:?}", rig.output_name(id));

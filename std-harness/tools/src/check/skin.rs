@@ -1,6 +1,7 @@
 //! The skin stage: weights and bind matrices as the file has them.
 
-use sinew_model::{Model, Sheet, extent};
+use glam::DAffine3;
+use sinew_model::{Channel, Model, Sheet, extent};
 
 use super::Standards;
 use super::finding::{Findings, VERTICES, among};
@@ -55,6 +56,16 @@ pub(super) fn check(model: &Model, sheets: &[Sheet], standards: Standards, findi
                 "bind the skin again",
             );
         }
+        if !standards.humanoid {
+            if let Some((miss, binding)) = slid_bone(model, sheet, &rest, &loads) {
+                let problem = format!(
+                    "it was moved by {:.0} mm after the skin was bound, and takes the skin with it",
+                    miss * 1000.0
+                );
+                findings.warn("bind-pose", place(binding), problem, "move it back, or bind again");
+            }
+            continue;
+        }
         // In the bind pose, every bone takes the mesh to the same place.
         let (posed, placement, sums) = (sheet.posed(&rest), sheet.placement(&rest), model.sums_in_file(sheet));
         let misses = sheet.influences.iter().zip(&sheet.positions).zip(sums).filter(|(_, sum)| *sum > 0.0).map(
@@ -73,4 +84,24 @@ pub(super) fn check(model: &Model, sheets: &[Sheet], standards: Standards, findi
             findings.warn("bind-pose", place(binding), problem, "go to the bind pose before exporting, or bind again");
         }
     }
+}
+
+/// The binding whose bone is furthest from where it was bound on its parent, with that distance, if it is far. A stored pose that
+/// only turns bones is as sound as any other, and so is one that moves a bone which clips move too.
+fn slid_bone(model: &Model, sheet: &Sheet, rest: &[DAffine3], loads: &[f64]) -> Option<(f64, usize)> {
+    let tracks = || model.clips.iter().flat_map(|clip| &clip.tracks);
+    let firm = || sheet.bindings.iter().enumerate().filter(|(binding, _)| loads[*binding] > 0.0);
+    let misses = firm().filter_map(|(binding, own)| {
+        let (_, parent) = firm().find(|(_, other)| Some(other.bone) == model.bones[own.bone].parent)?;
+        // A file with no bind matrices does not say where its bones were.
+        let parent = Some(parent).filter(|parent| parent.inverse_bind != own.inverse_bind)?;
+        let bound = rest[parent.bone] * parent.inverse_bind * own.inverse_bind.inverse();
+        Some((bound.translation.distance(rest[own.bone].translation), binding))
+    });
+    let is_keyed = |binding: usize| {
+        tracks()
+            .any(|track| track.channel == Channel::Translation(sheet.bindings[binding].bone) && track.times.len() > 1)
+    };
+    let allowed = BIND_ERROR_MAX * extent(&sheet.posed(rest));
+    misses.filter(|&(miss, binding)| miss > allowed && !is_keyed(binding)).max_by(|a, b| a.0.total_cmp(&b.0))
 }

@@ -9,11 +9,12 @@
 //! ```
 
 use glam::{DAffine3, DVec3};
+use sinew_model::humanoid::{Part, Role, Side};
 use sinew_model::{Influence, Model, Nearest, Sheet, along_segment, extent};
 
 use super::multigrid::Multigrid;
 use super::partition::Partition;
-use super::{Editor, Report, keep};
+use super::{Editor, Report, keep, seams};
 
 const WEIGHT_MIN: f64 = 0.01;
 const INFLUENCES_MAX: usize = 4;
@@ -21,13 +22,16 @@ const INFLUENCES_MAX: usize = 4;
 const HIDDEN_PENALTY: f64 = 32.0;
 /// A loose part, such as a plate of armour, of which less than this share sees a bone takes no notice of what it sees.
 const SEEING_MIN: f64 = 0.1;
+/// Heat from a shin reaches the sole, and from a foot the tips of the toes, which would then sink into the floor as those lean. So the
+/// weight of each ends this share of its own length past the next joint.
+const SOLE_FADES: [([Part; 2], f64); 2] = [([Part::LowerLeg, Part::Foot], 0.08), ([Part::Foot, Part::Toes], 0.4)];
 
 impl Editor {
     /// From these bones or, if there are none, from the whole skeleton.
     pub fn weigh_automatically(&mut self, names: &[String]) -> Report {
         let mut bones = names.iter().map(|name| self.find_bone(name)).collect::<Result<Vec<_>, _>>()?;
         if bones.is_empty() {
-            bones = skeleton(&self.model);
+            bones = self.bones_to_weigh();
         }
         bones.sort_unstable();
         bones.dedup();
@@ -41,13 +45,63 @@ impl Editor {
         let mut lines =
             Vec::from_iter(posed.iter().map(|sheet| format!("mesh {:?}: bound again in the stored pose", sheet.name)));
         posed.into_iter().flat_map(|sheet| sheet.meshes).for_each(|mesh| self.model.meshes[mesh].bind_in(&rest));
-        lines.extend(self.set_weights(self.unskinned()?, |model, sheet| {
+        let (sheets, origins) = (self.unskinned()?, Vec::from_iter(rest.iter().map(|matrix| matrix.translation)));
+        let segments = segments(&self.model, &bones, &origins);
+        let end = |side, part| {
+            let bone = self.map.get(Role(side, part))?;
+            Some((bones.binary_search(&bone).ok()?, origins[bone]))
+        };
+        let handovers = Side::BOTH.into_iter().flat_map(|side| {
+            SOLE_FADES.map(|(parts, fade)| Some(([end(side, parts[0])?, end(side, parts[1])?], fade)))
+        });
+        let handovers = Vec::from_iter(handovers.flatten());
+        let mut weights = seams::across(&sheets, &rest, |whole| {
+            let mut weights = diffuse(whole, &whole.positions, 1.0, &segments);
+            handovers.iter().for_each(|&(ends, fade)| hand_over(&whole.positions, &mut weights, ends, fade));
+            weights
+        })
+        .into_iter();
+        lines.extend(self.set_weights(sheets, |_, sheet| {
             let placement = sheet.placement(&rest);
             sheet.bindings.clear();
-            sheet.influences = weights(model, sheet, &bones, &rest, placement);
+            bones.iter().for_each(|&bone| _ = sheet.bind(bone, &rest, placement));
+            sheet.influences = weights.next().unwrap_or_default();
             Ok(())
         })?);
         self.check_kept(&before, None, false).map(|()| lines)
+    }
+
+    /// Of a humanoid with no skin yet, the hips and what hangs from them, without the markers at the ends.
+    fn bones_to_weigh(&self) -> Vec<usize> {
+        let (model, mut bones) = (&self.model, skeleton(&self.model));
+        if self.map.missing().is_empty() && model.weighted_bones().is_empty() {
+            let is_part = |bone: usize| self.map.0.values().any(|&part| part == bone);
+            let is_marker = |bone: usize| {
+                model.bones[bone].name.to_lowercase().ends_with("end")
+                    && model.bones.iter().all(|own| own.parent != Some(bone))
+            };
+            bones.retain(|&bone| model.lineage(bone).any(is_part) && !is_marker(bone));
+        }
+        bones
+    }
+}
+
+/// Gives a bone's weight past its child's joint to that child. Each of the two comes as its binding and its origin.
+fn hand_over(
+    points: &[DVec3],
+    weights: &mut [Vec<Influence>],
+    [(parent, from), (child, joint)]: [(usize, DVec3); 2],
+    fade: f64,
+) {
+    for (point, own) in points.iter().zip(weights) {
+        let share = ((*point - joint).dot(joint - from) / (fade * joint.distance_squared(from))).min(1.0);
+        if let Some(held) = own.iter_mut().find(|held| held.binding == parent && share > 0.0) {
+            let weight = held.weight * share;
+            held.weight -= weight;
+            own.push(Influence { binding: child, weight });
+            *own = Influence::tidy(std::mem::take(own)).unwrap_or_default();
+            keep(own, WEIGHT_MIN, INFLUENCES_MAX);
+        }
     }
 }
 

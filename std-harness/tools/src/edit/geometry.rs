@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use glam::{DAffine3, DQuat, DVec3};
-use sinew_model::{Channel, Local, Model, is_degenerate};
+use sinew_model::{Channel, Departure, Local, Model, is_degenerate};
 
 use super::{DEPARTURE_MAX, Editor, Report};
 
@@ -11,27 +11,32 @@ use super::{DEPARTURE_MAX, Editor, Report};
 const SAME: f64 = 1e-5;
 /// A scale this near 1 is an exporter's rounding, and earns no warning if it must stay.
 const ROUNDING: f64 = 5e-4;
-/// A scale this near 1 is a slip. To be rid of it, a clip may move a vertex by the second share of the model's size.
+/// A scale this near 1 is a slip, and may go where a larger one cannot.
 const SLIGHT: f64 = 0.02;
-const SLIGHT_DEPARTURE_MAX: f64 = 2e-3;
 
 impl Editor {
-    /// Makes every scale 1 that can be, and takes the rotation out of each still mesh's node.
-    pub fn reset_transforms(&mut self) -> Report {
+    /// Makes every scale 1 that can be, and takes the turn and, unless it `keeps_pivots`, the place out of each node that is no bone.
+    pub fn reset_transforms(&mut self, keeps_pivots: bool) -> Report {
         let before = self.model.clone();
         self.model.fold_stored_scales();
         give_up_transforms(&mut self.model);
+        let cost = self.refit_scales(&before);
+        self.freeze(keeps_pivots);
         self.check_kept(&before, None, true)?;
-        self.refit_scales(&before);
+        let reason = cost.map_or("it is 0, or one above it is".to_owned(), |moved| {
+            format!(
+                "a bone holds no shear, and without it {} would move by {:.2} mm",
+                moved.place,
+                moved.distance * 1e3
+            )
+        });
         let mut lines = Vec::new();
         for (now, was) in self.model.bones.iter().zip(&before.bones) {
             if !now.rest.scale.abs_diff_eq(DVec3::ONE, ROUNDING) {
-                self.notes.object(
-                    &now.name,
-                    "its scale stays, since it is 0, or clips would move the mesh otherwise without it",
-                );
+                self.notes.object(&now.name, format!("its scale stays, since {reason}"));
             } else if !was.rest.scale.abs_diff_eq(DVec3::ONE, SAME)
-                || now.rest.rotation == DQuat::IDENTITY && !was.rest.rotation.is_near_identity()
+                || now.rest.rotation.is_near_identity() && !was.rest.rotation.is_near_identity()
+                || now.rest.translation.length() < SAME * was.rest.translation.length()
             {
                 lines.push(format!("node {:?}: reset", now.name));
             }
@@ -40,7 +45,9 @@ impl Editor {
     }
 
     /// Takes out the scales that clips or turned children rely on, if new keys can make up for that: all, or else the slight ones.
-    fn refit_scales(&mut self, before: &Model) {
+    /// If some stay, it gives how far the surface would move without them.
+    fn refit_scales(&mut self, before: &Model) -> Option<Departure> {
+        let mut cost = None;
         let parents = Vec::from_iter(before.bones.iter().map(|bone| bone.parent));
         for reach in [f64::MAX, SLIGHT] {
             let (mut trial, mut rest, mut is_due) =
@@ -59,23 +66,17 @@ impl Editor {
                 }
             }
             if !is_due.contains(&true) {
-                return;
+                break;
             }
             trial.refit(&parents, &rest);
             let moved = trial.departure(before, None, true);
-            let allowed = if reach == SLIGHT { SLIGHT_DEPARTURE_MAX } else { DEPARTURE_MAX };
-            if moved.share <= allowed && trial.departure(before, None, false).share <= DEPARTURE_MAX {
-                if moved.share > DEPARTURE_MAX {
-                    self.notes.file(format!(
-                        "without the shear of its uneven scale, {} moves by up to {:.2} mm",
-                        moved.place,
-                        moved.distance * 1e3
-                    ));
-                }
+            if moved.share <= DEPARTURE_MAX {
                 self.model = trial;
-                return;
+                break;
             }
+            cost.get_or_insert(moved);
         }
+        cost
     }
 
     /// Removes faces of no area, and vertices that no face uses.

@@ -1,6 +1,8 @@
 //! Weight, mesh and skeleton tools. `docs/weights.md` and `docs/skeletons.md` say what each does.
 
 mod automatic;
+mod fit;
+mod freeze;
 mod geometry;
 mod levels;
 mod multigrid;
@@ -8,6 +10,7 @@ mod normal_map;
 mod partition;
 mod pose;
 mod reduce;
+mod seams;
 mod sides;
 mod skeleton;
 mod subdivide;
@@ -21,7 +24,9 @@ use sinew_formats::{Loaded, gltf};
 use sinew_model::humanoid::Map;
 use sinew_model::{Error, Influence, Model, Notes, Sheet, suggest};
 
+pub use fit::FitOptions;
 pub use normal_map::MapOptions;
+pub(crate) use partition::Partition;
 pub(crate) use pose::{trial_bones, trial_turns};
 pub use skeleton::Convention;
 

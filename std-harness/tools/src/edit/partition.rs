@@ -1,7 +1,7 @@
 //! Disjoint sets, by union and find.
 
 /// For each member, another of its set, which leads in the end to that set's leader.
-pub(super) struct Partition(Vec<usize>);
+pub(crate) struct Partition(Vec<usize>);
 
 impl Partition {
     /// Each of `count` members is alone.

@@ -2,9 +2,14 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 use sinew_model::humanoid::{Part, Role, Side, other_side};
-use sinew_model::{Bone, Local, Model, nearest_axis};
+use sinew_model::{Bone, Channel, Local, Model, nearest_axis};
 
 use super::{Editor, Report};
+
+/// A shear that is under this is rounding.
+const SHEAR_MAX: f64 = 1e-5;
+/// rad. A bone that is further than this from pointing at its child earns a warning.
+const ASKEW: f64 = 0.02;
 
 /// A way to name a humanoid's bones.
 #[derive(Clone, Copy)]
@@ -16,7 +21,7 @@ pub enum Convention {
 }
 
 impl Convention {
-    fn name(self, role @ Role(side, part): Role) -> String {
+    pub(super) fn name(self, role @ Role(side, part): Role) -> String {
         let capital = |word: &str| word[..1].to_uppercase() + &word[1..];
         let unity = String::from_iter(role.name().split('_').map(capital));
         let [mixamo, unreal] = match part {
@@ -208,13 +213,41 @@ impl Editor {
             });
             axes[bone] = own.or(before.bones[bone].parent.and_then(|parent| axes[parent]));
             if let Some(axes) = axes[bone] {
-                rest[bone].matrix3 *= DMat3::from_quat(Local::from_matrix(bound[bone]).rotation.inverse()) * axes;
+                let mut turn = DMat3::from_quat(Local::from_matrix(bound[bone]).rotation.inverse()) * axes;
+                if would_shear(&before, bone, turn) {
+                    let wanted = turn;
+                    turn = quarter_turns(wanted, along);
+                    if turn.col(along).angle_between(wanted.col(along)) > ASKEW {
+                        let problem = "it has an uneven scale, which holds it to quarter turns, so it points only roughly at its child";
+                        self.notes.object(&before.bones[bone].name, problem);
+                    }
+                }
+                rest[bone].matrix3 *= turn;
             }
         }
         self.model.refit(&Vec::from_iter(before.bones.iter().map(|bone| bone.parent)), &rest);
         self.check_kept(&before, None, true)?;
         Ok(vec![format!("bones oriented {}", axes.iter().flatten().count())])
     }
+}
+
+/// Whether a scale that the bone has, at rest or in a clip, would lie across its axes after this turn of them.
+fn would_shear(model: &Model, bone: usize, turn: DMat3) -> bool {
+    let tracks = model.clips.iter().flat_map(|clip| &clip.tracks).filter(|track| track.channel == Channel::Scale(bone));
+    let keyed = tracks.flat_map(|track| (0..track.times.len()).map(|key| track.value(key).truncate()));
+    keyed.chain([model.bones[bone].rest.scale]).any(|scale| {
+        let turned = turn.transpose() * DMat3::from_diagonal(scale) * turn;
+        DVec3::new(turned.x_axis.y, turned.y_axis.z, turned.z_axis.x).length() > SHEAR_MAX * scale.length()
+    })
+}
+
+/// The nearest turn that takes axes to axes. That of `first` is the best that it can be.
+fn quarter_turns(turn: DMat3, first: usize) -> DMat3 {
+    let way = nearest_axis(turn.col(first));
+    let next = nearest_axis(turn.col((first + 1) % 3).reject_from_normalized(way));
+    let mut columns = [way, next, way.cross(next)];
+    columns.rotate_right(first);
+    DMat3::from_cols(columns[0], columns[1], columns[2])
 }
 
 fn check_name(name: &str) -> Result<(), String> {

@@ -57,6 +57,12 @@ fn is_posed(model: &Model, stance: &Stance) -> bool {
 pub fn character(loaded: &Loaded, options: &RagdollOptions) -> Result<Ragdoll, Error> {
     let imported = loaded.sources()?;
     super::check_bare(loaded, &imported.asset)?;
+    if imported.map.is_disjointed(&imported.model) && imported.asset.model.as_ref().is_some_and(|own| !own.joins_limbs)
+    {
+        let mut asset = imported.asset.clone();
+        asset.model.get_or_insert_default().joins_limbs = true;
+        return character(&loaded.rebuilt(asset)?, options);
+    }
     let fix = "a character is made of a humanoid, so name its parts with --set humanoid.bones.PART=BONE";
     let stance = Stance::jointed(&imported.model, &imported.map)
         .map_err(|problem| loaded.error(format!("its skeleton {problem}; {fix}")))?;
