@@ -29,7 +29,7 @@ pub(super) fn flesh() -> Scene {
     let poses = [0, 1, 2].map(|pose| DriverPoseDef::new(turns[pose], &adds[pose]));
     let biceps = BulgeDef::new(BoneId::new(2), at(0, 0.05, 0.03, 0.0), at(1, 0.05, 0.03, 0.0));
 
-    let mut dials = [0, 1, 2].map(|slider| Dial::new(SliderId::new(slider)));
+    let mut dials = [0, 1, 2].map(|slider| GroupDial::new(SliderId::new(slider)));
     dials[2].is_binary = true;
     let (smile, lids) = ([(MorphId::new(3), f(1.0)), (MorphId::new(4), f(0.3))], [(MorphId::new(4), f(1.0))]);
     let mut blink = MorphGroupDef::new(dials[1], &lids);

@@ -8,8 +8,8 @@ use crate::control::along_band;
 use crate::geom::{Position, Rotation, Vec3};
 use crate::num::{Fx, Q, quotient};
 use crate::rig::def::{
-    BonePoint, BulgeDef, Dial, Measure, ModelDef, MorphGroupDef, NodeKind, Parameter, Pattern, PoseDriverDef, RigDef,
-    Signal,
+    BonePoint, BulgeDef, DriverMeasure, GroupDial, ModelDef, MorphGroupDef, NodeKind, Parameter, Pattern,
+    PoseDriverDef, RigDef, Signal,
 };
 use crate::rig::heap::Span;
 use crate::rig::model::flesh::{BulgeRecord, DialRecord, DriverPose, MorphGroupRecord, PoseDriverRecord, Term};
@@ -81,8 +81,8 @@ impl NodeCompiler<'_> {
         let record = PoseDriverRecord {
             bone: self.bone("bone", def.bone)?,
             frame: Rotation::between(Vec3::X.direction(), def.axis.direction()),
-            measures_swing: (def.measure != Measure::Twist).into(),
-            measures_twist: (def.measure != Measure::Swing).into(),
+            measures_swing: (def.measure != DriverMeasure::Twist).into(),
+            measures_twist: (def.measure != DriverMeasure::Swing).into(),
             poses: heap.reserve::<DriverPose>(1 + def.poses.len()),
         };
         let points = &mut [Vec3::ZERO; POINTS_MAX][..=def.poses.len()];
@@ -130,7 +130,7 @@ impl NodeCompiler<'_> {
         })
     }
 
-    fn dial(&self, dial: Dial) -> Result<DialRecord, CompileError> {
+    fn dial(&self, dial: GroupDial) -> Result<DialRecord, CompileError> {
         let scalar = self.controls.rig.signal(self.place, "slider", dial.slider.into())?.index;
         Ok(DialRecord { scalar, is_binary: dial.is_binary.into() })
     }

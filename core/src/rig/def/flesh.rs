@@ -25,7 +25,7 @@ impl BonePoint {
 /// What a pose driver compares.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Measure {
+pub enum DriverMeasure {
     /// The swing and the twist.
     #[default]
     Both,
@@ -45,7 +45,7 @@ pub struct PoseDriverDef<'a> {
     /// The axis of its twist, in its own axes.
     pub axis: Vec3,
     /// Default: both.
-    pub measure: Measure,
+    pub measure: DriverMeasure,
     /// 1 to [`POSES_MAX`](Self::POSES_MAX). In what is measured, they are 1° or more from rest and from each other, and
     /// within 179° of rest.
     pub poses: &'a [DriverPoseDef<'a>],
@@ -57,7 +57,7 @@ impl<'a> PoseDriverDef<'a> {
 
     /// A driver that measures swing and twist.
     pub const fn new(bone: BoneId, axis: Vec3, poses: &'a [DriverPoseDef<'a>]) -> Self {
-        Self { bone, axis, measure: Measure::Both, poses }
+        Self { bone, axis, measure: DriverMeasure::Both, poses }
     }
 }
 
@@ -101,14 +101,14 @@ impl BulgeDef {
 /// A slider, read as a share from 0 to 1 of its range.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Dial {
+pub struct GroupDial {
     /// The slider.
     pub slider: SliderId,
     /// Whether it reads 1 above a half, and 0 otherwise. Default false.
     pub is_binary: bool,
 }
 
-impl Dial {
+impl GroupDial {
     /// One that is not binary.
     pub const fn new(slider: SliderId) -> Self {
         Self { slider, is_binary: false }
@@ -120,18 +120,18 @@ impl Dial {
 #[non_exhaustive]
 pub struct MorphGroupDef<'a> {
     /// How much of it shows.
-    pub dial: Dial,
+    pub dial: GroupDial,
     /// What it adds to each morph when all of it shows.
     pub morphs: &'a [(MorphId, Fx)],
     /// It is off while any of these is above 0. Default: none.
-    pub blocked_by: &'a [Dial],
+    pub blocked_by: &'a [GroupDial],
     /// It is multiplied by 1 less the sum of these, or is off if it is binary and that sum is above 0. Default: none.
-    pub faded_by: &'a [Dial],
+    pub faded_by: &'a [GroupDial],
 }
 
 impl<'a> MorphGroupDef<'a> {
     /// A group that nothing overrides.
-    pub const fn new(dial: Dial, morphs: &'a [(MorphId, Fx)]) -> Self {
+    pub const fn new(dial: GroupDial, morphs: &'a [(MorphId, Fx)]) -> Self {
         Self { dial, morphs, blocked_by: &[], faded_by: &[] }
     }
 }

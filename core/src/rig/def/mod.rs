@@ -23,7 +23,7 @@ mod sway;
 pub use body::{BodyDef, Geometry, Inertia, ShapeDef};
 pub use character::{CharacterDef, FeetDef, GaitDef, GripDef, LimbDef, MoverDef, RecoveryDef, StrideDef};
 pub use clip::{Blend, Channel, ClipDef, Interpolation, MaskDef, PlayDef, RootMotionDef, Tolerance, TrackDef};
-pub use flesh::{BonePoint, BulgeDef, Dial, DriverPoseDef, Measure, MorphGroupDef, PoseDriverDef};
+pub use flesh::{BonePoint, BulgeDef, DriverMeasure, DriverPoseDef, GroupDial, MorphGroupDef, PoseDriverDef};
 pub use joint::{Anchor, DriveAxis, DriveDef, Drives, Frames, JointDef, Motion, Motions, Projection, Side, Target};
 pub use kind::{KindDef, Pattern};
 pub use limit::{LimitResponse, LinearLimit, SwingLimit, TwistLimit};

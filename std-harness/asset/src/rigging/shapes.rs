@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use glam::DVec3;
-use sinew_core::{Dial, DriverPoseDef, Measure, MorphGroupDef, MorphId, PoseDriverDef, Quat, SliderId};
+use sinew_core::{DriverMeasure, DriverPoseDef, GroupDial, MorphGroupDef, MorphId, PoseDriverDef, Quat, SliderId};
 
 use super::graph::Scope;
 use super::parameter::kind_of;
@@ -18,7 +18,7 @@ keys! {
         /// The axis of its twist, which runs along it.
         axis [required]: Direction;
         /// What is compared: `"swing"`, `"twist"` or `"both"`.
-        measure: Measure, Words(&[("both", Measure::Both), ("swing", Measure::Swing), ("twist", Measure::Twist)]);
+        measure: DriverMeasure, Words(&[("both", DriverMeasure::Both), ("swing", DriverMeasure::Swing), ("twist", DriverMeasure::Twist)]);
         /// 1 to 31 [poses](flesh.md#pose-drivers), besides rest.
         poses [required]: Vec<DriverPose>, List::inner("nodes.poses", Wrap::WhenLong);
     }
@@ -112,8 +112,8 @@ impl<'a> Scope<'a, '_> {
         Ok(def)
     }
 
-    fn dial(&self, group: &MorphGroup) -> Lowered<Dial> {
-        let mut dial = Dial::new(SliderId::new(self.names.sliders.find("slider", &group.slider)?));
+    fn dial(&self, group: &MorphGroup) -> Lowered<GroupDial> {
+        let mut dial = GroupDial::new(SliderId::new(self.names.sliders.find("slider", &group.slider)?));
         dial.is_binary = group.is_binary;
         Ok(dial)
     }
