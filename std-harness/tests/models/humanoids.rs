@@ -156,9 +156,11 @@ fn motion_capture_plays_on_other_skeletons() {
     };
     let others = ["fbx/pab_arnaud.fbx", "fbx/maya_kenney_character_7700_binary.fbx"]
         .map(|name| corpus(name).display().to_string());
+    // Planting the feet turns the legs on purpose.
+    let clip = format!("--set model.clip_files=[{{file='{capture}',plant_feet=false}}] --clip cmu_01_01");
     for target in [mannequin, "cesium.toml".into()].into_iter().chain(others) {
         let (mut run, map) =
-            (folder.run(&format!("{target} --clip {capture} --rate 17")), folder.info(&target)["humanoid"].clone());
+            (folder.run(&format!("{target} {clip} --rate 17")), folder.info(&target)["humanoid"].clone());
         for (role, bone) in map.as_object().unwrap() {
             let column = format!("{}.px", bone.as_str().unwrap());
             *run.names.iter_mut().find(|name| **name == column).unwrap() = format!("{role}.px");
