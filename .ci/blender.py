@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-import bpy  # type: ignore[import-not-found]
+import bpy  # type: ignore[import-untyped]
 
 
 def surface(file: str, clip: str | None, frame: float) -> list[list[float]]:

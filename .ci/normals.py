@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import bpy  # type: ignore[import-not-found]
+import bpy  # type: ignore[import-untyped]
 import numpy as np
 
 SIZE = 512
@@ -21,7 +21,10 @@ program, folder = sys.argv[1], Path(sys.argv[2])
 
 
 def sinew(*words: object) -> str:
-    return subprocess.run([program, *map(str, words)], check=True, stdout=subprocess.PIPE, text=True).stdout
+    run = subprocess.run([program, *map(str, words)], capture_output=True, text=True)
+    if run.returncode != 0:
+        sys.exit(run.stderr)
+    return run.stdout
 
 
 def torus(file: Path, sides: int, bump: float) -> Path:
@@ -30,7 +33,9 @@ def torus(file: Path, sides: int, bump: float) -> Path:
     bpy.ops.object.shade_smooth()
     vertices = bpy.context.object.data.vertices
     heights = [bump * math.prod(math.sin(17 * part + 1) for part in vertex.co) for vertex in vertices]
-    for vertex, offset in zip(vertices, [own.normal * height for own, height in zip(vertices, heights, strict=True)], strict=True):
+    for vertex, offset in zip(
+        vertices, [own.normal * height for own, height in zip(vertices, heights, strict=True)], strict=True
+    ):
         vertex.co += offset
     bpy.ops.export_scene.gltf(filepath=str(file))
     return file
@@ -41,7 +46,8 @@ def joined(file: Path) -> Any:  # noqa: ANN401
     bpy.ops.import_scene.gltf(filepath=str(file), disable_bone_shape=True, guess_original_bind_pose=False)
     nodes = list(bpy.context.selected_objects)
     for node in nodes:
-        node.animation_data_clear()
+        if node.type == "ARMATURE":
+            node.data.pose_position = "REST"
         node.select_set(node.type == "MESH")
     bpy.context.view_layer.objects.active = bpy.context.selected_objects[0]
     if len(bpy.context.selected_objects) > 1:
@@ -56,10 +62,15 @@ def pixels(image: Any) -> Any:  # noqa: ANN401
 
 
 def compare(name: str, low_file: Path, high_file: Path) -> float:
-    """The mean angle between the two maps, in degrees, over the texels that Blender bakes."""
+    """The mean angle between the two maps, in degrees, over the texels where Blender's ray meets the front of a face.
+
+    Where parts touch or overlap, its ray starts inside the other part, and bakes a normal that points into the surface.
+    """
     bpy.ops.wm.read_factory_settings(use_empty=True)
     high, low = joined(high_file), joined(low_file)
-    places = np.array([low.matrix_world @ vertex.co for vertex in low.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.vertices])
+    places = np.array(
+        [low.matrix_world @ vertex.co for vertex in low.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.vertices]
+    )
     reach = REACH * float(np.linalg.norm(np.ptp(places, axis=0)))
     theirs = bpy.data.images.new("map", SIZE, SIZE, alpha=True, is_data=True)
     theirs.generated_color = (0.5, 0.5, 1, 0)
@@ -89,12 +100,13 @@ def compare(name: str, low_file: Path, high_file: Path) -> float:
     angles, tilts = (
         np.degrees(np.arctan2(np.linalg.norm(np.cross(one, to), axis=1), (one * to).sum(axis=1))) for to in (other, [0, 0, 1])
     )
+    is_front = one[:, 2] > 0
     print(
-        f"{name}: {angles.mean():.2f} deg from Blender's on average, and {np.median(angles):.2f} at the median, "
-        f"over {len(angles)} texels; a flat map would be {tilts.mean():.1f} deg off",
+        f"{name}: {angles.mean():.2f} deg from Blender's on average over {len(angles)} texels, and {angles[is_front].mean():.2f} "
+        f"over the {is_front.mean():.1%} where it bakes a front; a flat map is {tilts[is_front].mean():.1f} deg from those",
         file=sys.stderr,
     )
-    return float(angles.mean())
+    return float(angles[is_front].mean())
 
 
 means = [compare("torus", torus(folder / "low.glb", 24, 0), torus(folder / "high.glb", 128, 0.02))]

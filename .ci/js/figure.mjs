@@ -124,6 +124,8 @@ export function figure(vertices, isSkinned) {
       above = node;
     }
   }
+  // One bone has no partner, for `skeleton mirror` to add.
+  skin.listJoints()[0].addChild(document.createNode('LeftHolster').setTranslation([0.2, 0, 0]));
   body.setSkin(skin);
   return document;
 }

@@ -112,6 +112,20 @@ fn subdivision_carries_weights_and_blend_shapes() {
 }
 
 #[test]
+fn specks_go_before_the_shape_does() {
+    // No neat step can shrink a tetrahedron, and these have more faces than are allowed.
+    let (folder, mut rod) = (Folder::new(), Rod::bare(10, 8));
+    for speck in 0..40 {
+        let (first, place) = (rod.points.len() as u32, DVec3::new(0.02 * f64::from(speck), 0.1, 0.0));
+        rod.points.extend([DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z].map(|corner| place + 1e-3 * corner));
+        rod.triangles.extend([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]].map(|face| face.map(|at| first + at)));
+    }
+    folder.write("rod.gltf", rod.gltf().to_string());
+    assert_has(&folder.sinew(0, "mesh reduce rod.gltf --triangles 40 -o out.glb").err, &["small parts went"]);
+    assert_eq!(folder.vertices("out.glb").iter().filter(|at| at.x.abs() > 0.999).count(), 16);
+}
+
+#[test]
 fn the_engine_plays_each_level_that_a_reduction_writes() {
     let folder = Folder::new();
     folder.sinew(0, "mesh subdivide arm.gltf --steps 3 -o fine.glb");

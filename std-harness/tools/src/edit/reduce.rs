@@ -3,6 +3,9 @@
 //! Each step moves one point onto a neighbour, so the vertices that are left keep their weights, UVs and blend shapes as they
 //! are. Seams and borders resist by planes that stand on them, and a point's difference from its neighbour in weights and blend
 //! shapes costs as a distance would.
+//!
+//! A step is rough if it opens a seam, folds a face or pinches the surface. It is taken only where every neat one left is far worse,
+//! so that a small part goes before a limb does.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -18,6 +21,8 @@ const SEAM_STIFFNESS: f64 = 8.0;
 const WEIGHT_DISTANCE: f64 = 0.25;
 /// The cosine of the most that a step may turn a triangle.
 const TURN_MAX: f64 = 0.2;
+/// A rough step costs as much more as moving the point's whole area by this many times the step's length.
+const ROUGH_DISTANCE: f64 = 8.0;
 /// So many vertices measure the result.
 const SAMPLES: usize = 5000;
 
@@ -51,10 +56,19 @@ struct Reduction<'a> {
     counts: Vec<usize>,
     /// For each mesh, and each vertex: how far its blend shapes take it, each in a direction of its own.
     marks: Vec<Vec<DVec3>>,
-    /// By cost, the point that is to move, its version, and where to.
-    queue: BinaryHeap<Reverse<(u64, usize, u32, usize)>>,
-    /// Whether seams must stay closed and no triangle may turn over.
-    is_strict: bool,
+    queue: BinaryHeap<Reverse<Step>>,
+    has_been_rough: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Step {
+    /// The bits of a number of 0 or more, which sort as it does.
+    cost: u64,
+    from: usize,
+    /// That of `from`.
+    version: u32,
+    to: usize,
+    is_rough: bool,
 }
 
 fn quadric(normal: DVec3, through: DVec3, weight: f64) -> DMat4 {
@@ -94,7 +108,8 @@ impl<'a> Reduction<'a> {
                 }
             }
         }
-        let mut reduction = Self { model, points, faces, counts, marks, queue: BinaryHeap::new(), is_strict: true };
+        let mut reduction =
+            Self { model, points, faces, counts, marks, queue: BinaryHeap::new(), has_been_rough: false };
         (0..reduction.faces.len()).for_each(|face| reduction.add_planes(face));
         reduction
     }
@@ -161,7 +176,7 @@ impl<'a> Reduction<'a> {
     }
 
     /// For each face of `from` that stays, the drawn vertex that it gets at `to`. `None` if the step may not be made.
-    fn plan(&self, from: usize, to: usize) -> Option<Vec<(usize, u32)>> {
+    fn plan(&self, Step { from, to, is_rough, .. }: Step) -> Option<Vec<(usize, u32)>> {
         let (going, staying): (Vec<usize>, Vec<usize>) =
             self.points[from].faces.iter().partition(|&&face| self.faces[face].points.contains(&to));
         let empties = |&face: &usize| {
@@ -173,7 +188,7 @@ impl<'a> Reduction<'a> {
         }
         // More common neighbours than faces between them would pinch the surface.
         let around = self.neighbours(to);
-        if self.is_strict && self.neighbours(from).iter().filter(|point| around.contains(point)).count() > going.len() {
+        if !is_rough && self.neighbours(from).iter().filter(|point| around.contains(point)).count() > going.len() {
             return None;
         }
         let moved = |&face: &usize| {
@@ -188,12 +203,9 @@ impl<'a> Reduction<'a> {
             });
             let alike = same.or_else(|| going.iter().find(|&&other| self.is_alike(face, other, from)));
             let any = || {
-                self.points[to]
-                    .faces
-                    .iter()
-                    .find(|&&other| !self.is_strict && self.faces[other].mesh == self.faces[face].mesh)
+                self.points[to].faces.iter().find(|&&other| is_rough && self.faces[other].mesh == self.faces[face].mesh)
             };
-            let is_upright = !self.is_strict || normal(from).dot(normal(to)) > TURN_MAX;
+            let is_upright = is_rough || normal(from).dot(normal(to)) > TURN_MAX;
             Some((face, self.drawn_at(*alike.or_else(any).filter(|_| is_upright)?, to)?))
         };
         staying.iter().map(moved).collect()
@@ -201,26 +213,33 @@ impl<'a> Reduction<'a> {
 
     /// Queues the cheapest step of a point: of all, or only of those that may be made.
     fn enqueue(&mut self, from: usize, is_checked: bool) {
-        let mut steps = Vec::from_iter(self.neighbours(from).into_iter().map(|to| (self.cost(from, to).to_bits(), to)));
-        steps.sort_unstable();
         self.points[from].version += 1;
-        if let Some((cost, to)) = steps.into_iter().find(|step| !is_checked || self.plan(from, step.1).is_some()) {
-            self.queue.push(Reverse((cost, from, self.points[from].version, to)));
+        let (Point { place, area, version, .. }, mut steps) = (&self.points[from], Vec::new());
+        for to in self.neighbours(from) {
+            let cost = self.cost(from, to);
+            let rough_cost = cost + area * (ROUGH_DISTANCE * place.distance(self.points[to].place)).powi(2);
+            let neat = Step { cost: cost.to_bits(), from, version: *version, to, is_rough: false };
+            steps.push(neat);
+            steps.extend(is_checked.then_some(Step { cost: rough_cost.to_bits(), is_rough: true, ..neat }));
         }
+        steps.sort_unstable();
+        let cheapest = steps.into_iter().find(|&step| !is_checked || self.plan(step).is_some());
+        self.queue.extend(cheapest.map(Reverse));
     }
 
     /// Until no more than `most` faces are left, or no step can be made.
     fn run(&mut self, most: usize) {
         (0..self.points.len()).for_each(|point| self.enqueue(point, false));
         let mut left: usize = self.counts.iter().sum();
-        while let Some(Reverse((_, from, version, to))) = self.queue.pop().filter(|_| left > most) {
+        while let Some(Reverse(step @ Step { from, version, to, .. })) = self.queue.pop().filter(|_| left > most) {
             if version != self.points[from].version {
                 continue;
             }
-            let Some(plan) = self.plan(from, to) else {
+            let Some(plan) = self.plan(step) else {
                 self.enqueue(from, true);
                 continue;
             };
+            self.has_been_rough |= step.is_rough;
             let touched = self.neighbours(from);
             let Point { quadric, area, faces, .. } =
                 std::mem::replace(&mut self.points[from], Point { version: u32::MAX / 2, ..Point::default() });
@@ -300,11 +319,9 @@ impl Editor {
         let (mut reduction, mut all) = (Reduction::new(model, &picked), Vec::new());
         for &most in counts {
             reduction.run(most);
-            if reduction.counts.iter().sum::<usize>() > most {
+            if reduction.has_been_rough {
                 self.notes
-                    .file("to get so few triangles, seams were moved and some faces folded; allow more to keep them");
-                reduction.is_strict = false;
-                reduction.run(most);
+                    .file("to get so few triangles, some seams moved, faces folded or small parts went; allow more to keep them");
             }
             let meshes = reduction.meshes(&picked);
             let new: usize = meshes.iter().map(|(_, mesh)| mesh.triangles.len()).sum();
@@ -325,11 +342,13 @@ impl Editor {
 /// m from a sample of the model's vertices to the reduced meshes, at most.
 fn furthest(model: &Model, reduced: &[(usize, Mesh)]) -> f64 {
     let (surfaces, step) = (model.surface(None), model.vertex_count().div_ceil(SAMPLES).max(1));
-    let strays = reduced.iter().flat_map(|(index, mesh)| {
-        let points = &surfaces[*index];
-        let nearest = Nearest::new(points, mesh.triangles.iter().copied());
-        let used = model.meshes[*index].triangles.iter().step_by(2 * step).map(|corners| corners[0] as usize);
-        used.filter_map(move |vertex| Some(nearest.to(points[vertex])?.distance))
-    });
-    strays.fold(0.0, f64::max)
+    let (mut points, mut faces, mut samples) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, mesh) in reduced {
+        let own = &surfaces[*index];
+        faces.extend(mesh.triangles.iter().map(|corners| corners.map(|at| at + points.len() as u32)));
+        points.extend(own);
+        samples.extend(model.meshes[*index].triangles.iter().step_by(2 * step).map(|corners| own[corners[0] as usize]));
+    }
+    let nearest = Nearest::new(&points, faces);
+    samples.into_iter().filter_map(|point| nearest.to(point)).fold(0.0, |most, foot| foot.distance.max(most))
 }
