@@ -3,7 +3,7 @@
 //   node draco.mjs check SINEW FOLDER MODEL...
 //   node draco.mjs pack IN.glb OUT.glb
 //
-// Each model is compressed at several speeds. Sinew must make the same GLB of that as of what Google's decoder gives back.
+// Each model is compressed at several speeds. Sinew must read the same meshes from that as from what Google's decoder gives back.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import process from 'node:process';
@@ -11,7 +11,7 @@ import { Logger, NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS, KHRDracoMeshCompression } from '@gltf-transform/extensions';
 import draco from 'draco3dgltf';
 
-/** Between them these use every way of coding faces, and of predicting attributes, that the encoder chooses. */
+/** The encoder chooses by these how it codes faces and predicts attributes. */
 const SPEEDS = [0, 3, 5, 8, 10];
 
 const io = new NodeIO()

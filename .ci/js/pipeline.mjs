@@ -126,21 +126,40 @@ function sweep(model) {
   const moments = [{}, ...some.map(({ name, start, duration }) => ({ clip: name, time: start + 0.437 * duration }))];
   const wanted = moments.map((moment) => pose(model, moment));
   if (wanted[0].length === 0) return;
-  /** @type {(what: string, at: number, points: Points, allowed: number) => void} */
-  const compare = (what, at, points, allowed) => {
-    const distance = Math.max(furthest(points, wanted[at]), furthest(wanted[at], points));
+  /** @type {(what: string, at: number, points: Points, allowed: number, hasMore?: boolean) => void} */
+  const compare = (what, at, points, allowed, hasMore) => {
+    const distance = Math.max(hasMore ? 0 : furthest(points, wanted[at]), furthest(wanted[at], points));
     record(what, `${basename(model)}, ${moments[at].clip ?? 'at rest'},`, distance / size(wanted[0]), allowed);
   };
 
   if (mode === 'tools') {
     const out = join(folder, 'out.glb');
-    const table = spawnSync(program, ['weights', 'export', model, '-o', '-'], { encoding: 'utf8', maxBuffer: 1 << 30 });
-    if (table.status !== 0 && table.stderr.includes('no mesh has a skin')) return;
-    const meshes = info.mesh_list.flatMap((/** @type {{ name: string }} */ mesh) => ['--mesh', mesh.name]);
-    for (const tool of ['mesh reset-transforms', 'mesh remove-loose', 'skeleton orient', 'skeleton remove --unused', 'weights auto']) {
-      const isAuto = tool === 'weights auto';
-      sinew(...tool.split(' '), model, '-o', out, ...(isAuto ? meshes : []));
-      moments.slice(0, isAuto ? 1 : 2).forEach((moment, at) => compare(tool, at, pose(out, moment), TOOL_ERROR_MAX));
+    const table = join(folder, 'table.csv');
+    const exported = spawnSync(program, ['weights', 'export', model, '-o', table], { encoding: 'utf8' });
+    if (exported.status !== 0 && exported.stderr.includes('no mesh has a skin')) return;
+    /** @type {{ name: string, parent: string | null }[]} */
+    const bones = info.bone_list;
+    const parentOf = (/** @type {string | null} */ name) => bones.find((bone) => bone.name === name)?.parent;
+    const deep = bones.findLast((bone) => parentOf(bone.parent));
+    /** @type {Record<string, string[]>} */
+    const tools = {
+      'mesh reset-transforms': [],
+      'mesh remove-loose': [],
+      'mesh subdivide --flat': [],
+      'skeleton orient': [],
+      'skeleton remove --unused': [],
+      'skeleton rename': [`--bone=${bones[0].name}=renamed`],
+      'skeleton add': ['--bone=added', `--parent=${bones[0].name}`],
+      ...(deep && { 'skeleton reparent': [`--bone=${deep.name}=${parentOf(deep.parent)}`] }),
+      'weights import': ['--table', table],
+      'weights auto': info.mesh_list.flatMap((/** @type {{ name: string }} */ mesh) => ['--mesh', mesh.name]),
+    };
+    for (const [tool, options] of Object.entries(tools)) {
+      sinew(...tool.split(' '), model, '-o', out, ...options);
+      // Subdivision adds vertices, so only the old ones are looked for.
+      const check = (/** @type {Moment} */ moment, /** @type {number} */ at) =>
+        compare(tool, at, pose(out, moment), TOOL_ERROR_MAX, tool.includes('subdivide'));
+      moments.slice(0, tool === 'weights auto' ? 1 : 2).forEach(check);
     }
     return;
   }
