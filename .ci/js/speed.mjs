@@ -34,6 +34,7 @@ const TOOLS = [
   ['mesh reduce, to levels', 'mesh reduce skinned.glb --triangles 10000,5000,2000 -o out.toml'],
   ['mesh bake-normals, from it', 'mesh bake-normals low.glb --high bare.glb'],
   ['mesh bake-normals, from and to it', 'mesh bake-normals skinned.glb --high bare.glb'],
+  ['skeleton fit', 'skeleton fit bare.glb'],
   ['skeleton rename', 'skeleton rename skinned.glb --to unreal'],
   ['skeleton add', 'skeleton add skinned.glb --bone prop --parent LeftHand'],
   ['skeleton remove', 'skeleton remove skinned.glb --bone Spine1'],

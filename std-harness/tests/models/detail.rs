@@ -113,16 +113,19 @@ fn subdivision_carries_weights_and_blend_shapes() {
 
 #[test]
 fn specks_go_before_the_shape_does() {
-    // No neat step can shrink a tetrahedron, and these have more faces than are allowed.
-    let (folder, mut rod) = (Folder::new(), Rod::bare(10, 8));
-    for speck in 0..40 {
-        let (first, place) = (rod.points.len() as u32, DVec3::new(0.02 * f64::from(speck), 0.1, 0.0));
-        rod.points.extend([DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z].map(|corner| place + 1e-3 * corner));
-        rod.triangles.extend([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]].map(|face| face.map(|at| first + at)));
+    // Every edge of a speck is a seam, so no neat step shrinks one, and they have more faces than are allowed.
+    let faces = (0..10).flat_map(|speck| [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]].map(|face| (speck, face)));
+    let specks = obj(faces.zip(0..).map(|((speck, face), u)| {
+        let place = DVec3::new(0.05 * f64::from(speck) + 0.2, 0.5, 0.001);
+        let corners = [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z].map(|corner| place + 1e-3 * corner);
+        face.map(|corner| (corners[corner], DVec3::Z, DVec2::new(f64::from(u), corner as f64)))
+    }));
+    let folder = Folder::with(&[("plate.obj", &(plate(4, |at| (0.0, DVec3::Z, at)) + &specks))]);
+    assert_has(&folder.sinew(0, "mesh reduce plate.obj --triangles 12 -o out.glb").err, &["small parts went"]);
+    let left = folder.vertices("out.glb");
+    for corner in [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::X + DVec3::Y] {
+        assert!(left.iter().any(|at| at.distance(corner) < 1e-6), "{corner}");
     }
-    folder.write("rod.gltf", rod.gltf().to_string());
-    assert_has(&folder.sinew(0, "mesh reduce rod.gltf --triangles 40 -o out.glb").err, &["small parts went"]);
-    assert_eq!(folder.vertices("out.glb").iter().filter(|at| at.x.abs() > 0.999).count(), 16);
 }
 
 #[test]
