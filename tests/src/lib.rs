@@ -13,8 +13,8 @@ pub mod scene;
 include!(concat!(env!("OUT_DIR"), "/lockstep_guide.rs"));
 
 #[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
+#[doc = include_str!("../../docs/examples.md")]
+struct Examples;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/queries.md")]

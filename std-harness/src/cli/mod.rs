@@ -20,6 +20,8 @@ mod overwrite;
 mod pose;
 mod progress;
 mod ragdoll;
+#[cfg(test)]
+mod reference;
 mod rigging;
 mod run;
 mod sensed;

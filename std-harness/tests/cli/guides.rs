@@ -1,9 +1,10 @@
-//! Follows each page of `docs/guides` from top to bottom, in an empty folder.
+//! Follows each page of `docs/guides` and `docs/learn` from top to bottom, in an empty folder.
 //!
 //! | Block | Is |
 //! |---|---|
 //! | `toml` or `rust` | A file, which a comment on its first line names |
 //! | `console` | Commands after `$ `, each of which must succeed and print the lines below it. `…` is any text, and alone any lines |
+//! | `text` | A formula |
 //! | `sh` that starts with [`HARDWARE`] or [`BROWSER`] | Commands that are parsed, but not run |
 
 use std::io::{BufRead, BufReader};
@@ -103,8 +104,8 @@ impl Reader {
         let has_own_sample = sample.is_some() || !own_files.is_empty();
         let mut reader =
             Self { folder, port: String::new(), board: None, address, commands: 0, has_own_sample, own_files };
-        let guides = Path::new(ROOT).join("docs/guides");
-        let page = fs::read_to_string(guides.join(guide)).unwrap().replace("\r\n", "\n");
+        let path = Path::new(ROOT).join("docs/guides").join(guide);
+        let page = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
         assert!(page.matches("```").count().is_multiple_of(2) && !page.contains("~~~"), "{guide} has an odd fence");
         for (index, part) in page.split("```").enumerate() {
             if index % 2 == 1 {
@@ -114,7 +115,8 @@ impl Reader {
             // A sample file is one that the text links to, in the guides' own folder.
             let links = part.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
             for link in links.filter(|link| !link.is_empty() && !link.contains("://")) {
-                let bytes = fs::read(guides.join(link)).unwrap_or_else(|_| panic!("{guide}: there is no {link}"));
+                let bytes =
+                    fs::read(path.with_file_name(link)).unwrap_or_else(|_| panic!("{guide}: there is no {link}"));
                 if !link.contains('/') && !link.ends_with(".md") {
                     reader.folder.write(link, sample.unwrap_or(&bytes));
                 }
@@ -135,6 +137,7 @@ impl Reader {
             ("sh", HARDWARE | BROWSER) => text.lines().skip(1).for_each(|line| self.parse(line)),
             // It is compiled into this program.
             ("rust", "// src/main.rs") => {}
+            ("text", _) => {}
             ("toml", "# Cargo.toml") => check_manifest(text),
             ("toml", first) if first.starts_with("# ") && first.ends_with(".toml") => {
                 self.folder.write(&first[2..], text);
@@ -320,6 +323,18 @@ fn real_characters() {
 }
 
 #[test]
+fn first_rig() {
+    assert!(Reader::follow("first-rig.md") >= 5);
+}
+
+#[test]
+fn explanations() {
+    for page in fs::read_dir(Path::new(ROOT).join("docs/learn")).unwrap() {
+        assert!(Reader::follow(&format!("../learn/{}", page.unwrap().file_name().display())) >= 1);
+    }
+}
+
+#[test]
 fn glove() {
     assert!(Reader::follow("glove.md") >= 5);
 }
@@ -364,6 +379,7 @@ fn no_guide_lacks_a_test() {
             "animatronic.md",
             "bevy-game.md",
             "character.md",
+            "first-rig.md",
             "glove.md",
             "lockstep-game.md",
             "studio.md",
