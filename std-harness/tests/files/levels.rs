@@ -22,7 +22,7 @@ fn faces() -> Vec<Vec<[f64; 3]>> {
 }
 
 /// With a header that starts as text does, as SolidWorks writes it.
-fn binary_stl(faces: &[Vec<[f64; 3]>]) -> Vec<u8> {
+pub fn binary_stl(faces: &[Vec<[f64; 3]>]) -> Vec<u8> {
     let triangles =
         Vec::from_iter(faces.iter().flat_map(|face| [[face[0], face[1], face[2]], [face[0], face[2], face[3]]]));
     let mut bytes = [format!("{:80}", "solid part").as_bytes(), &(triangles.len() as u32).to_le_bytes()].concat();
@@ -280,4 +280,17 @@ fn a_new_material_is_that_of_every_triangle_and_a_world_keeps_its_markers_bare()
     assert!((slid - 9.0 / (0.6 * 9.81)).abs() < 0.02, "{slid}");
 
     assert_eq!(load(folder.path("world.toml"), &options).unwrap().image.rig().shapes().count(), 1);
+}
+
+#[test]
+fn a_face_of_an_obj_may_lack_the_uvs_and_normals_of_its_neighbours_but_no_vertex() {
+    let (folder, corners) = (Folder::new(), "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nvt 0 0\nvn 0 1 0\n");
+    let plain = folder.load("a.obj", format!("{corners}f 1 2 3\nf 1 3 4\n")).unwrap();
+    for faces in ["f 1/1/1 2/1/1 3/1/1\nf 1 3 4\n", "f 1 2 3\nf -4//1 -2//1 \\\n-1//1\n"] {
+        let mixed = folder.load("a.obj", format!("{corners}{faces}")).unwrap();
+        assert_eq!(mixed.image.rig().hash(), plain.image.rig().hash(), "{faces}");
+    }
+    for face in ["f 1 2 5", "f 0 1 2", "f -5 1 2", "f 1 2 \\\n9"] {
+        assert_has(&folder.load("a.obj", format!("{corners}{face}\n")).err().unwrap(), &["names a vertex"]);
+    }
 }

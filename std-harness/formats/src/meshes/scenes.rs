@@ -49,19 +49,40 @@ fn load(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>) -> Result<(
         }
     }
     limits::TRIANGLES.check(faces).map_err(|problem| Error::new(file, format!("this {problem}")))?;
+    if !has_every_corner(&text) {
+        return Err(Error::new(file, "a face names a vertex that the file lacks; copy or export it again"));
+    }
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Obj,
-        index_error_handling: ufbx::IndexErrorHandling::AbortLoading,
+        // A face may go without the UVs or the normals that its neighbours have.
+        index_error_handling: ufbx::IndexErrorHandling::Clamp,
         ..fbx::options(fbx::memory_for(text.as_bytes()))
     };
-    let scene = ufbx::load_memory(text.as_bytes(), options).map_err(|error| {
-        let problem = match error.type_ {
-            ufbx::ErrorType::BadIndex => "a face names a vertex that the file lacks",
-            _ => "this is not OBJ, or it is damaged",
-        };
-        Error::new(file, format!("{problem}; copy or export it again"))
-    })?;
+    let scene = ufbx::load_memory(text.as_bytes(), options)
+        .map_err(|_| Error::new(file, "this is not OBJ, or it is damaged; copy or export it again"))?;
     Ok((scene, Space::default()))
+}
+
+/// Whether each corner of a face is one of the vertices. They count from 1, or back from the last so far.
+fn has_every_corner(text: &str) -> bool {
+    let (mut vertices, mut highest) = (0, 0);
+    for line in text.replace("\\\n", " ").lines() {
+        let mut words = line.split('#').next().unwrap_or_default().split_ascii_whitespace();
+        match words.next() {
+            Some("v") => vertices += 1,
+            Some("f") => {
+                for word in words {
+                    match word.split('/').next().and_then(|index| index.parse::<i64>().ok()) {
+                        Some(index @ 1..) => highest = highest.max(index),
+                        Some(index @ ..=-1) if index >= -vertices => {}
+                        _ => return false,
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    highest <= vertices
 }
 
 /// An OBJ file as a model with no skeleton.
@@ -70,6 +91,10 @@ pub(crate) fn model(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>)
     let size = scene.meshes.iter().map(|mesh| mesh.num_vertices + mesh.num_indices).sum();
     let model = fbx::model(&scene, &Budget::for_bytes(size), 0, &mut Notes::default());
     let mut model = Model { space, ..model.map_err(|problem| Error::new(file, problem))? };
+    if scene.metadata.warnings.iter().any(|warning| warning.type_ == ufbx::WarningType::IndexClamped) {
+        warnings.push("some faces lack the UVs or the normals that others have, so no normals are read".into());
+        model.meshes.iter_mut().for_each(|mesh| mesh.normals.clear());
+    }
     // Its materials are in another file, which is not read.
     for mesh in &mut model.meshes {
         (mesh.surface.material, mesh.surface.face_materials) = (None, Vec::new());
