@@ -25,15 +25,21 @@ pub fn plan(usual_cases: u64) -> (u64, u64) {
 /// was accepted, and a fifth of them must be, or the checks at the door would be all that is tested.
 pub fn run(usual_cases: u64, mut case: impl FnMut(&mut Random) -> bool) {
     let ((first, cases), mut accepted) = (plan(usual_cases), 0);
-    let (begun, seeds) = channel();
-    std::thread::spawn(move || end_a_hang(&seeds));
+    let seeds = (0..cases).map(|index| first.wrapping_add(index));
+    try_each(seeds, |seed| accepted += u64::from(case(&mut Random(seed))));
+    assert!(cases < 100 || accepted >= cases / 5, "only {accepted} of {cases} cases were accepted");
+}
+
+/// Fails with the seeds whose case panics or hangs.
+pub fn try_each(seeds: impl Iterator<Item = u64>, mut case: impl FnMut(u64)) {
+    let (begun, watched) = channel();
+    std::thread::spawn(move || end_a_hang(&watched));
     let fails = |&seed: &u64| {
         _ = begun.send(seed);
-        catch_unwind(AssertUnwindSafe(|| accepted += u64::from(case(&mut Random(seed))))).is_err()
+        catch_unwind(AssertUnwindSafe(|| case(seed))).is_err()
     };
-    let failed: Vec<u64> = (0..cases).map(|index| first.wrapping_add(index)).filter(fails).take(20).collect();
+    let failed: Vec<u64> = seeds.filter(fails).take(20).collect();
     assert!(failed.is_empty(), "run again with SINEW_FUZZ_CASES=1 and a SINEW_FUZZ_SEED of {failed:?}");
-    assert!(cases < 100 || accepted >= cases / 5, "only {accepted} of {cases} cases were accepted");
 }
 
 /// A case that never ends cannot be stopped, so the whole process is.

@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod couch;
+mod damage;
 mod departures;
 mod duel;
 mod events;

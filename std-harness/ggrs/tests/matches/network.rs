@@ -43,6 +43,8 @@ pub struct Network {
     pub routes: Vec<Vec<Route>>,
     /// Bytes: the largest message so far, as a UDP socket would send it.
     pub largest: u64,
+    /// Of messages, of which one byte is changed.
+    pub damage_percent: u32,
     chance: StdRng,
     /// By receiver: when each is due, and who sent it.
     on_the_way: Vec<Vec<(u32, usize, Message)>>,
@@ -51,7 +53,8 @@ pub struct Network {
 impl Network {
     pub fn new(players: usize, route: Route, seed: u64) -> Shared<Self> {
         let (routes, on_the_way) = (vec![vec![route; players]; players], vec![Vec::new(); players]);
-        let network = Self { clock: 0, routes, largest: 0, chance: StdRng::seed_from_u64(seed), on_the_way };
+        let network =
+            Self { clock: 0, routes, largest: 0, damage_percent: 0, chance: StdRng::seed_from_u64(seed), on_the_way };
         Shared(Arc::new(Mutex::new(network)))
     }
 
@@ -63,6 +66,16 @@ impl Network {
         self.routes.push(vec![route; self.routes.len() + 1]);
         self.on_the_way.push(Vec::new());
         self.routes.len() - 1
+    }
+
+    fn damage(&mut self, message: &Message) -> Option<Message> {
+        (self.damage_percent > 0 && self.chance.gen_ratio(self.damage_percent, 100)).then_some(())?;
+        let mut bytes = bincode::serialize(message).unwrap();
+        let at = self.chance.gen_range(0..bytes.len());
+        // From 251 on, a byte starts a longer number.
+        let values = [0, 1, 251, 252, 253, bytes[at].wrapping_add(1), bytes[at].wrapping_sub(1), self.chance.r#gen()];
+        bytes[at] = values[self.chance.gen_range(0..values.len())];
+        bincode::deserialize(&bytes).ok()
     }
 
     /// Sets the loss of all that goes to or from an address.
@@ -82,6 +95,8 @@ impl NonBlockingSocket<usize> for Socket {
         let network = &mut *self.0.lock();
         let Some(&route) = network.routes[self.1].get(to) else { return };
         network.largest = network.largest.max(bincode::serialized_size(message).unwrap());
+        let damaged = network.damage(message);
+        let message = damaged.as_ref().unwrap_or(message);
         for _ in 0..1 + u32::from(network.chance.gen_ratio(route.doubling_percent, 100)) {
             if !network.chance.gen_ratio(route.loss_percent, 100) {
                 let due = network.clock + route.delay + network.chance.gen_range(0..=route.jitter);

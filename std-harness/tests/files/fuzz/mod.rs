@@ -1,13 +1,12 @@
-//! Changed copies of each text format. One is refused with its file and a fix, or it loads, steps and converts.
+//! Changed copies of each format. One is refused with its file and a fix, or it loads, steps and converts.
 //!
 //! `SINEW_FUZZ_CASES` is the number of cases for each format, and `SINEW_FUZZ_SEED` the seed of the first. Each case
 //! has a seed of its own, so a failure can be run again by itself.
 
 mod mutate;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use sinew_core::{Command, PlayDef, RigImage};
+use sinew_tests::fuzz::{plan, spoil_bytes, try_each};
 use sinew_tests::random::Random;
 use sinew_tools::pose::Still;
 
@@ -17,33 +16,41 @@ use mutate::mutate;
 
 const TICKS: u32 = 8;
 
-/// Gives `read` changed samples. Its error is the refusal.
-fn fuzz(cases: u64, samples: &[&str], read: impl Fn(&Folder, &str) -> Result<(), String>) {
+/// Gives `read` samples that `change` has changed. Its error is the refusal.
+fn fuzz_with<T: AsRef<[u8]>>(
+    cases: u64,
+    samples: &[T],
+    change: impl Fn(&T, &mut Random) -> T,
+    read: impl Fn(&Folder, &T) -> Result<(), String>,
+) {
     let folder = Folder::new();
     samples.iter().for_each(|sample| read(&folder, sample).unwrap());
-    let (first, cases) = sinew_tests::fuzz::plan(cases);
-    let (mut accepted, mut failures) = (0, Vec::new());
-    for seed in (0..cases).map(|case| first.wrapping_add(case << 32)) {
+    let ((first, cases), mut accepted) = (plan(cases), 0);
+    try_each((0..cases).map(|case| first.wrapping_add(case << 32)), |seed| {
         let mut random = Random(Random(seed).word());
-        let text = mutate(random.pick(samples), &mut random);
-        let outcome = catch_unwind(AssertUnwindSafe(|| {
-            read(&folder, &text).inspect_err(|message| {
-                let has_file = message.split(':').next().is_some_and(|file| file.contains('.') || file == "demo");
-                assert!(has_file && message.contains([';', '?']), "this lacks its file or its fix: {message}");
-            })
-        }));
-        match outcome {
-            Ok(read) => accepted += u64::from(read.is_ok()),
-            Err(_) if failures.is_empty() => {
-                eprintln!("seed {seed} gave this:\n{text}");
-                failures.push(seed);
-            }
-            Err(_) => failures.push(seed),
+        let changed = change(&samples[random.below(samples.len())], &mut random);
+        if cases == 1 {
+            println!("{}", String::from_utf8_lossy(changed.as_ref()));
         }
-    }
-    println!("{accepted} of {cases} were accepted");
-    assert!(failures.is_empty(), "run with SINEW_FUZZ_CASES=1 and SINEW_FUZZ_SEED at one of {failures:?}");
+        let Err(message) = read(&folder, &changed) else { return accepted += 1 };
+        let has_file = message.split(':').next().is_some_and(|file| file.contains('.') || file == "demo");
+        assert!(has_file && message.contains([';', '?']), "this lacks its file or its fix: {message}");
+    });
     assert!(cases < 100 || (1..cases).contains(&accepted), "{accepted} of {cases} were accepted");
+}
+
+fn fuzz(cases: u64, samples: &[&str], read: impl Fn(&Folder, &str) -> Result<(), String>) {
+    let samples = Vec::from_iter(samples.iter().map(|&sample| sample.to_owned()));
+    fuzz_with(cases, &samples, |text, random| mutate(text, random), |folder, text| read(folder, text));
+}
+
+fn fuzz_binary(cases: u64, name: &str, samples: &[Vec<u8>]) {
+    let spoil = |sample: &Vec<u8>, random: &mut Random| {
+        let mut bytes = sample.clone();
+        (0..random.pick(&[1, 1, 2, 8])).for_each(|_| spoil_bytes(random, &mut bytes));
+        bytes
+    };
+    fuzz_with(cases, samples, spoil, |folder, bytes| folder.load(name, bytes).map(|loaded| exercise(folder, &loaded)));
 }
 
 fn fuzz_rigs(cases: u64, name: &str, samples: &[&str]) {
@@ -117,6 +124,32 @@ fn fbx_as_text() {
 }
 
 #[test]
+fn glb() {
+    let plain = Folder::new().load("a.gltf", GLTF).unwrap().to_glb().unwrap().0;
+    fuzz_binary(30, "a.glb", &[plain, include_bytes!("../../models/arm_draco.glb").to_vec()]);
+}
+
+#[test]
+fn fbx_in_binary() {
+    let folder = Folder::new();
+    folder.sinew(0, "convert arm.gltf -o a.fbx");
+    fuzz_binary(30, "a.fbx", &[folder.read("a.fbx")]);
+}
+
+#[test]
+fn stl_in_binary() {
+    fuzz_binary(30, "a.stl", &[super::levels::binary_stl(&block([0.0; 3], [1.0, 2.0, 0.5]))]);
+}
+
+#[test]
+fn obj_as_a_model() {
+    let sample = format!("{OBJ}vt 0 0\nvt 1 0.5\nvn 0 1 0\ng flap\nf 1/1/1 2/2/1 7/1/1\n");
+    fuzz(50, &[&sample], |folder, text| {
+        folder.write("a.obj", text).load("a.toml", "model = 'a.obj'").map(|loaded| exercise(folder, &loaded))
+    });
+}
+
+#[test]
 fn levels() {
     let solid = stl(&block([0.0; 3], [1.0, 2.0, 0.5]));
     for (name, sample) in [("a.obj", OBJ), ("a.dae", COLLADA), ("a.stl", &solid)] {
@@ -148,6 +181,32 @@ fn expressions() {
 #[test]
 fn servo_shows() {
     fuzz(20, &[SERVO_SHOW], |folder, text| folder.load_show("a.json", text).map(|loaded| exercise(folder, &loaded)));
+}
+
+#[test]
+fn bottango_exports() {
+    let setup = r"rSVPin,0,1200,1800,3000,1200\nrSVPin,1,2000,1000,3000,1500\n";
+    let curves =
+        r"sSY,sC,0,0,400,0,100,0,8192,-100,0;1,0,1000,4096,500,2000,2048,-250,0;\nsC,0,600,400,8192,100,0,0,-100,0\n";
+    let code = format!(
+        "const char SETUP_DATA_0[] PROGMEM = \"{setup}\";\n// animation 0, \"Wave\"\nconst char ANIM_0_DATA0[] PROGMEM = \"{curves}\";\n"
+    );
+    let json = serde_json::json!([{
+        "Setup": { "Controller Setup Commands": setup },
+        "Animations": [{ "Animation Name": "Wave", "Animation Commands": curves, "Animation Loop Commands": "" }],
+    }]);
+    for (name, sample) in [("a.cpp", code), ("a.json", format!("{json:#}"))] {
+        fuzz(15, &[&sample], |folder, text| folder.load_show(name, text).map(|loaded| exercise(folder, &loaded)));
+    }
+}
+
+#[test]
+fn tables_of_shows() {
+    let samples = [
+        "time,mouth (deg),pan (%),notes\n0,0,0,asleep\n0.5,25,,\n1.25,0,-40,left\n",
+        "Act 1\nTime;Nod\nms;deg\n0;0\n1:02,5;3,5\n",
+    ];
+    fuzz(30, &samples, |folder, text| folder.load_show("a.csv", text).map(|loaded| exercise(folder, &loaded)));
 }
 
 #[test]
