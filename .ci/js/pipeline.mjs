@@ -159,7 +159,7 @@ function sweep(model) {
       // Subdivision adds vertices, so only the old ones are looked for.
       const check = (/** @type {Moment} */ moment, /** @type {number} */ at) =>
         compare(tool, at, pose(out, moment), TOOL_ERROR_MAX, tool.includes('subdivide'));
-      moments.slice(0, tool === 'weights auto' ? 1 : 2).forEach(check);
+      (tool === 'weights auto' ? moments.slice(0, 1) : moments).forEach(check);
     }
     return;
   }

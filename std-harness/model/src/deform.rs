@@ -95,7 +95,14 @@ impl Mesh {
                 element[3..].iter_mut().filter(|_| is_mirrored).for_each(|side| *side = -*side);
             }
         }
-        if is_mirrored && !self.triangles.is_empty() {
+        if is_mirrored {
+            self.turn_faces();
+        }
+    }
+
+    /// Makes each triangle wind the other way.
+    pub fn turn_faces(&mut self) {
+        if !self.triangles.is_empty() {
             self.surface.indices = self.drawn_triangles().into_iter().flat_map(|[a, b, c]| [a, c, b]).collect();
             self.surface.mode = Surface::TRIANGLES;
             self.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));

@@ -13,6 +13,7 @@ mod check;
 mod clip;
 mod compress;
 mod deform;
+mod departure;
 mod donor;
 mod fold;
 mod follow;
@@ -41,6 +42,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 pub use bound::Bound;
 pub use clip::{Channel, Clip, Interpolation, Track};
 pub use compress::{Compression, Parameters};
+pub use departure::Departure;
 pub use donor::Retargeting;
 pub use follow::{euler_near, follow};
 pub use input::error::{Error, suggest};
@@ -52,7 +54,6 @@ pub use mirror::Mirror;
 pub use nearest::{Crossing, Foot, Nearest, along_segment};
 pub use posing::nearest_axis;
 pub use sheet::{Sheet, better_normals, extent, is_degenerate, joined};
-pub use skinning::Departure;
 pub use space::{Space, Up};
 
 #[derive(Clone, Default)]

@@ -44,6 +44,7 @@ impl Model {
         let first_material = donor.materials.clone().map(|more| self.materials.get_or_insert_default().append(more));
         for mut mesh in donor.meshes.iter().cloned() {
             mesh.surface.material = mesh.surface.material.zip(first_material).map(|(own, first)| first + own);
+            mesh.surface.face_materials.iter_mut().for_each(|own| *own += first_material.unwrap_or_default());
             match &mut mesh.skin {
                 Some(skin) => skin.bindings.iter_mut().for_each(|binding| {
                     (binding.bone, binding.inverse_bind) =

@@ -1,6 +1,4 @@
-//! The surface of a model in floats, as the engine deforms it, and how far an edit has moved it.
-
-use std::ops::Range;
+//! The surface of a model in floats, as the engine deforms it.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
 
@@ -8,9 +6,6 @@ use super::{Channel, Clip, Influence, Mesh, Model, extent};
 
 /// The engine keeps so many of a vertex's influences.
 const INFLUENCES_KEPT: usize = 8;
-/// Two models are compared at these shares of each clip, in no more than so many clips.
-const MOMENTS: [f64; 3] = [0.13, 0.51, 0.89];
-const CLIPS_COMPARED: usize = 16;
 
 /// A matrix as a dual quaternion, and a stretch before that.
 struct Dual {
@@ -100,17 +95,6 @@ impl Mesh {
     }
 }
 
-/// The most that an edit has moved a vertex.
-#[derive(Default)]
-pub struct Departure {
-    /// m.
-    pub distance: f64,
-    /// Of the model's size.
-    pub share: f64,
-    /// Such as `mesh "body" in clip "walk"`.
-    pub place: String,
-}
-
 impl Model {
     /// The vertices of each mesh at a time of a clip, or in the stored pose.
     pub fn surface(&self, moment: Option<(&Clip, f64)>) -> Vec<Vec<DVec3>> {
@@ -131,29 +115,5 @@ impl Model {
         let bones = || Vec::from_iter(self.rest_matrices().iter().map(|matrix| matrix.translation));
         let size = if self.meshes.is_empty() { extent(&bones()) } else { extent(self.surface(None).iter().flatten()) };
         if size.is_normal() { size } else { 1.0 }
-    }
-
-    /// From `before`, which has the same vertices: of these meshes or of all, in the stored pose and, if `in_clips`, in its clips.
-    pub fn departure(&self, before: &Self, meshes: Option<Range<usize>>, in_clips: bool) -> Departure {
-        let step = before.clips.len().div_ceil(CLIPS_COMPARED).max(1);
-        let clips = before.clips.iter().filter(|_| in_clips).step_by(step);
-        let pairs = clips.filter_map(|old| Some((old, self.clips.iter().find(|new| new.name == old.name)?)));
-        let moments = pairs.flat_map(|(old, new)| {
-            MOMENTS.map(|share| [old, new].map(|clip| Some((clip, old.start + share * (old.end - old.start)))))
-        });
-        let (size, mut worst) = (before.size(), Departure::default());
-        for [old, new] in [[None; 2]].into_iter().chain(moments) {
-            let (was, now) = (before.surface(old), self.surface(new));
-            for index in meshes.clone().unwrap_or(0..was.len()) {
-                let (mesh, was, now) = (&self.meshes[index], &was[index], &now[index]);
-                let moved = was.iter().zip(now).map(|(was, now)| was.distance(*now).min(f64::MAX)).fold(0.0, f64::max);
-                if moved > worst.distance {
-                    let when = old.map_or("the stored pose".to_owned(), |(clip, _)| format!("clip {:?}", clip.name));
-                    let place = format!("mesh {:?} in {when}", mesh.name);
-                    worst = Departure { distance: moved, share: moved / size, place };
-                }
-            }
-        }
-        worst
     }
 }

@@ -30,6 +30,9 @@ pub struct Args {
     /// Also leave out every bone that no mesh and no humanoid needs
     #[arg(long)]
     strip: bool,
+    /// Bake each clip as a cycle, once its springs and bodies have settled into it
+    #[arg(long = "loop")]
+    loops: bool,
 }
 
 pub fn main(args: &Args) -> Result<Status, Error> {
@@ -43,6 +46,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
         error: sinew_asset::parse_length(&args.error).map_err(refuse)?,
         format,
         strips: args.strip,
+        loops: args.loops,
         ..BakeOptions::default()
     };
     if !(0.0..=1.0).contains(&options.error) {

@@ -104,6 +104,17 @@ pub enum WeightTool {
         #[arg(long, value_name = "METRES")]
         width: Option<f64>,
     },
+    /// Give all the weight of one bone to another
+    Give {
+        #[command(flatten)]
+        meshes: Meshes,
+        /// The bone that is left with none
+        #[arg(long, value_name = "NAME")]
+        from: String,
+        /// The bone that takes it
+        #[arg(long, value_name = "NAME")]
+        to: String,
+    },
     /// Weight the meshes that have no skin, by heat diffusion from the bones
     Auto {
         #[command(flatten)]
@@ -189,6 +200,7 @@ pub fn weights(tool: WeightTool) -> Result<Status, Error> {
         WeightTool::Smooth { meshes, passes, strength } => meshes.edit(|editor| editor.smooth(passes, strength)),
         WeightTool::Mirror { meshes, from } => meshes.edit(|editor| editor.mirror(from == Side::Left)),
         WeightTool::Ramp { meshes, bone, width } => meshes.edit(|editor| editor.ramp(&bone, width)),
+        WeightTool::Give { meshes, from, to } => meshes.edit(|editor| editor.give(&from, &to)),
         WeightTool::Auto { meshes, bone } => meshes.edit(|editor| editor.weigh_automatically(&bone)),
         WeightTool::Wrap { meshes, from, within } => meshes.edit(|editor| editor.wrap(&from, within)),
         WeightTool::Import { meshes, table } => {

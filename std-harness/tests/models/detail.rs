@@ -12,14 +12,14 @@ use crate::rod::{Rod, ramps};
 use crate::{Folder, assert_at, assert_has};
 
 impl Folder {
-    fn model(&self, file: &str) -> Model {
+    pub fn model(&self, file: &str) -> Model {
         let loaded = load(self.path(file).to_str().unwrap(), &LoadOptions::default()).unwrap();
         loaded.imported_model().unwrap().clone()
     }
 }
 
 /// Each corner of each face, with its normal and its UVs.
-fn obj(faces: impl IntoIterator<Item = [(DVec3, DVec3, DVec2); 3]>) -> String {
+pub fn obj(faces: impl IntoIterator<Item = [(DVec3, DVec3, DVec2); 3]>) -> String {
     let mut text = String::new();
     for face in faces {
         for (at, normal, uv) in face {

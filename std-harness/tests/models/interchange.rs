@@ -32,7 +32,7 @@ fn ufbx_poses_an_fbx_as_the_engine_poses_its_source() {
 }
 
 #[test]
-fn materials_textures_and_uvs_go_through_fbx() {
+fn materials_and_textures_go_through_fbx() {
     let folder = Folder::new();
     let material = json!({
         "name": "cloth",

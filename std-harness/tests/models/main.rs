@@ -17,6 +17,7 @@ mod flesh;
 mod formats;
 mod humanoids;
 mod interchange;
+mod losses;
 mod ragdolls;
 mod rigs;
 mod rod;

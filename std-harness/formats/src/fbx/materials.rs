@@ -10,6 +10,11 @@ use ufbx::{MaterialMap, Scene, Texture, WrapMode};
 use crate::gltf::{CLAMP_TO_EDGE, REPEAT};
 use crate::inputs::{Inputs, folder_of};
 
+/// The user's properties in which Sinew keeps what FBX has no place for. With the first, a colour multiplies its texture.
+pub(super) const TINTS: &str = "sinew_tints";
+pub(super) const ALPHA_CUTOFF: &str = "sinew_alpha_cutoff";
+pub(super) const DOUBLE_SIDED: &str = "sinew_double_sided";
+
 /// `None` if it has none.
 pub(super) fn materials(file: &str, scene: &Scene, inputs: &mut Inputs) -> Option<Materials> {
     let mut used = IndexSet::new();
@@ -36,18 +41,18 @@ fn material(source: &ufbx::Material, used: &mut IndexSet<usize>) -> Value {
     let pbr = &source.pbr;
     let share = |value: f64| if value.is_nan() { 0.0 } else { value.clamp(0.0, 1.0) };
     let number = |map: &MaterialMap, otherwise: f64| if map.has_value { share(map.value_vec4.x) } else { otherwise };
+    let property = |name: &str| source.element.props.find_prop(name).map(|own| share(own.value_vec4.x));
     // In FBX a texture takes the place of a colour, and in glTF it multiplies one.
     let colour = |map: &MaterialMap, factor: &MaterialMap, otherwise: f64| {
         let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
         match (file_texture(map), map.has_value) {
-            (Some(_), _) => [1.0; 3],
-            (None, true) => [x, y, z].map(|part| share(part) * number(factor, 1.0)),
-            (None, false) => [otherwise; 3],
+            (Some(_), has_value) if !has_value || property(TINTS).is_none() => [1.0; 3],
+            (_, true) => [x, y, z].map(|part| share(part) * number(factor, 1.0)),
+            (_, false) => [otherwise; 3],
         }
     };
     let [r, g, b] = colour(&pbr.base_color, &pbr.base_factor, 0.8);
-    let opacity = source.element.props.find_prop("Opacity").map(|own| share(own.value_vec4.x));
-    let alpha = number(&pbr.opacity, opacity.unwrap_or(1.0));
+    let alpha = number(&pbr.opacity, property("Opacity").unwrap_or(1.0));
     let mut metal = json!({
         "baseColorFactor": [r, g, b, alpha],
         "metallicFactor": number(&pbr.metalness, 0.0),
@@ -55,8 +60,15 @@ fn material(source: &ufbx::Material, used: &mut IndexSet<usize>) -> Value {
     });
     let emissive = colour(&pbr.emission_color, &pbr.emission_factor, 0.0);
     let mut material = json!({ "name": &*source.element.name, "emissiveFactor": emissive });
-    if alpha < 1.0 {
+    let [colours, alphas] = [&pbr.base_color, &source.fbx.transparency_color].map(file_texture);
+    let has_alphas = colours.zip(alphas).is_some_and(|(one, other)| one.has_file && one.file_index == other.file_index);
+    if let Some(cutoff) = property(ALPHA_CUTOFF) {
+        (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), cutoff.into());
+    } else if alpha < 1.0 || has_alphas {
         material["alphaMode"] = "BLEND".into();
+    }
+    if property(DOUBLE_SIDED).is_some() {
+        material["doubleSided"] = true.into();
     }
     if let Some(texture) = file_texture(&pbr.base_color) {
         metal["baseColorTexture"] = reference(texture, used);

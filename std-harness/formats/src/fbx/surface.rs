@@ -1,4 +1,4 @@
-//! From polygons with a normal and UVs at each corner to triangles of drawn vertices.
+//! From polygons with a normal, UVs and colours at each corner to triangles of drawn vertices.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -20,6 +20,8 @@ pub(super) fn surface(node: &ufbx::Node, mesh: &ufbx::Mesh, placement: DAffine3)
     let uv_sets: Vec<_> = mesh.uv_sets.iter().map(|set| &set.vertex_uv).filter(|uvs| uvs.exists).collect();
     let names = has_normals.then(|| ("NORMAL".to_owned(), 3));
     let names = names.into_iter().chain((0..uv_sets.len()).map(|set| (format!("TEXCOORD_{set}"), 2)));
+    let colour_sets: Vec<_> = mesh.color_sets.iter().map(|set| &set.vertex_color).filter(|own| own.exists).collect();
+    let names = names.chain((0..colour_sets.len()).map(|set| (format!("COLOR_{set}"), 4)));
     let attributes = names.map(|(name, width)| Attribute { name, width, values: Vec::new() }).collect();
     let (corners, faces) = corners(mesh, placement.matrix3.determinant() < 0.0);
     let (material, face_materials) = materials(node, mesh, &faces);
@@ -39,6 +41,10 @@ pub(super) fn surface(node: &ufbx::Node, mesh: &ufbx::Mesh, placement: DAffine3)
             // V runs up in FBX and down in glTF.
             let uv = at_corner(&uvs.values, &uvs.indices, corner);
             numbers.extend([uv.x, 1.0 - uv.y]);
+        }
+        for colours in &colour_sets {
+            let ufbx::Vec4 { x, y, z, w } = at_corner(&colours.values, &colours.indices, corner);
+            numbers.extend([x, y, z, w].map(|part| if part.is_nan() { 1.0 } else { part.clamp(0.0, 1.0) }));
         }
         let bits: Vec<u32> = numbers.iter().map(|&number| (number as f32).to_bits()).collect();
         let index = *drawn.entry((point, bits)).or_insert_with(|| {

@@ -2,6 +2,7 @@
 
 mod container;
 mod read;
+mod winding;
 mod write;
 
 pub(crate) use read::import;

@@ -93,7 +93,10 @@ pub(crate) fn model(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>)
     let mut model = Model { space, ..model.map_err(|problem| Error::new(file, problem))? };
     if scene.metadata.warnings.iter().any(|warning| warning.type_ == ufbx::WarningType::IndexClamped) {
         warnings.push("some faces lack the UVs or the normals that others have, so no normals are read".into());
-        model.meshes.iter_mut().for_each(|mesh| mesh.normals.clear());
+        for mesh in &mut model.meshes {
+            mesh.normals.clear();
+            mesh.surface.attributes.retain(|attribute| attribute.name != "NORMAL");
+        }
     }
     // Its materials are in another file, which is not read.
     for mesh in &mut model.meshes {

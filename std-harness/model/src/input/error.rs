@@ -89,6 +89,11 @@ fn suggest_among(word: &str, known: &[&str]) -> String {
         strsim::normalized_damerau_levenshtein(&name, &word).max(floor)
     };
     let nearest = known.iter().rev().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0));
+    // Of many names such as `hand.x`, those of the same owner.
+    let owner = |name: &str| name.rsplit_once('.').map(|parts| parts.0.to_lowercase());
+    let kin =
+        Vec::from_iter(known.iter().copied().filter(|name| owner(name).is_some_and(|own| Some(own) == owner(&word))));
+    let known = if known.len() > LISTED_MAX && !kin.is_empty() { &kin } else { known };
     match nearest {
         Some((likeness, name)) if likeness >= LIKENESS_MIN => format!("did you mean `{name}`?"),
         Some(_) if known.len() <= LISTED_MAX => format!("use one of: {}", known.join(", ")),

@@ -4,7 +4,7 @@ mod reduce;
 mod strip;
 
 use glam::{DQuat, DVec3};
-use sinew_core::{ClipId, Command, Flags, MorphId, Parameter, PlayDef, Simulation, Transform};
+use sinew_core::{ClipId, Command, Flags, Fx, MorphId, Parameter, PlayDef, Pose, Simulation, Transform};
 use sinew_formats::{Imported, Loaded, ModelOutput};
 use sinew_model::number::vector;
 use sinew_model::{Error, Local, Model, Notes, limits};
@@ -14,6 +14,10 @@ use reduce::Frame;
 
 /// s, for a rig that gives no duration.
 const DEFAULT_SECONDS: f64 = 5.0;
+/// s for which a cycle is played before the pass that is baked.
+const SETTLING: f64 = 10.0;
+/// rad. A clip is a cycle if no bone ends further than this from where it began.
+const SEAM: f64 = 0.01;
 
 /// Choices for [`bake()`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,6 +34,8 @@ pub struct BakeOptions {
     pub format: ModelOutput,
     /// Keeps only the bones that meshes or a humanoid need.
     pub strips: bool,
+    /// Plays each clip round until whatever trails behind it has settled, and bakes the pass after that.
+    pub loops: bool,
 }
 
 /// A model with baked clips.
@@ -68,41 +74,56 @@ pub fn bake(loaded: &Loaded, options: &BakeOptions) -> Result<Baked, Error> {
     whole.fold_scales();
     whole.clips.clear();
     let (mut model, kept) = strip::strip(&whole, &imported, options.strips);
-    let mut clips = Vec::new();
+    let (mut clips, mut notes) = (Vec::new(), Notes::default());
     for clip in takes(&imported, options) {
         let rig = clip.map_or_else(|| Ok(loaded.clone()), |clip| loaded.starting_with(clip))?;
-        let (frames, flags) = record(&rig, clip, options.ticks, &whole, &kept)?;
+        let (frames, flags) = record(&rig, clip, options, &whole, &kept)?;
         let own = Some(loaded.image.rig().name()).filter(|name| !name.is_empty()).unwrap_or("baked");
         let name = clip.map_or(own, |clip| &imported.model.clips[clip.index()].name).to_owned();
+        let source = clip.map(|clip| &imported.model.clips[clip.index()]).filter(|_| options.ticks.is_none());
+        let ends = source.map(|own| [own.start, own.end].map(|time| imported.model.locals(own, time)));
+        if ends.is_some_and(|[first, last]| is_closed(&first, &last))
+            && !is_closed(&frames[0].bones, &frames[frames.len() - 1].bones)
+        {
+            let fix =
+                if options.loops { "give what trails behind it more damping" } else { "for a cycle, give --loop" };
+            notes.part("clip", &name, format!("it ends as it began, but its bake does not; {fix}"));
+        }
         let (clip, error) = reduce::reduce(&model, &name, &frames, options.error);
         let keys = clip.key_count();
         clips.push(BakedClip { name, ticks: frames.len() as u32 - 1, keys, error, flags });
         model.clips.push(clip);
     }
-    let mut notes = Notes::default();
     let bytes = options.format.write(&model, loaded.image.rig().rate_hz().to_num(), &mut notes);
     let bytes = bytes.map_err(|problem| loaded.error(format!("its bake {problem}")))?;
     let warnings = notes.into_warnings().map(|warning| loaded.error(warning).to_string()).collect();
     Ok(Baked { bytes, clips, bones: kept.len(), stripped: whole.bones.len() - kept.len(), warnings })
 }
 
+fn is_closed(first: &[Local], last: &[Local]) -> bool {
+    first.iter().zip(last).all(|(first, last)| first.rotation.angle_between(last.rotation) <= SEAM)
+}
+
 /// The pose at each tick of the bones of `model` that are `kept`, with the roots in the world.
 fn record(
     loaded: &Loaded,
     clip: Option<ClipId>,
-    ticks: Option<u32>,
+    options: &BakeOptions,
     model: &Model,
     kept: &[usize],
 ) -> Result<(Vec<Frame>, Flags), Error> {
     let (rig, ids) = (loaded.image.rig(), model.bone_ids());
     let (pass, default) = (clip.map(|clip| loaded.pass(clip)), (DEFAULT_SECONDS / csv::seconds(rig, 1)).round() as u32);
-    let ticks = ticks.or(pass).or(rig.duration_ticks()).unwrap_or(default);
+    let ticks = options.ticks.or(pass).or(rig.duration_ticks()).unwrap_or(default);
     limits::BAKED_POSES
         .check((ticks as usize).saturating_mul((kept.len() + model.morphs.len()).max(1)))
         .map_err(|problem| loaded.error(format!("a bake of {ticks} ticks {problem}")))?;
+    let mut simulation = Simulation::new(rig);
+    let cycle = clip.filter(|_| options.loops);
+    let back = cycle.map(|clip| settle(&mut simulation, clip, loaded.pass(clip)));
     let frame = |simulation: &Simulation<'_>, tick: u32| {
-        let placement =
-            simulation.placement().map(|pose| Transform::new(pose.position, pose.rotation, Transform::IDENTITY.scale));
+        let placement = simulation.placement().map(|pose| back.map_or(pose, |back| back * pose));
+        let placement = placement.map(|pose| Transform::new(pose.position, pose.rotation, Transform::IDENTITY.scale));
         let placement = placement.map_or(Local::IDENTITY, local);
         let bone = |&bone: &usize| {
             let own = simulation.local(ids[bone]).map_or(Local::IDENTITY, local);
@@ -115,7 +136,7 @@ fn record(
         let morphs = (0..model.morphs.len() as u32).map(morph).collect();
         Frame { time: csv::seconds(rig, tick), bones: kept.iter().map(bone).collect(), morphs }
     };
-    let mut simulation = Simulation::new(rig);
+    let clip = clip.filter(|_| cycle.is_none());
     // A clip that is started by a command has no pose before the first tick, so one is made with the clip held.
     let held = clip.filter(|&clip| simulation.layer(0).is_none_or(|layer| layer.clip != Some(clip)));
     let mut frames =
@@ -126,6 +147,16 @@ fn record(
         frames.push(frame(&simulation, tick));
     }
     Ok((frames, simulation.flags()))
+}
+
+/// Plays whole passes of a clip, each in just `pass` ticks. Gives what takes the model back to where it started.
+fn settle(simulation: &mut Simulation<'_>, clip: ClipId, pass: u32) -> Pose {
+    let (rig, start, mut play) = (simulation.rig(), simulation.placement(), PlayDef::new(clip).looped());
+    let length = rig.model().and_then(|model| model.clip(clip)).map_or(Fx::ZERO, |clip| clip.duration());
+    play.speed = length.saturating_mul(rig.rate_hz()) / Fx::saturating_from_num(pass);
+    simulation.step(&[Command::Play(0, play)]);
+    (1..(SETTLING / csv::seconds(rig, pass)).ceil() as u32 * pass).for_each(|_| simulation.step(&[]));
+    start.zip(simulation.placement()).map_or(Pose::IDENTITY, |(start, now)| start * now.inverse())
 }
 
 /// The clips to bake, where `None` is the rig's own run.

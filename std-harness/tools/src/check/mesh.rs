@@ -62,7 +62,10 @@ pub(super) fn check(model: &Model, rig: Rig<'_>, standards: Standards, findings:
     }
 
     let meshes = rig.model().into_iter().flat_map(|model| model.meshes().filter_map(move |id| model.mesh(id)));
-    let count: usize = meshes.filter(|mesh| mesh.level() == 0).map(|mesh| mesh.triangles().len()).sum();
+    let count: usize = meshes
+        .filter(|mesh| mesh.level() == 0 && !crate::edit::names_a_level(mesh.name()))
+        .map(|mesh| mesh.triangles().len())
+        .sum();
     let budget = standards.triangles.unwrap_or(TRIANGLES_USUAL);
     if count > budget {
         let problem = format!("{count} triangles, and the budget is {budget}");

@@ -31,7 +31,8 @@ impl Editor {
     pub fn weigh_automatically(&mut self, names: &[String]) -> Report {
         let mut bones = names.iter().map(|name| self.find_bone(name)).collect::<Result<Vec<_>, _>>()?;
         if bones.is_empty() {
-            bones = self.bones_to_weigh();
+            let floor_root = self.floor_root();
+            bones = self.bones_to_weigh().into_iter().filter(|&bone| Some(bone) != floor_root).collect();
         }
         bones.sort_unstable();
         bones.dedup();

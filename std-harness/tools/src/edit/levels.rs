@@ -10,6 +10,11 @@ use super::Editor;
 /// What comes between a mesh's name and its level, as game engines look for it.
 const MARK: &str = "_LOD";
 
+/// Whether a mesh's name says that it is a coarser level of another.
+pub(crate) fn names_a_level(name: &str) -> bool {
+    name.rsplit_once(MARK).is_some_and(|(_, level)| level.starts_with(|digit| ('1'..='9').contains(&digit)))
+}
+
 impl Editor {
     /// Adds a level for each count of triangles. Gives the report, and the text of a rig file for the model at the path `glb`.
     pub fn add_levels(&mut self, counts: &[usize], glb: &str) -> Result<(Vec<String>, String), String> {

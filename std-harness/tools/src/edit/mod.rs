@@ -1,6 +1,7 @@
 //! Weight, mesh and skeleton tools. `docs/weights.md` and `docs/skeletons.md` say what each does.
 
 mod automatic;
+mod facets;
 mod fit;
 mod freeze;
 mod geometry;
@@ -16,15 +17,17 @@ mod skeleton;
 mod subdivide;
 mod table;
 mod weights;
+mod weld;
 mod wrap;
 
 use std::ops::{Range, RangeInclusive};
 
 use sinew_formats::{Loaded, gltf};
-use sinew_model::humanoid::Map;
+use sinew_model::humanoid::{Map, Part, Role, Side};
 use sinew_model::{Error, Influence, Model, Notes, Sheet, suggest};
 
 pub use fit::FitOptions;
+pub(crate) use levels::names_a_level;
 pub use normal_map::MapOptions;
 pub(crate) use partition::Partition;
 pub(crate) use pose::{trial_bones, trial_turns};
@@ -73,6 +76,12 @@ impl Editor {
     /// The model as a GLB file, and the warnings of the edits and of writing it.
     pub fn into_glb(mut self) -> Result<(Vec<u8>, Vec<String>), Error> {
         self.model.check_numbers().map_err(|problem| Error::new(&self.file, format!("after the edit, {problem}")))?;
+        for mesh in &self.model.meshes {
+            if mesh.skin.iter().flat_map(|skin| &skin.sums_in_file).any(|sum| *sum <= 0.0) {
+                let fix = "to give them their neighbours' weights, run `sinew weights normalise` on the input first";
+                self.notes.object(&mesh.name, format!("its vertices with no weight now have its first joint's; {fix}"));
+            }
+        }
         let bytes = gltf::glb(&self.model, &mut self.notes)
             .ok_or_else(|| Error::new(&self.file, "is over the 4 GB that a GLB holds; split the model"))?;
         Ok((bytes, self.into_warnings()))
@@ -96,6 +105,14 @@ impl Editor {
         let is_wanted =
             |sheet: &Sheet| if self.picked.is_empty() { suit(sheet) } else { self.picked.contains(&sheet.node) };
         self.model.sheets().into_iter().filter(is_wanted).collect()
+    }
+
+    /// The bone that a humanoid's legs hang from, if that lies on the floor between its feet and so within none of its flesh.
+    fn floor_root(&self) -> Option<usize> {
+        let (hips, rest) = (self.map.get(Role::HIPS)?, self.model.rest_matrices());
+        let [thigh, knee] = [Part::UpperLeg, Part::LowerLeg].map(|part| self.map.get(Role(Side::Left, part)));
+        let [root, thigh, knee] = [hips, thigh?, knee?].map(|bone| rest[bone].translation);
+        ((root - knee).dot(thigh - knee) < 0.0).then_some(hips)
     }
 
     /// Whether or not they are picked.

@@ -8,11 +8,12 @@
 //! so that a small part goes before a limb does.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
 use glam::{DMat4, DVec3, DVec4};
-use sinew_model::{Influence, Mesh, Model, Nearest, is_degenerate};
+use sinew_model::{Attribute, Influence, Mesh, Model, Nearest, is_degenerate};
 
+use super::weld::weld;
 use super::{Editor, Report};
 
 /// How much more a plane on a seam or a border counts than one of the surface.
@@ -23,10 +24,12 @@ const WEIGHT_DISTANCE: f64 = 0.25;
 const TURN_MAX: f64 = 0.2;
 /// A rough step costs as much more as moving the point's whole area by this many times the step's length.
 const ROUGH_DISTANCE: f64 = 8.0;
+/// A point with more faces than this is costed when its turn comes, and not each time that a neighbour goes.
+const FACES_USUAL: usize = 32;
 /// So many vertices measure the result.
 const SAMPLES: usize = 5000;
 
-/// All the drawn vertices of a node's meshes that lie at one place.
+/// All the drawn vertices of a node's meshes that lie at one place, and move together.
 #[derive(Default)]
 struct Point {
     place: DVec3,
@@ -37,6 +40,8 @@ struct Point {
     source: (usize, usize),
     /// How often it has changed.
     version: u32,
+    /// Its step in the queue was costed before a neighbour went.
+    is_stale: bool,
 }
 
 struct Face {
@@ -46,6 +51,7 @@ struct Face {
     points: [usize; 3],
     drawn: [u32; 3],
     is_gone: bool,
+    has_moved: bool,
 }
 
 struct Reduction<'a> {
@@ -82,7 +88,8 @@ impl<'a> Reduction<'a> {
         let (bound, mut points, mut faces) = (model.bound(&sheets), Vec::<Point>::new(), Vec::new());
         let (mut counts, mut marks) = (vec![0; count], vec![Vec::new(); count]);
         for (sheet, placement) in sheets.iter().zip(bound.placements) {
-            let mut known = HashMap::new();
+            let (welds, count) = weld(model.meshes[sheet.meshes.clone()].iter());
+            let mut known = vec![None; count];
             for index in sheet.meshes.clone().filter(|index| meshes.contains(index)) {
                 let mesh = &model.meshes[index];
                 marks[index] = shape_marks(mesh, sinew_model::stretch(&placement));
@@ -91,7 +98,7 @@ impl<'a> Reduction<'a> {
                 {
                     let corners = drawn.map(|drawn| {
                         let vertex = mesh.surface.vertices[drawn as usize] as usize;
-                        *known.entry((mesh.positions[vertex] + 0.0).to_array().map(f64::to_bits)).or_insert_with(|| {
+                        *known[welds[index - sheet.meshes.start][vertex] as usize].get_or_insert_with(|| {
                             let place = placement.transform_point3(mesh.positions[vertex]);
                             points.push(Point {
                                 place,
@@ -103,7 +110,14 @@ impl<'a> Reduction<'a> {
                         })
                     });
                     corners.iter().for_each(|&point| points[point].faces.push(faces.len()));
-                    faces.push(Face { mesh: index, index: face, points: corners, drawn, is_gone: false });
+                    faces.push(Face {
+                        mesh: index,
+                        index: face,
+                        points: corners,
+                        drawn,
+                        is_gone: false,
+                        has_moved: false,
+                    });
                     counts[index] += 1;
                 }
             }
@@ -122,7 +136,7 @@ impl<'a> Reduction<'a> {
             let (start, edge) = (self.points[from].place, self.points[to].place - self.points[from].place);
             let continues =
                 |&other: &usize| other != face && [from, to].iter().all(|&end| self.is_alike(face, other, end));
-            if !self.points[from].faces.iter().any(continues) {
+            if !self.fewer_faces(from, to).iter().any(continues) {
                 let wall =
                     quadric(edge.cross(normal).normalize_or_zero(), start, SEAM_STIFFNESS * edge.length_squared());
                 [from, to].into_iter().for_each(|end| self.points[end].quadric += wall);
@@ -132,21 +146,26 @@ impl<'a> Reduction<'a> {
         }
     }
 
+    /// Those of either point, which include all that lie between the two.
+    fn fewer_faces(&self, one: usize, other: usize) -> &[usize] {
+        std::cmp::min_by_key(&self.points[one].faces, &self.points[other].faces, |faces| faces.len())
+    }
+
     fn drawn_at(&self, face: usize, point: usize) -> Option<u32> {
         let face = &self.faces[face];
         Some(face.drawn[face.points.iter().position(|&own| own == point)?])
     }
 
-    /// Whether two faces meet at a point with one material and the same UVs. A hard edge is no seam.
+    /// Whether two faces meet at a point with one material, and the same UVs and colours. A hard edge is no seam.
     fn is_alike(&self, one: usize, other: usize, point: usize) -> bool {
         let (Some(a), Some(b)) = (self.drawn_at(one, point), self.drawn_at(other, point)) else { return false };
         let ([one, other], mesh) =
             ([one, other].map(|face| &self.faces[face]), &self.model.meshes[self.faces[one].mesh]);
         let material = |face: &Face| mesh.surface.face_materials.get(face.index);
-        let mut uvs = mesh.surface.attributes.iter().filter(|own| own.name.starts_with("TEXCOORD"));
+        let is_painted = |own: &&Attribute| ["TEXCOORD", "COLOR"].iter().any(|kind| own.name.starts_with(kind));
         one.mesh == other.mesh
             && material(one) == material(other)
-            && uvs.all(|own| own.values[2 * a as usize..][..2] == own.values[2 * b as usize..][..2])
+            && mesh.surface.attributes.iter().filter(is_painted).all(|own| own.element(a) == own.element(b))
     }
 
     fn neighbours(&self, point: usize) -> Vec<usize> {
@@ -187,8 +206,11 @@ impl<'a> Reduction<'a> {
             return None;
         }
         // More common neighbours than faces between them would pinch the surface.
-        let around = self.neighbours(to);
-        if !is_rough && self.neighbours(from).iter().filter(|point| around.contains(point)).count() > going.len() {
+        let is_common = |point: &usize| {
+            let joins = |&face: &usize| [*point, to].iter().all(|end| self.faces[face].points.contains(end));
+            *point != to && self.fewer_faces(*point, to).iter().any(joins)
+        };
+        if !is_rough && self.neighbours(from).into_iter().filter(is_common).count() > going.len() {
             return None;
         }
         let moved = |&face: &usize| {
@@ -235,6 +257,10 @@ impl<'a> Reduction<'a> {
             if version != self.points[from].version {
                 continue;
             }
+            if std::mem::take(&mut self.points[from].is_stale) {
+                self.enqueue(from, false);
+                continue;
+            }
             let Some(plan) = self.plan(step) else {
                 self.enqueue(from, true);
                 continue;
@@ -249,7 +275,7 @@ impl<'a> Reduction<'a> {
                 let own = &mut self.faces[face];
                 if let Some(&(_, drawn)) = plan.iter().find(|step| step.0 == face) {
                     let corner = own.points.iter().position(|&point| point == from).unwrap_or_default();
-                    (own.points[corner], own.drawn[corner]) = (to, drawn);
+                    (own.points[corner], own.drawn[corner], own.has_moved) = (to, drawn, true);
                     self.points[to].faces.push(face);
                 } else {
                     own.is_gone = true;
@@ -258,20 +284,31 @@ impl<'a> Reduction<'a> {
                     own.points.iter().for_each(|&point| self.points[point].faces.retain(|&other| other != face));
                 }
             }
-            touched.into_iter().for_each(|point| self.enqueue(point, false));
+            for point in touched {
+                if self.points[point].faces.len() > FACES_USUAL {
+                    self.points[point].is_stale = true;
+                } else {
+                    self.points[point].is_stale = false;
+                    self.enqueue(point, false);
+                }
+            }
         }
     }
 
     /// Each of these meshes with the faces that are left. One that had none of any area stays as it is.
     fn meshes(&self, picked: &[usize]) -> Vec<(usize, Mesh)> {
-        let mut kept = vec![Vec::new(); self.model.meshes.len()];
+        let count = self.model.meshes.len();
+        let (mut kept, mut moved) = (vec![Vec::new(); count], vec![Vec::new(); count]);
         for face in self.faces.iter().filter(|face| !face.is_gone) {
+            moved[face.mesh].extend(face.has_moved.then_some(kept[face.mesh].len()));
             kept[face.mesh].push((face.index, face.drawn));
         }
         let reduced = |&index: &usize| {
             let mut mesh = self.model.meshes[index].clone();
             if !kept[index].is_empty() {
+                let is_faceted = super::facets::is_faceted(&mesh);
                 mesh.keep_faces(&kept[index]);
+                super::facets::mend_normals(&mut mesh, &moved[index], is_faceted);
             }
             (index, mesh)
         };

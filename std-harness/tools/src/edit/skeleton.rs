@@ -64,6 +64,12 @@ impl Editor {
                 ));
             }
             self.map.0.iter().for_each(|(&role, &bone)| new[bone] = convention.name(role));
+            if let Some(root) = self.floor_root() {
+                let fix = "first hang them from the bone at its hips, with `sinew skeleton reparent`";
+                let problem =
+                    format!("it lies on the floor, and is named as the hips since the legs hang from it; {fix}");
+                self.notes.part("bone", &self.model.bones[root].name, problem);
+            }
         }
         for (old, name) in names {
             new[self.find_bone(old)?].clone_from(name);
@@ -149,23 +155,15 @@ impl Editor {
         self.check_kept(&before, None, true)?;
         let mut lines = Vec::from_iter(names.iter().map(|name| format!("bone {name:?}: removed")));
         if gone.iter().any(|bone| weighted.contains(bone)) {
-            let (sheets, model) = (self.all_skinned(), &self.model);
-            let bound = model.bound(&sheets);
-            let mut placements = bound.placements.iter();
-            lines.extend(self.reweigh(sheets, |_, sheet| {
-                let placement = placements.next().copied().unwrap_or_default();
-                for (vertex, mut weights) in super::by_bone(sheet).into_iter().enumerate() {
-                    for one in &mut weights {
-                        let name = &before.bones[one.binding].name;
-                        let bone = heir(one.binding).ok_or_else(|| {
-                            format!("{name:?} has weight, and no bone above it to take that; keep it")
-                        })?;
-                        one.binding = sheet.bind(bone, &bound.bones, placement);
-                    }
-                    sheet.influences[vertex] = sinew_model::Influence::tidy(weights).unwrap_or_default();
-                }
-                Ok(())
-            })?);
+            lines.extend(self.hand_over(self.all_skinned(), heir)?);
+            let moved = self.model.departure(&before, None, true);
+            if moved.share > super::DEPARTURE_MAX {
+                self.notes.file(format!(
+                    "without those bones, {} moves by {:.1} mm",
+                    moved.place,
+                    moved.distance * 1e3
+                ));
+            }
         }
         let kept = Vec::from_iter((0..parents.len()).filter(|bone| !gone.contains(bone)));
         if kept.is_empty() {

@@ -18,12 +18,13 @@ impl Editor {
     /// automatic ones.
     pub fn normalise(&mut self) -> Report {
         let all = self.all_skinned();
-        let bound = self.model.bound(&all);
+        let (bound, floor_root) = (self.model.bound(&all), self.floor_root());
         self.reweigh(self.skinned()?, |model, sheet| {
             let sums = model.sums_in_file(sheet);
             let bare = Vec::from_iter((0..sums.len()).filter(|&vertex| sums[vertex] <= 0.0));
             let mut bones =
                 Vec::from_iter(sheet.bindings.iter().map(|own| own.bone).filter(|&bone| bone != sheet.node));
+            bones.retain(|&bone| Some(bone) != floor_root);
             bones.sort_unstable();
             bones.dedup();
             if bare.len() as f64 > BARE_MAX * sums.len() as f64 && !bones.is_empty() {
@@ -106,16 +107,59 @@ impl Editor {
         })
     }
 
+    /// Gives all the weight of one bone to another.
+    pub fn give(&mut self, from: &str, to: &str) -> Report {
+        let (from, to) = (self.find_bone(from)?, self.find_bone(to)?);
+        self.hand_over(self.skinned()?, |bone| Some(if bone == from { to } else { bone }))
+    }
+
+    /// Gives the weight of each bone to its `heir`.
+    pub(super) fn hand_over(&mut self, sheets: Vec<Sheet>, heir: impl Fn(usize) -> Option<usize>) -> Report {
+        self.reassign(sheets, |_, bone| heir(bone))
+    }
+
+    /// `heir` is given where a vertex was bound, in model space, and one of its bones.
+    fn reassign(&mut self, sheets: Vec<Sheet>, heir: impl Fn(DVec3, usize) -> Option<usize>) -> Report {
+        let all = self.all_skinned();
+        let bound = self.model.bound(&all);
+        self.reweigh(sheets, |model, sheet| {
+            let placement = bound.placements[all.partition_point(|other| other.meshes.start < sheet.meshes.start)];
+            for (vertex, mut weights) in super::by_bone(sheet).into_iter().enumerate() {
+                for one in &mut weights {
+                    let (name, place) =
+                        (&model.bones[one.binding].name, placement.transform_point3(sheet.positions[vertex]));
+                    let bone = heir(place, one.binding)
+                        .ok_or_else(|| format!("{name:?} has weight, and no bone above it to take that; keep it"))?;
+                    one.binding = sheet.bind(bone, &bound.bones, placement);
+                }
+                sheet.influences[vertex] = Influence::tidy(weights).unwrap_or_default();
+            }
+            Ok(())
+        })
+    }
+
+    /// A bone that has no weight takes what the nearest above it holds past its origin.
+    fn seed(&mut self, bone: usize) -> Report {
+        let weighted = self.model.weighted_bones();
+        let parent = self.model.lineage(bone).find(|above| weighted.contains(above));
+        let Some(parent) = parent.filter(|&parent| parent != bone) else { return Ok(Vec::new()) };
+        let bound = self.model.bound(&self.all_skinned()).bones;
+        let [start, origin] = [parent, bone].map(|bone| bound[bone].translation);
+        let is_past = |place: DVec3| (place - origin).dot(origin - start) > 0.0;
+        self.reassign(self.skinned()?, |place, own| Some(if own == parent && is_past(place) { bone } else { own }))
+    }
+
     /// Hands the weight from a bone's parent to the bone in a straight line across their joint, over `width` m.
     /// The default is half of the parent's length.
     pub fn ramp(&mut self, name: &str, width: Option<f64>) -> Report {
         width.map(|width| within("a width", width, 1e-6..=1e6)).transpose()?;
         let bone = self.find_bone(name)?;
+        self.seed(bone)?;
         let mut sheets = self.skinned()?;
         sheets.retain(|sheet| Crossing::new(&self.model, sheet, bone).is_some());
         if sheets.is_empty() {
             return Err(format!(
-                "no mesh is weighted to bone {name:?} and bound to a bone above it; name a joint's child"
+                "no mesh is weighted to bone {name:?}, or past it to a bone above it; name a joint's child"
             ));
         }
         self.reweigh(sheets, |model, sheet| {

@@ -8,6 +8,7 @@ use sinew_model::{Model, Notes};
 
 use super::meshes::uv_set_name;
 use super::record::{Record, Scene, choice, leaf, number, properties, property, triple};
+use crate::fbx::materials::{ALPHA_CUTOFF, DOUBLE_SIDED, TINTS};
 use crate::gltf::{CLAMP_TO_EDGE, image_file};
 
 /// Each is written when it is first used.
@@ -42,10 +43,12 @@ impl<'a> Materials<'a> {
             given["name"].as_str().filter(|name| !name.is_empty()).unwrap_or(&unnamed).replace(char::is_control, "_");
         let id = scene.add(["Material", "Material", ""], &name, phong(given));
         let metal = &given["pbrMetallicRoughness"];
+        let has_alpha = given["alphaMode"] == "BLEND" || given["alphaMode"] == "MASK";
         let slots = [
             ("DiffuseColor", &metal["baseColorTexture"]),
             ("EmissiveColor", &given["emissiveTexture"]),
             ("NormalMap", &given["normalTexture"]),
+            ("TransparentColor", if has_alpha { &metal["baseColorTexture"] } else { &Value::Null }),
         ];
         for (slot, reference) in slots.into_iter().filter(|slot| !slot.1.is_null()) {
             match self.texture(reference, scene) {
@@ -58,6 +61,12 @@ impl<'a> Materials<'a> {
         }
         if !metal["metallicRoughnessTexture"].is_null() || !given["occlusionTexture"].is_null() {
             notes.part("material", &name, "FBX has no place for textures of metal, roughness or occlusion");
+        }
+        if !metal["baseColorTexture"].is_null() && numbers(&metal["baseColorFactor"], 1.0) != DVec3::ONE {
+            notes.part("material", &name, "its colour tints its texture, which most programs do not take from FBX");
+        }
+        if given["extensions"].as_object().is_some_and(|all| !all.is_empty()) {
+            notes.part("material", &name, "FBX has no place for glTF's extensions, such as unlit or clear coat");
         }
         self.materials.insert(material, id);
         id
@@ -114,11 +123,13 @@ fn phong(given: &Value) -> Vec<Record> {
     let is_blended = given["alphaMode"] == "BLEND";
     let opacity = metal["baseColorFactor"][3].as_f64().filter(|_| is_blended).unwrap_or(1.0);
     let shininess = (10.0 * (1.0 - metal["roughnessFactor"].as_f64().unwrap_or(1.0))).powi(2);
-    let list = vec![
+    let emission = numbers(&given["emissiveFactor"], 0.0);
+    let strength = emission.max_element();
+    let mut list = vec![
         triple("DiffuseColor", "Color", numbers(&metal["baseColorFactor"], 1.0)),
         number("DiffuseFactor", 1.0),
-        triple("EmissiveColor", "Color", numbers(&given["emissiveFactor"], 0.0)),
-        number("EmissiveFactor", 1.0),
+        triple("EmissiveColor", "Color", if strength > 0.0 { emission / strength } else { emission }),
+        number("EmissiveFactor", strength),
         triple("AmbientColor", "Color", DVec3::ZERO),
         triple("TransparentColor", "Color", DVec3::ONE),
         number("TransparencyFactor", 1.0 - opacity),
@@ -129,5 +140,11 @@ fn phong(given: &Value) -> Vec<Record> {
         number("ShininessExponent", shininess),
         number("ReflectionFactor", metal["metallicFactor"].as_f64().unwrap_or(f64::from(!given.is_null()))),
     ];
+    let cutoff = (given["alphaMode"] == "MASK").then(|| given["alphaCutoff"].as_f64().unwrap_or(0.5));
+    let own =
+        [(TINTS, Some(1.0)), (ALPHA_CUTOFF, cutoff), (DOUBLE_SIDED, (given["doubleSided"] == true).then_some(1.0))];
+    list.extend(
+        own.into_iter().filter_map(|(name, value)| Some(property(name, ["Number", "", "U"], vec![value?.into()]))),
+    );
     vec![leaf("Version", 102), leaf("ShadingModel", "Phong"), leaf("MultiLayer", 0), properties(list)]
 }

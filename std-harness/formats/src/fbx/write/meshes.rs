@@ -99,14 +99,10 @@ fn geometry(sheet: &Sheet, meshes: &[Mesh], materials: &mut IndexSet<Option<usiz
         let normals = flat(normals.into_iter().map(|normal| DVec3::from(normal).normalize_or(DVec3::Y)));
         add("LayerElementNormal", "", 0, ["ByPolygonVertex", "Direct"], vec![leaf("Normals", normals)]);
     }
-    if let Some(colours) = at_corners(meshes, "COLOR_0", |_| [1.0; 4]) {
-        add(
-            "LayerElementColor",
-            "colors",
-            0,
-            indexed,
-            vec![leaf("Colors", colours.concat()), leaf("ColorIndex", own_places())],
-        );
+    let colour_sets = (0..).map_while(|set| at_corners(meshes, &format!("COLOR_{set}"), |_| [1.0; 4]));
+    for (set, colours) in colour_sets.enumerate() {
+        let data = vec![leaf("Colors", colours.concat()), leaf("ColorIndex", own_places())];
+        add("LayerElementColor", &format!("colorSet{}", set + 1), set, indexed, data);
     }
     let uv_sets = (0..).map_while(|set| at_corners(meshes, &format!("TEXCOORD_{set}"), |_| [0.0; 2]));
     for (set, uvs) in uv_sets.enumerate() {

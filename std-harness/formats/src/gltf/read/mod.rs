@@ -63,9 +63,11 @@ pub(crate) fn import(
     let sources = Sources::locate(&document, folder_of(file), inputs).map_err(refuse)?;
     let data = Data::new(&document, binary, &sources.buffers, json.len());
     let (model, vrm) = model(&data, &mut notes).map_err(refuse)?;
+    let mut model = std::borrow::Cow::Owned(model);
+    super::winding::exchange(&mut model);
     inputs.vrms.insert(file.to_owned(), vrm.map(Into::into));
     warnings.extend(notes.into_warnings());
-    Ok(Model { materials: Some(materials::materials(header, &data, sources.images)), ..model })
+    Ok(Model { materials: Some(materials::materials(header, &data, sources.images)), ..model.into_owned() })
 }
 
 fn model(data: &Data<'_>, notes: &mut Notes) -> Read<(Model, Option<Vrm>)> {

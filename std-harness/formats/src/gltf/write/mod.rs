@@ -18,6 +18,9 @@ use skins::Skins;
 
 /// `None` if the file would be too large for the format.
 pub fn glb(model: &Model, notes: &mut Notes) -> Option<Vec<u8>> {
+    let mut model = std::borrow::Cow::Borrowed(model);
+    super::winding::exchange(&mut model);
+    let model = &*model;
     let (mut buffer, mut skins) = (Buffer::default(), Skins::new(model));
     let mut nodes: Vec<Value> = model.bones.iter().map(node).collect();
     let (mut meshes, groups) = (Vec::new(), Vec::from_iter(model.meshes.chunk_by(|a, b| a.bone == b.bone)));

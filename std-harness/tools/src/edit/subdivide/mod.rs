@@ -7,12 +7,12 @@ mod cage;
 mod shading;
 mod split;
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::HashSet;
 
 use glam::DVec3;
 use sinew_model::{Mesh, limits};
 
+use super::weld::weld;
 use super::{Editor, Report, within};
 use cage::{Cage, Kind, onward};
 use split::{gather, split, spread};
@@ -75,7 +75,7 @@ fn growth(mesh: &Mesh, steps: u32) -> usize {
 
 /// `meshes` are those of one node.
 fn round(meshes: &mut [&mut Mesh], steps: u32, crease: f64, influences_max: usize) {
-    let (mut points, count) = weld(meshes);
+    let (mut points, count) = weld(meshes.iter().map(|mesh| &**mesh));
     let faces = meshes
         .iter()
         .zip(&points)
@@ -130,33 +130,6 @@ fn at_points(count: usize, points: &[Vec<u32>], values: impl IntoIterator<Item =
 
 fn at_vertices(values: &[DVec3], points: &[u32]) -> Vec<DVec3> {
     points.iter().map(|&point| values[point as usize]).collect()
-}
-
-/// For each mesh, the point of each vertex; and how many points there are. Vertices are one point if they lie together and also
-/// move together, so lips that only touch stay two.
-fn weld(meshes: &[&mut Mesh]) -> (Vec<Vec<u32>>, usize) {
-    let (mut known, bits) = (HashMap::new(), |vector: DVec3| (vector + 0.0).to_array().map(f64::to_bits));
-    let mut points = Vec::new();
-    for mesh in meshes {
-        let mut motions = vec![DefaultHasher::new(); mesh.positions.len()];
-        for (motion, influences) in motions.iter_mut().zip(mesh.skin.iter().flat_map(|skin| &skin.influences)) {
-            let percents = influences.iter().map(|own| (own.binding, (own.weight * 100.0).round() as u32));
-            let mut percents = Vec::from_iter(percents.filter(|own| own.1 > 0));
-            percents.sort_unstable();
-            percents.hash(motion);
-        }
-        for (index, target) in mesh.shapes.iter().flat_map(|shape| &shape.targets).enumerate() {
-            for offset in target.offsets.iter().filter(|offset| offset.position != DVec3::ZERO) {
-                (index, bits(offset.position)).hash(&mut motions[offset.vertex as usize]);
-            }
-        }
-        let point = |(&position, motion): (&DVec3, DefaultHasher)| {
-            let next = known.len() as u32;
-            *known.entry((bits(position), motion.finish())).or_insert(next)
-        };
-        points.push(mesh.positions.iter().zip(motions).map(point).collect());
-    }
-    (points, known.len())
 }
 
 /// An edge is a crease if its normals break and its faces meet at more than `crease` rad. So a box stays a box, and a limb that is
