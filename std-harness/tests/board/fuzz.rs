@@ -281,7 +281,8 @@ fn bottango_survives_bad_bytes() {
         }
         bottango(&String::from_utf8_lossy(&body))
     };
-    survive("demo:head", "bottango", line, &bottango("rSVPin,0,1000,2000,3000,1700"), 1700.0);
+    // A curve that is still due for another servo would shake this one's joint.
+    survive("demo:head", "bottango", line, &["xC", "rSVPin,0,1000,2000,3000,1700"].map(bottango).concat(), 1700.0);
 }
 
 #[test]
