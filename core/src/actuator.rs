@@ -29,12 +29,14 @@ pub fn signal_for(table: Table<[Long; 2]>, output: Fx) -> Fx {
 impl Rig<'_> {
     /// The value of what an output follows that gives this pulse width in µs, or this bus position. A position past the end
     /// of the table counts as that end. `None` if the rig has no such output.
+    #[doc(hidden)]
     pub fn signal_at(&self, id: OutputId, position: Fx) -> Option<Fx> {
         Some(signal_for(self.heap.table(self.output_records().get(id.0)?.table), position))
     }
 
     /// The command that does `share` (0 to 1) of what [`Command::AimOutput`] does, counting from rest. With it, an aim
     /// fades out as a clip fades in. `None` unless the output's [input](Self::output_input) is a parameter.
+    #[doc(hidden)]
     pub fn share_of_aim(&self, id: OutputId, position: Fx, share: Fx) -> Option<Command> {
         let record = self.output_records().get(id.0).filter(|record| record.input.kind() == SignalRecord::SCALAR)?;
         let model = self.model()?;

@@ -24,7 +24,7 @@ pub struct Model {
     /// The RAM that it leaves free.
     pub ram_bytes: u32,
     /// How many general pins it has, up to 32. Each can pulse a servo, read a switch or address a multiplexer. On a
-    /// [`Preset`](crate::Preset), some of them have jobs or lead nowhere.
+    /// Pico or a Servo 2040, some of them have jobs or lead nowhere.
     pub pins: u8,
 }
 
@@ -90,7 +90,8 @@ pub struct Wiring {
     pub bus_baud: u32,
     /// Of the host's UART, 1,200 to 250,000. What has been written to it must leave at the old rate first.
     pub host_baud: u32,
-    /// On a [`Preset`](crate::Preset), the pins of its buses and its other jobs. Any other board has its own.
+    /// On a Pico or a Servo 2040, the pins of its buses and its other jobs. Any other board has its own.
+    #[doc(hidden)]
     pub job_pins: JobPins,
     /// Those of `input_pins` that have a pull-down instead.
     pub pull_down_pins: u32,

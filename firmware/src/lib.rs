@@ -58,6 +58,7 @@ pub use inputs::{SHOW_MASKS, show_layers};
 pub use outputs::end_pca9685_pulses;
 #[doc(hidden)]
 pub use outputs::{ALL_CALL as PCA9685_ALL_CALL, survey};
+#[doc(hidden)]
 pub use preset::{FIRST_ANALOG_PIN, Job, JobPins, PIO_SERVOS_MAX, Preset};
 #[doc(hidden)]
 pub use protocols::curve as bottango_curve;

@@ -83,6 +83,7 @@ impl Rig<'_> {
     }
 
     /// What [`Command::AimOutput`](crate::Command::AimOutput) sets. `None` if the rig has no such output.
+    #[doc(hidden)]
     pub fn output_input(&self, id: OutputId) -> Option<Signal> {
         self.signal(self.output_records().get(id.0)?.input)
     }

@@ -44,6 +44,7 @@ impl RigImage {
     }
 
     /// The same rig with another [source](Rig::source).
+    #[doc(hidden)]
     pub fn with_source(&self, source: &[u8]) -> Self {
         let start = self.0.len() - self.rig().source().len().div_ceil(4);
         let mut words = self.0[..start].to_vec();
@@ -55,11 +56,13 @@ impl RigImage {
 
     /// The same rig at the present [revision](Rig::revision), with every number as it was compiled. If that changes its
     /// hash, snapshots of the one do not load into the other.
+    #[doc(hidden)]
     pub fn upgraded(&self) -> Self {
         self.upgraded_with(|_| None)
     }
 
     /// The same, where `source` may give a new [source](Rig::source) for an old rig, and for each of its kinds.
+    #[doc(hidden)]
     pub fn upgraded_with(&self, source: impl Fn(Rig) -> Option<Vec<u8>>) -> Self {
         let rig = self.rig();
         if rig.is_revision_1() { super::revision_1::upgraded(&rig, &source) } else { self.clone() }

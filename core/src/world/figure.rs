@@ -110,6 +110,7 @@ impl<'a> Figure<'a> {
     }
 
     /// Moves it to `placement`, and gives each bone what `local` makes of its transform in its parent's space.
+    #[doc(hidden)]
     pub fn adjust(&mut self, placement: Pose, mut local: impl FnMut(BoneId, Transform) -> Transform) {
         self.pose(placement, |_, locals| {
             for (bone, own) in (0..).zip(locals.bones.iter_mut()) {

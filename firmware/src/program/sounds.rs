@@ -78,6 +78,7 @@ impl<'a> Sounds<'a> {
 
 impl Speaker {
     /// The rates that divide a Pico's clocks exactly, and that a MAX98357A takes.
+    #[doc(hidden)]
     pub const SAMPLE_RATES: [u32; 3] = [8000, 16_000, 32_000];
 
     /// The time of one sample.

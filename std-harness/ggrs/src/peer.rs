@@ -225,6 +225,7 @@ impl<'a, G: Game, A: Clone + Eq + Hash + Debug + 'static> Peer<'a, G, A> {
     }
 
     /// As [`advance_all`](Self::advance_all), on a clock of the caller's.
+    #[doc(hidden)]
     pub fn advance_all_at(&mut self, inputs: &[G::Input], now: Instant) -> Result<(), Error> {
         self.events.clear();
         if !self.local_players.is_empty() && inputs.len() != self.local_players.len() {

@@ -23,6 +23,7 @@ mod sway;
 pub use body::{BodyDef, Geometry, Inertia, ShapeDef};
 pub use character::{CharacterDef, FeetDef, GaitDef, GripDef, LimbDef, MoverDef, RecoveryDef, StrideDef};
 pub use clip::{Blend, Channel, ClipDef, Interpolation, MaskDef, PlayDef, RootMotionDef, Tolerance, TrackDef};
+#[doc(hidden)]
 pub use flesh::{BonePoint, BulgeDef, DriverMeasure, DriverPoseDef, GroupDial, MorphGroupDef, PoseDriverDef};
 pub use joint::{Anchor, DriveAxis, DriveDef, Drives, Frames, JointDef, Motion, Motions, Projection, Side, Target};
 pub use kind::{KindDef, Pattern};
@@ -39,6 +40,7 @@ pub use output::OutputDef;
 pub use parameter::{ControlDef, Coordinate, EulerOrder, Parameter, Signal, SliderDef};
 pub use ragdoll::{BindingDef, MuscleDef};
 pub use solids::{HullDef, TriangleMeshDef, Triangles};
+#[doc(hidden)]
 pub use sway::{SwayChainDef, SwayColliderDef, SwayDef, SwayJointDef, SwayShape};
 
 use super::command::Command;

@@ -87,12 +87,16 @@ pub enum NodeKind<'a> {
     /// Makes the model a character. There may be one. It runs round the other nodes, and its weight is not read.
     Character(&'a CharacterDef<'a>),
     /// Adds to parameters, such as corrective shapes, as a bone comes near to given poses.
+    #[doc(hidden)]
     PoseDriver(PoseDriverDef<'a>),
     /// Lays a muscle between two bones, and thickens it as it shortens.
+    #[doc(hidden)]
     Bulge(BulgeDef),
     /// Lets one slider move several morphs.
+    #[doc(hidden)]
     MorphGroup(MorphGroupDef<'a>),
     /// Lets chains of bones move as the spring bones of VRM do.
+    #[doc(hidden)]
     Sway(SwayDef<'a>),
 }
 

@@ -171,6 +171,7 @@ impl<'a> Model<'a> {
     }
 
     /// Whether a clip has keys for a parameter.
+    #[doc(hidden)]
     pub fn clip_keys(&self, id: ClipId, parameter: Parameter) -> bool {
         let port = self.scalar(parameter).map(|index| Port::new(Port::SCALAR, index));
         self.clip(id).is_some_and(|clip| clip.tracks.iter().any(|track| Some(track.port) == port))

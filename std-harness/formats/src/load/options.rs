@@ -84,11 +84,6 @@ impl LoadOptions {
         self
     }
 
-    /// With a further folder under which a model may read its buffers and images.
-    pub fn with_asset_root(self, folder: impl Into<PathBuf>) -> Self {
-        Self { asset_root: Some(folder.into()), ..self }
-    }
-
     /// Whether any option changes a rig once it has been read.
     #[doc(hidden)]
     pub fn has_overrides(&self) -> bool {

@@ -41,6 +41,7 @@ impl RecordingFile {
     }
 
     /// As they are stored.
+    #[doc(hidden)]
     pub fn bytes(&self) -> &[u8] {
         &bytemuck::cast_slice(&self.words)[..self.length]
     }
