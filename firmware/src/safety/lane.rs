@@ -5,12 +5,14 @@ use super::{Demand, Limiter, Limits};
 use crate::Position;
 use crate::link::{ChannelStatus, Mode, Reading, Trouble};
 use crate::outputs::{Contact, Drive};
-use crate::program::{Calibration, Channel, Guard, Reaction, Settings};
+use crate::program::{Calibration, Channel, Guard, Port, Reaction, Settings};
 
 /// A channel that keeps within this of one place is standing still.
 const STILL: Position = Position::lit("2");
 /// From dropping out to the next try, for a servo that is to go on.
 const RETRY_MICROS: u32 = 1_000_000;
+/// Counts a second at which a bus servo leaves where it was found: 44° a second. Nobody has asked for that move.
+const STARTING_SPEED: u32 = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Power {
@@ -44,6 +46,9 @@ pub struct Lane {
     is_continuous: bool,
     out_micros: u32,
     limits: Limits,
+    /// The speed of `limits` while the board starts, and from then on.
+    starting_speed: Position,
+    full_speed: Position,
     /// While the channel is off, this is the best guess at where its servo stands.
     limiter: Limiter,
     /// One of the next two: the first while the board starts, and the second from then on.
@@ -60,6 +65,12 @@ impl Lane {
     pub fn new(settings: &Settings, index: usize, calibration: &Calibration) -> Self {
         let (channel, guard, frame_micros) = (&settings.channels[index], settings.guard(index), settings.frame_micros);
         let park = calibration.park(channel).into();
+        let limits_at = |speed| Limits::new(channel.end_stops, Some(speed), channel.acceleration_max, frame_micros);
+        let limits = limits_at(channel.speed_max);
+        let starting_speed = match channel.port {
+            Port::Bus(..) => limits_at(channel.speed_max.min(STARTING_SPEED)).speed,
+            _ => limits.speed,
+        };
         Self {
             power: if guard.is_limp { Power::Limp } else { Power::Off },
             guard,
@@ -71,7 +82,9 @@ impl Lane {
             is_fresh: false,
             is_continuous: settings.continuous >> index & 1 == 1,
             out_micros: 0,
-            limits: Limits::new(channel.end_stops, Some(channel.speed_max), channel.acceleration_max, frame_micros),
+            limits,
+            starting_speed,
+            full_speed: limits.speed,
             limiter: Limiter::at(park),
             park,
             home: park,
@@ -91,6 +104,9 @@ impl Lane {
 
     pub fn enter(&mut self, mode: Mode) {
         self.park = if mode == Mode::Starting { self.home } else { self.resting_place };
+        // One that is already going faster keeps its speed, since a cut would break its limit on acceleration.
+        let is_slow = self.power != Power::On || self.limiter.speed() <= self.starting_speed;
+        self.limits.speed = if mode == Mode::Starting && is_slow { self.starting_speed } else { self.full_speed };
     }
 
     /// Whether `demand` needs it to start without waiting its turn.

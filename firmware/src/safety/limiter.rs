@@ -49,6 +49,11 @@ impl Limiter {
         self.position
     }
 
+    /// The size of its last step.
+    pub fn speed(&self) -> Position {
+        self.velocity.abs()
+    }
+
     /// Whether it stands still at its target.
     pub fn is_settled(&self) -> bool {
         self.velocity == 0 && self.position == self.target

@@ -147,7 +147,7 @@ impl Unit {
 
     fn arm(&mut self) {
         self.ask(Request::Arm(None)).unwrap();
-        let is_live = (0..500).any(|_| {
+        let is_live = (0..1000).any(|_| {
             self.wait(FRAME);
             self.status().mode == Mode::Live
         });

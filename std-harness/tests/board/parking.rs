@@ -46,3 +46,19 @@ fn a_park_that_comes_while_the_arm_starts_or_its_host_is_lost_goes_to_the_same_p
     unit.wait(3.0);
     unit.assert_at(1, 2048.0, 0.0);
 }
+
+#[test]
+fn arming_lifts_an_arm_slowly_and_it_then_has_its_full_speed() {
+    let fastest = |unit: &Unit| {
+        unit.pulses(1).windows(2).map(|pair| (pair[1].1 - pair[0].1).abs() / FRAME).fold(0.0, f64::max).round()
+    };
+    for (full, starting) in [(200.0, 200.0), (2000.0, 500.0), (20_000.0, 500.0)] {
+        let mut unit = Unit::new(ARM, &[&format!("outputs.lift.max_speed={full}")]);
+        unit.arm();
+        unit.assert_at(1, 3072.0, 1.0);
+        assert_eq!(fastest(&unit), starting);
+        unit.ask(Request::Park).unwrap();
+        unit.wait(0.5);
+        assert_eq!(fastest(&unit), full);
+    }
+}
