@@ -5,11 +5,13 @@ use std::collections::{HashMap, HashSet};
 use sinew_core::{Motion, Side};
 use sinew_model::suggest;
 
-use super::math::ZERO;
+use super::math::{Vector, ZERO};
 use super::{Asset, Body, Frames, Geometry, Joint, Mesh, MeshFile, Shape};
 
 /// The ground lies on the next whole step of this many per metre below the rig.
 const HEIGHT_STEPS: f64 = 1e4;
+/// m by which a floor may miss a height and still be at it.
+const FLUSH: f64 = 1e-3;
 
 impl Asset {
     /// A height just under every shape, and under the origin of every body that has none.
@@ -21,7 +23,7 @@ impl Asset {
             .filter(|height| height.is_finite())
             .reduce(f64::min)
             .unwrap_or_default();
-        (libm::round(lowest * HEIGHT_STEPS) - 1.0) / HEIGHT_STEPS
+        just_under(lowest)
     }
 
     /// Whether it is one jointed figure that passes through itself, with nothing else to touch.
@@ -62,6 +64,19 @@ impl Asset {
             shapes: vec![Shape::new(Geometry::Mesh(mesh))],
             ..Body::default()
         });
+    }
+
+    /// Lowers its ground to under the levels, which are the bodies from `first_level` on, so that it covers no stair or pit.
+    /// A rig that has no level under it needs its ground where it is.
+    pub fn lower_ground_under(&mut self, first_level: usize) {
+        let (own, levels) = self.bodies.split_at(first_level);
+        let start = own.iter().find(|body| !body.kinematic).map_or(ZERO, |body| body.placement.transform().position);
+        let lowest = levels.iter().map(lowest_point).fold(f64::INFINITY, f64::min);
+        if self.ground_height.is_some_and(|height| lowest < height - FLUSH)
+            && levels.iter().any(|level| is_under(level, start))
+        {
+            self.ground_height = Some(just_under(lowest));
+        }
     }
 
     /// Gives it the default material to stand on, if its own is unset.
@@ -152,4 +167,25 @@ fn lowest_point(body: &Body) -> f64 {
         .filter(|shape| !shape.sensor)
         .map(|shape| shape.geometry.lowest(pose * shape.placement.transform()));
     heights.reduce(f64::min).unwrap_or(pose.position[1])
+}
+
+fn just_under(height: f64) -> f64 {
+    (libm::round(height * HEIGHT_STEPS) - 1.0) / HEIGHT_STEPS
+}
+
+/// Whether a triangle of `body` lies straight below `point`.
+fn is_under(body: &Body, [x, y, z]: Vector) -> bool {
+    body.shapes.iter().any(|shape| {
+        let Geometry::Mesh(mesh) = &shape.geometry else { return false };
+        let pose = body.placement.transform() * shape.placement.transform();
+        mesh.triangles.iter().any(|corners| {
+            let place = |corner: u32| Some(pose.apply(*mesh.vertices.get(corner as usize)?));
+            let [Some(a), Some(b), Some(c)] = corners.map(place) else { return false };
+            // Seen from above, each corner's share is the area that the point makes with the other two.
+            let areas = [(b, c), (c, a), (a, b)].map(|(p, q)| (p[0] - x) * (q[2] - z) - (p[2] - z) * (q[0] - x));
+            let shares = areas.map(|area| area / areas.iter().sum::<f64>());
+            shares.iter().all(|&share| share >= 0.0)
+                && shares[0] * a[1] + shares[1] * b[1] + shares[2] * c[1] <= y + FLUSH
+        })
+    })
 }

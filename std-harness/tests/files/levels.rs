@@ -175,6 +175,37 @@ fn the_manuals_example_comes_to_rest_on_its_ice() {
 }
 
 #[test]
+fn a_rigs_own_ground_covers_no_part_of_a_level_that_it_stands_on() {
+    let folder = Folder::new();
+    let rig = folder.file("ball.toml", format!("ground_height = 1.5\n{BALL}"));
+    let floors = |settings: &[&str]| {
+        let loaded = load(&rig, &set(settings).with_level(folder.file("a.obj", OBJ))).unwrap();
+        heights(&loaded, [PLACES[0], PLACES[2], PLACES[3]]).map(Option::unwrap)
+    };
+    assert_eq!(floors(&[]), [1.0, 1.0, 2.0]);
+    assert_eq!(floors(&["bodies.level.position.y=-10"]), [-9.0, -9.0, -8.0]);
+    // The ball is over the gap, or under the level, or the ground is asked for.
+    for setting in ["bodies.ball.position=[3, 3, 3]", "bodies.ball.position=[5.5, 1.8, 0.2]", "ground_height=1.5"] {
+        assert_eq!(floors(&[setting]), [1.5, 1.5, 2.0], "{setting}");
+    }
+}
+
+#[test]
+fn a_skinned_or_morphed_mesh_of_collada_is_in_its_level() {
+    let controllers = "<library_controllers><controller id='morphed'><morph source='#floor'/></controller>\
+        <controller id='skinned'><skin source='#morphed'><bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 150 0 0 0 1</bind_shape_matrix>\
+        </skin></controller><controller id='ring'><skin source='#ring'/></controller></library_controllers><scene>";
+    let level = |id: &str| {
+        let text =
+            replaced(COLLADA, "<instance_geometry url=\"#floor\"/>", &format!("<instance_controller url='#{id}'/>"));
+        Folder::new().level("a.dae", replaced(&text, "<scene>", controllers), &[])
+    };
+    assert_eq!(heights(&level("morphed").unwrap(), PLACES), HEIGHTS);
+    assert_eq!(heights(&level("skinned").unwrap(), PLACES), [Some(1.5), Some(1.5), None, Some(2.0)]);
+    assert_has(&level("ring").err().unwrap(), &["nested in itself"]);
+}
+
+#[test]
 fn a_fitted_ragdoll_gets_no_ground_over_its_level_and_pose_takes_both_kinds_of_level() {
     let folder = Folder::new();
     folder.write("yard.obj", OBJ).sinew(0, "ragdoll arm.gltf --level yard.obj -o doll.toml");

@@ -112,11 +112,13 @@ fn compile(
         warnings.push("no body has a shape to touch the ground with, so each got a box fitted to its inertia".into());
     }
     // The height comes after the overrides, since they may move bodies.
+    let is_ground_given = options.set.iter().any(|setting| setting.trim_start().starts_with("ground_height"));
     match &options.ground {
         Some(Ground::Underfoot) => asset.ground_height = Some(asset.height_underfoot()),
         Some(Ground::At(height)) => {
             origin.set(&mut asset, &format!("ground_height={height}"), format!("--ground={height}"))?;
         }
+        None if !options.levels.is_empty() && !is_ground_given => asset.lower_ground_under(first_level),
         None => {}
     }
     warnings.extend(asset.doubts(&origin).into_iter().filter(|doubt| !advised.contains(doubt)));

@@ -42,6 +42,10 @@ fn fixed<const N: usize>(node: Node<'_, '_>) -> Read<[f64; N]> {
     numbers(node)?.try_into().or_else(|_| fault(node, &format!("does not hold {N} numbers")))
 }
 
+fn matrix(node: Node<'_, '_>) -> Read<DAffine3> {
+    Ok(DAffine3::from_mat4(DMat4::from_cols_array(&fixed(node)?).transpose()))
+}
+
 fn whole(node: Node<'_, '_>, key: &str, default: usize) -> Read<usize> {
     let number = node.attribute(key).map_or(Some(default as u16), |text| text.trim().parse().ok());
     number.map_or_else(|| fault(node, &format!("has a wrong `{key}`")), |number| Ok(number.into()))
@@ -107,11 +111,10 @@ impl<'a, 'i> Reader<'a, 'i> {
         }
         for child in node.children().filter(Node::is_element) {
             let tag = child.tag_name().name();
-            let is_read =
-                matches!(tag, "matrix" | "translate" | "scale" | "rotate" | "instance_node" | "instance_geometry");
+            let is_read = matches!(tag, "matrix" | "translate" | "scale" | "rotate") || tag.starts_with("instance_");
             spend(&self.budget, child, if is_read { child.range().len().max(CHILD_COST) } else { CHILD_COST })?;
             match tag {
-                "matrix" => place *= DAffine3::from_mat4(DMat4::from_cols_array(&fixed(child)?).transpose()),
+                "matrix" => place *= matrix(child)?,
                 "translate" => place *= DAffine3::from_translation(fixed(child)?.into()),
                 "scale" => place *= DAffine3::from_scale(fixed(child)?.into()),
                 "rotate" => {
@@ -123,10 +126,28 @@ impl<'a, 'i> Reader<'a, 'i> {
                 "node" => self.node(child, place, depth + 1)?,
                 "instance_node" => self.node(self.follow(child, "url")?, place, depth + 1)?,
                 "instance_geometry" => self.geometry(self.follow(child, "url")?, place)?,
+                "instance_controller" => self.controller(self.follow(child, "url")?, place)?,
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// The geometry under a skin or a morph. A skin is where it was bound, whatever node holds it.
+    fn controller(&mut self, mut node: Node<'a, 'i>, mut place: DAffine3) -> Read<()> {
+        for _ in 0..limits::NESTING.max {
+            spend(&self.budget, node, CHILD_COST * node.children().count())?;
+            let Some(deformer) = children(node, "skin").chain(children(node, "morph")).next() else {
+                return self.geometry(node, place);
+            };
+            if deformer.tag_name().name() == "skin" {
+                spend(&self.budget, deformer, deformer.range().len())?;
+                let bound = children(deformer, "bind_shape_matrix").next();
+                place = bound.map_or(Ok(DAffine3::IDENTITY), matrix)?;
+            }
+            node = self.follow(deformer, "source")?;
+        }
+        fault(node, "is nested in itself, or too deeply")
     }
 
     /// The places of a `<vertices>`.
