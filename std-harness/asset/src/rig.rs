@@ -84,10 +84,12 @@ impl Asset {
         &FORMAT
     }
 
-    /// Whether only the rig itself has the key `name`, and has it above its first header.
+    /// Whether the rig itself has the key `name` above its first header, and none of its parts has. Nodes do not count, since
+    /// a chain's `gravity` is far rarer than the rig's.
     pub(crate) fn is_setting(name: &str) -> bool {
-        let uses = Self::format().all_keys().iter().filter(|described| described.key.name == name).count();
-        uses == 1 && Self::format().key(name).is_some_and(|described| !described.key.is_section())
+        let parts = Self::format().keys().into_iter().filter(|own| own.key.name != "nodes");
+        let is_of_a_part = parts.flat_map(|own| own.format.all_keys()).any(|described| described.key.name == name);
+        !is_of_a_part && Self::format().key(name).is_some_and(|described| !described.key.is_section())
     }
 
     /// Changes what the table mentions.
