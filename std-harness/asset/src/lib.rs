@@ -50,7 +50,7 @@ mod units;
 mod world;
 
 pub use body::{Body, BodyAction};
-pub use document::Syntax;
+pub use document::{Syntax, syntax_fix};
 pub use doubts::like_degrees;
 pub use event::{Action, Event};
 pub use inertia::Inertia;

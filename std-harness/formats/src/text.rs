@@ -36,6 +36,12 @@ pub(crate) fn decode_declared(
     // Some exporters write the terminator of a C string.
     let text = text.strip_suffix('\0').unwrap_or(&text).trim_start_matches('\u{feff}');
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if text.trim_start().starts_with("```") {
+        return Err(Error::new(
+            file,
+            "this is still inside a code block of Markdown; remove the lines that start with ```",
+        ));
+    }
     match text.find('\0').or_else(|| text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed)) {
         None => Ok(text),
         Some(at) => {

@@ -43,8 +43,10 @@ impl Args {
         let refuse = |problem: String, span: Option<std::ops::Range<usize>>| {
             Error::new(file, problem).at(&text, span.map(|span| span.start))
         };
-        let document = Document::parse(text.as_str())
-            .map_err(|error| refuse(format!("{}; write TOML", error.message()), error.span()))?;
+        let document = Document::parse(text.as_str()).map_err(|error| {
+            let fix = sinew_asset::syntax_fix(&text, error.span().map_or(0, |span| span.start));
+            refuse(format!("this is not valid TOML: {}; {fix}", error.message()), error.span())
+        })?;
         for (key, item) in document.iter() {
             let wants = |what: &str| refuse(format!("{key} has another kind of value; write {what}"), item.span());
             let whole = || {

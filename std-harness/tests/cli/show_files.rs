@@ -38,6 +38,7 @@ fn each_of_bottangos_exports_plays_its_curves() {
         "const char SETUP_CHAR_STREAM[] PROGMEM = \"{SETUP}\";\nconst char STREAM_WAVE_CHAR_STREAM[] PROGMEM = \"{CURVES}\";"
     );
     let folder = Folder::with(&[("skull.toml", SKULL), ("a.json", &json(SETUP)), ("a.cpp", &code), ("a.h", &older)]);
+    folder.write("pasted.cpp", code.replace("char ANIM_0_DATA1", "char\u{a0}ANIM_0_DATA1"));
     let times = (0..=50).map(|tick| f64::from(tick) * 20.0);
     let jaw = Vec::from_iter(times.clone().map(|time| match time < 600.0 {
         true => 1200.0 + 600.0 * bezier([0.0, 100.0, 300.0, 400.0], [0.0, 0.0, 8192.0, 8192.0], time),
@@ -46,7 +47,7 @@ fn each_of_bottangos_exports_plays_its_curves() {
     let neck =
         times.map(|time| 2000.0 - 1000.0 * bezier([0.0, 500.0, 750.0, 1000.0], [4096.0, 6096.0, 2048.0, 2048.0], time));
     let neck = Vec::from_iter(neck);
-    for (file, show) in [("a.json", "Wave"), ("a.cpp", "Wave"), ("a.h", "wave")] {
+    for (file, show) in [("a.json", "Wave"), ("a.cpp", "Wave"), ("pasted.cpp", "Wave"), ("a.h", "wave")] {
         let printed = folder.sinew(0, &format!("show import skull.toml {file} -o out.toml"));
         assert_has(&printed.out, &[&format!("show \"{show}\", 1.00 s")]);
         assert_has(&printed.err, &["trigger events"]);
@@ -90,6 +91,7 @@ fn a_table_is_the_same_show_however_it_was_saved() {
         "Time (ms),jaw,neck (µs),notes\n0,\"1,200\",\"1,625\",start\n500,\"1,500\",,\n\"1,250\",\"1,800\",\"1,250\",bow at 2\n",
         ",time_ms,jaw,neck\n,0,1.200,1.625\n,500,1.500,\n,1.250,1.800,1.250\n",
         "time,mouth,turn\n[ms],deg,-\n0,0,-0.25\n500,15,\n1250,30,0.5\n",
+        "time (ms),mouth [DEG],turn\nms,(deg),\n0,0,-0.25\n500,15,\n1250,30,0.5\n",
         "frame|mouth|turn\n0|0%|-25%\n12|50 %\n30|30 deg|50%\n",
         "t,mouth,turn\n0:00,0°,−0.25\n500 ms,15°,\n00:00:01.25,30°,5e-1\n",
     ] {
@@ -118,6 +120,25 @@ fn a_table_that_could_be_misread_is_refused_with_its_cell() {
             &folder.write("wave.csv", table).sinew(2, "show import skull.toml wave.csv -o out.toml").err,
             &parts,
         );
+    }
+}
+
+#[test]
+fn a_number_that_a_slider_could_take_either_way_is_not_guessed() {
+    let folder = Folder::with(&[(
+        "lift.toml",
+        "bones = [{ name = 'car' }]\nsliders = [{ name = 'height', range = [0, 2000] }]",
+    )]);
+    let import = |status, rows: &str| {
+        folder.write("a.csv", format!("time;height\n{rows}")).sinew(status, "show import lift.toml a.csv -o -")
+    };
+    for cell in ["1,500", "1.500"] {
+        assert_has(&import(2, &format!("0;0\n1;{cell}\n")).err, &["a.csv:3:2", "may be 1.5 or 1500"]);
+    }
+    for (rows, key) in
+        [("0.5;1,500", "[0.5, 1500]"), ("0,5;1,500", "[0.5, 1.5]"), ("1;2,500", "[1, 2.5]"), ("1;1,5000", "[1, 1.5]")]
+    {
+        assert_has(&import(0, &format!("0;0\n{rows}\n")).out, &[key]);
     }
 }
 

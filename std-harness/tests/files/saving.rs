@@ -160,6 +160,13 @@ fn paths_may_have_spaces_accents_and_backslashes() {
 }
 
 #[test]
+fn a_code_block_of_markdown_is_named_in_every_format() {
+    for (extension, text, ..) in RIGS {
+        assert_has(&refusal(&format!("a.{extension}"), format!("```{extension}\n{text}```\n")), &["Markdown"]);
+    }
+}
+
+#[test]
 fn a_git_lfs_pointer_is_named_in_every_format() {
     for (extension, ..) in RIGS {
         assert_has(

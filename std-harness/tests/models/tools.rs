@@ -254,4 +254,7 @@ fn a_folder_is_checked_against_a_file_of_standards() {
     folder
         .write("odd.toml", "\ntriangels = 5")
         .assert_refuses("check art --standards odd.toml", &["odd.toml:2", "`triangles`"]);
+    folder
+        .write("pasted.toml", "triangles =\u{a0}500\n")
+        .assert_refuses("check art --standards pasted.toml", &["pasted.toml:1", "retype"]);
 }

@@ -25,7 +25,7 @@ impl Syntax {
 }
 
 /// The fix for a syntax error at byte `at`. Text pasted from a web page often holds characters that only look right.
-fn syntax_fix(text: &str, at: usize) -> String {
+pub fn syntax_fix(text: &str, at: usize) -> String {
     let start = text.get(..at).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
     let line = text[start..].lines().next().unwrap_or_default();
     if line.contains(['\u{a0}', '\u{200b}', '“', '”', '‘', '’']) {

@@ -98,7 +98,9 @@ pub(crate) fn model(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>)
             mesh.surface.attributes.retain(|attribute| attribute.name != "NORMAL");
         }
     }
-    // Its materials are in another file, which is not read.
+    if !scene.materials.is_empty() {
+        warnings.push("its materials are left out, since an .mtl is not read; to keep them, export GLB or FBX".into());
+    }
     for mesh in &mut model.meshes {
         (mesh.surface.material, mesh.surface.face_materials) = (None, Vec::new());
     }

@@ -44,7 +44,8 @@ pub(super) fn read(file: &str, text: &str) -> Result<Option<Vec<Driver>>, Error>
             .map_err(|error| Error::new(file, format!("this export of Bottango is damaged: {error}; export it again")))
     } else if text.contains("PROGMEM") {
         let cut = || Error::new(file, "this export of Bottango is cut short; export it again");
-        from_code(text).map(|driver| Some(vec![driver])).ok_or_else(cut)
+        // Code that was pasted from a web page has spaces that only look right.
+        from_code(&text.replace('\u{a0}', " ")).map(|driver| Some(vec![driver])).ok_or_else(cut)
     } else if ["namespace GeneratedCommandStreams", "namespace GeneratedCodeAnimations"]
         .iter()
         .any(|own| text.contains(own))

@@ -30,6 +30,8 @@ const OTHER_UNITS: [&str; 8] = ["deg", "degrees", "°", "rad", "%", "m", "cm", "
 const SWITCHING: f64 = 0.001;
 /// A value may pass its range by this share of it, as one does that was rounded.
 const SLACK: f64 = 0.002;
+/// A control with no range is taken to reach a kilometre or 160 turns.
+const UNBOUNDED: [f64; 2] = [-1e3, 1e3];
 
 /// A slider or a control's coordinate, and the servo that a column may give the positions of.
 struct Channel<'a> {
@@ -64,7 +66,12 @@ pub(super) fn clip(
     rows.retain(|row| row.cells != header.cells);
     if rows.first().is_some_and(is_row_of_units) {
         let units = header.cells.iter_mut().zip(rows.remove(0).cells);
-        units.filter(|pair| is_unit(bare(&pair.1))).for_each(|(title, unit)| *title += &format!(" ({})", bare(&unit)));
+        for (title, cell) in units {
+            let unit = bare(&cell).to_lowercase();
+            if is_unit(&unit) && name_and_unit(title).1 != unit {
+                *title += &format!(" ({unit})");
+            }
+        }
     }
     let cells = rows.iter().flat_map(|row| &row.cells);
     let decimal_mark = cells.map(|cell| split_unit(cell).0).find_map(numbers::decimal_mark);
@@ -200,7 +207,9 @@ impl Table<'_> {
         let unit = if own_unit.is_empty() { unit.to_owned() } else { own_unit.to_lowercase() };
         let is_position = POSITION_UNITS.contains(&unit.as_str()) || unit.is_empty() && channel.is_in_positions;
         let no_number = || "is no value; write a number, on or off, or leave the cell empty".to_owned();
-        let number = numbers::parse(number, self.decimal_mark, is_position).ok_or_else(no_number)?;
+        let [usual, other] =
+            [is_position, !is_position].map(|is_large| numbers::parse(number, self.decimal_mark, is_large));
+        let number = usual.ok_or_else(no_number)?;
         let within = |value: f64, [low, high]: [f64; 2], what: &str| {
             let slack = SLACK * (high - low);
             let [shown_low, shown_high] = [low, high].map(|end| sinew_asset::tidy::digits(end, 4));
@@ -210,21 +219,25 @@ impl Table<'_> {
                 .then(|| value.clamp(low, high))
                 .ok_or(format!("is outside {what}, {shown_low} to {shown_high}; {fix}"))
         };
-        let value = match (is_position, channel.output) {
-            (true, Some(output)) => return Ok(output.signal_at(within(number, output.span(), "the servo's table")?)),
-            (true, None) => {
-                return Err(format!("is a servo's position, and no output has {} as its input", channel.name));
-            }
+        let value = |number: f64| match (is_position, channel.output) {
+            (true, Some(output)) => Ok(output.signal_at(within(number, output.span(), "the servo's table")?)),
+            (true, None) => Err(format!("is a servo's position, and no output has {} as its input", channel.name)),
             // A share of the way from the value nearest 0 to an end of the range.
             _ if unit == "%" => {
                 let [low, high] = channel.range;
                 let zero = 0.0_f64.clamp(low, high);
                 let span = if number < 0.0 && low < zero || zero == high { zero - low } else { high - zero };
-                zero + span * number / 100.0
+                within(zero + span * number / 100.0, channel.range, "its range")
             }
-            _ => parse_any(&format!("{number} {unit}")).map_err(|_| no_number())?,
+            _ => within(parse_any(&format!("{number} {unit}")).map_err(|_| no_number())?, channel.range, "its range"),
         };
-        within(value, channel.range, "its range")
+        let found = value(number)?;
+        match other.filter(|&other| other != number && channel.range != UNBOUNDED && value(other).is_ok()) {
+            Some(other) => {
+                Err(format!("may be {number} or {other}; write it with four decimals, or with no separator"))
+            }
+            None => Ok(found),
+        }
     }
 }
 
@@ -290,11 +303,11 @@ fn find<'a>(name: &str, asset: &'a Asset) -> Option<Result<Channel<'a>, String>>
     search(&|own| own == name).or_else(|| search(&|own| plain(own) == plain(name)))
 }
 
-/// Each slider and each coordinate of a control, with its range. A control with none is taken to reach a kilometre or 160 turns.
+/// Each slider and each coordinate of a control, with its range.
 fn parameters(asset: &Asset) -> Vec<(String, [f64; 2])> {
     let sliders = asset.rigging.sliders.iter().map(|slider| (slider.name.clone(), slider.range));
     let coordinates = asset.rigging.controls.iter().flat_map(|control| {
-        let ranges = control.ranges.map(|range| range.unwrap_or([-1e3, 1e3]));
+        let ranges = control.ranges.map(|range| range.unwrap_or(UNBOUNDED));
         Control::COORDINATES.map(|word| format!("{}.{word}", control.bone)).into_iter().zip(ranges)
     });
     sliders.chain(coordinates).filter(|(_, [low, high])| low <= high).collect()

@@ -49,6 +49,7 @@ pub(crate) fn decode(file: &str, bytes: &[u8], warnings: &mut Vec<String>) -> Re
     let message = match crate::text::decode(file, bytes, warnings) {
         Ok(text) if text.lines().any(|line| line.starts_with(yaml::HEADER)) => return Ok(text),
         Ok(_) => format!("this holds no Unity objects; check the file, or {FORCE_TEXT}"),
+        Err(error) if !bytes.contains(&0) => return Err(error),
         Err(_) => format!("this was saved in Unity's binary format; {FORCE_TEXT}"),
     };
     Err(Error::new(file, message))
