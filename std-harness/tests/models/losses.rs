@@ -198,3 +198,29 @@ fn a_root_on_the_floor_gets_no_weight() {
     let model = folder.model("a.glb");
     assert!(!model.weighted_bones().contains(&model.find_bone("Root").unwrap()));
 }
+
+#[test]
+fn an_obj_keeps_the_materials_of_its_library() {
+    let obj = "mtllib my hat.mtl\nv 0 0 0\nv 0 0 1\nv 1 0 0\nusemtl felt\nf 1 2 3\n";
+    let folder = Folder::with(&[("hat.obj", obj)]);
+    assert_has(&folder.sinew(0, "convert hat.obj -o hat.glb").err, &["my hat.mtl is missing"]);
+    folder
+        .write("my hat.mtl", "newmtl felt\r\nKd 0.5 0.25 0\r\nmap_Ke glow.png\r\n")
+        .write("glow.png", b"\x89PNG\r\n\x1a\n");
+    folder.sinew(0, "convert hat.obj -o hat.glb");
+    let document = chunks(&folder.read("hat.glb")).0;
+    let felt = &document["materials"][document["meshes"][0]["primitives"][0]["material"].as_u64().unwrap() as usize];
+    assert_eq!(felt["pbrMetallicRoughness"]["baseColorFactor"], json!([0.5, 0.25, 0.0, 1.0]));
+    assert_eq!([&felt["emissiveTexture"]["index"], &document["images"][0]["name"]], [&json!(0), &json!("glow.png")]);
+}
+
+#[test]
+fn a_table_of_weights_is_refused_by_a_copy_that_is_split_at_its_seams() {
+    let (folder, mut rod) = (Folder::new(), Rod::new(ramps));
+    folder.write("rod.gltf", rod.gltf().to_string()).sinew(0, "weights export rod.gltf -o rod.csv");
+    rod.points.insert(1, rod.points[0]);
+    rod.weights.insert(1, rod.weights[0]);
+    rod.triangles.iter_mut().flatten().for_each(|vertex| *vertex += 1);
+    folder.write("split.gltf", rod.gltf().to_string());
+    folder.assert_refuses("weights import split.gltf --table rod.csv -o out.glb", &["seams split"]);
+}

@@ -16,7 +16,7 @@ pub(super) const ALPHA_CUTOFF: &str = "sinew_alpha_cutoff";
 pub(super) const DOUBLE_SIDED: &str = "sinew_double_sided";
 
 /// `None` if it has none.
-pub(super) fn materials(file: &str, scene: &Scene, inputs: &mut Inputs) -> Option<Materials> {
+pub(crate) fn materials(file: &str, scene: &Scene, inputs: &mut Inputs) -> Option<Materials> {
     let mut used = IndexSet::new();
     let materials = Vec::from_iter(scene.materials.iter().map(|own| material(own, &mut used)));
     let mut all = Materials { materials, ..Materials::default() };

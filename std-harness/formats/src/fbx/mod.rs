@@ -4,7 +4,7 @@
 //! scale in the usual way, it moves that scale to a helper node, so parent times child holds everywhere.
 
 mod clips;
-mod materials;
+pub(crate) mod materials;
 mod meshes;
 mod outline;
 mod surface;

@@ -19,7 +19,13 @@ pub(super) fn reads(file: &str) -> bool {
     has_extension(file, "fbx") || has_extension(file, "obj")
 }
 
-fn load(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>) -> Result<(ufbx::SceneRoot, Space), Error> {
+/// An OBJ's `.mtl` is read only if it `needs_looks`.
+fn load(
+    file: &str,
+    needs_looks: bool,
+    inputs: &mut Inputs,
+    warnings: &mut Vec<String>,
+) -> Result<(ufbx::SceneRoot, Space), Error> {
     if has_extension(file, "fbx") {
         let (scene, mut notes) =
             (fbx::scene(file, &file::read(file, limits::BINARY)?, inputs, warnings)?, Notes::default());
@@ -28,7 +34,7 @@ fn load(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>) -> Result<(
         return Ok((scene, space));
     }
     let text = text::read(file, limits::LONG_TEXT, warnings)?;
-    let mut faces = 0;
+    let (mut faces, mut library, folder) = (0, String::new(), crate::inputs::folder_of(file));
     for (line, content) in (1..).zip(text.lines()) {
         let mut words = content.split('#').next().unwrap_or_default().split_ascii_whitespace();
         match words.next() {
@@ -44,7 +50,19 @@ fn load(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>) -> Result<(
                 return Err(Error::new(file, format!("OBJ has no `{word}`; write it in lower case")).at_line(line, 1));
             }
             Some("f") => faces += 1,
-            Some("mtllib") => inputs.add(crate::inputs::folder_of(file).join(Vec::from_iter(words).join(" "))),
+            Some("mtllib") => {
+                let name = Vec::from_iter(words).join(" ").replace('\\', "/");
+                match inputs.companion(&folder.join(&name), folder) {
+                    _ if !needs_looks => {}
+                    Ok(Some(path)) => {
+                        library += &(text::read(&path.to_string_lossy(), limits::RIG_TEXT, warnings)? + "\n")
+                    }
+                    Ok(None) => {
+                        warnings.push(format!("{name} is missing, so its materials are plain; put it beside the model"))
+                    }
+                    Err(problem) => warnings.push(problem),
+                }
+            }
             _ => {}
         }
     }
@@ -54,6 +72,7 @@ fn load(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>) -> Result<(
     }
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Obj,
+        obj_mtl_data: library.as_bytes().into(),
         // A face may go without the UVs or the normals that its neighbours have.
         index_error_handling: ufbx::IndexErrorHandling::Clamp,
         ..fbx::options(fbx::memory_for(text.as_bytes()))
@@ -87,7 +106,7 @@ fn has_every_corner(text: &str) -> bool {
 
 /// An OBJ file as a model with no skeleton.
 pub(crate) fn model(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>) -> Result<Model, Error> {
-    let (scene, space) = load(file, inputs, warnings)?;
+    let (scene, space) = load(file, true, inputs, warnings)?;
     let size = scene.meshes.iter().map(|mesh| mesh.num_vertices + mesh.num_indices).sum();
     let model = fbx::model(&scene, &Budget::for_bytes(size), 0, &mut Notes::default());
     let mut model = Model { space, ..model.map_err(|problem| Error::new(file, problem))? };
@@ -98,13 +117,7 @@ pub(crate) fn model(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>)
             mesh.surface.attributes.retain(|attribute| attribute.name != "NORMAL");
         }
     }
-    if !scene.materials.is_empty() {
-        warnings.push("its materials are left out, since an .mtl is not read; to keep them, export GLB or FBX".into());
-    }
-    for mesh in &mut model.meshes {
-        (mesh.surface.material, mesh.surface.face_materials) = (None, Vec::new());
-    }
-    Ok(model)
+    Ok(Model { materials: fbx::materials::materials(file, &scene, inputs), ..model })
 }
 
 fn add(soup: &mut Soup, node: &ufbx::Node, mesh: &ufbx::Mesh, placement: DAffine3) -> Result<(), String> {
@@ -128,7 +141,7 @@ fn meshes(scene: &ufbx::Scene) -> impl Iterator<Item = (&ufbx::Node, &ufbx::Mesh
 }
 
 pub(super) fn read(file: &str, inputs: &mut Inputs, warnings: &mut Vec<String>) -> Result<(Soup, Space), Error> {
-    let ((scene, space), mut soup) = (load(file, inputs, warnings)?, Soup::default());
+    let ((scene, space), mut soup) = (load(file, false, inputs, warnings)?, Soup::default());
     for (node, mesh) in meshes(&scene) {
         add(&mut soup, node, mesh, matrix(&node.geometry_to_world)).map_err(|problem| Error::new(file, problem))?;
     }
@@ -140,7 +153,7 @@ pub(crate) fn parts(file: &str, inputs: &mut Inputs) -> Result<(Vec<Part>, Space
     if !reads(file) {
         return Ok(Default::default());
     }
-    let (scene, space) = load(file, inputs, &mut Vec::new())?;
+    let (scene, space) = load(file, false, inputs, &mut Vec::new())?;
     let part = |(node, mesh): (&ufbx::Node, _)| {
         let pivot = node.element.props.find_prop("RotationPivot").map(|pivot| pivot.value_vec4);
         let back =

@@ -1,5 +1,6 @@
 //! The weight table: a row for each vertex and a column for each bone, as CSV.
 
+use std::collections::HashSet;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
@@ -57,6 +58,22 @@ impl Editor {
         if let Some(first) = off.iter().min() {
             self.notes
                 .file(format!("{path}:{first}: rows that did not sum to 1 were scaled to do so: {} in all", off.len()));
+        }
+
+        for (index, mesh) in self.model.meshes.iter().enumerate() {
+            let rows = Vec::from_iter(entries.keys().filter(|key| key.0 == index).map(|key| key.1));
+            let (count, is_from_start) = (mesh.positions.len(), rows.iter().all(|&vertex| vertex < rows.len()));
+            let places = || {
+                HashSet::<[u64; 3]>::from_iter(mesh.positions.iter().map(|at| at.to_array().map(f64::to_bits))).len()
+            };
+            if (1..count).contains(&rows.len()) && is_from_start && rows.len() == places() {
+                let problem = format!(
+                    "it has {} rows for mesh {:?}, which seams split into {count} vertices",
+                    rows.len(),
+                    mesh.name
+                );
+                return Err(Error::new(path, format!("{problem}; import it into the file that it was exported from")));
+            }
         }
 
         let (rest, all, mut sheets) = (self.model.rest_matrices(), self.model.sheets(), self.sheets(|_| true));

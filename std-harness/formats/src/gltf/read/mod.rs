@@ -140,6 +140,9 @@ fn check_support(header: &Header, notes: &mut Notes) -> Read<()> {
     if header.extensions_used.iter().any(|extension| extension == "EXT_mesh_gpu_instancing") {
         notes.file("EXT_mesh_gpu_instancing is not supported, so each such mesh appears once");
     }
+    if header.extensions_used.iter().any(|extension| extension == "VRMC_node_constraint") {
+        notes.file("VRMC_node_constraint is not read, so such bones follow only their parents; add a `constraint` node for each");
+    }
     Ok(())
 }
 
