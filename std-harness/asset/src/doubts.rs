@@ -1,8 +1,14 @@
 //! Warnings about values that are valid but were probably not meant.
 
+use std::collections::HashMap;
+
 use super::part::label;
 use super::rigging::RigAction;
 use super::{Action, Asset, BodyAction, JointAction, Origin, Rotation, Target};
+use crate::tidy::digits;
+
+/// Of a slider's range: a key this far past it is rounding.
+const SLACK: f64 = 0.01;
 
 impl Asset {
     /// One warning for each part with an angle that looks like degrees, unless `origin` gives it with a unit.
@@ -61,7 +67,25 @@ impl Asset {
             let keys = clip.keys.0.iter().filter(|track| is_an_angle(&track.0)).flat_map(|track| &track.1);
             doubt("clips", index, Some(&clip.name), keys.flat_map(|key| key.value.clone()).collect());
         }
+        warnings.extend(self.keys_out_of_range());
         warnings
+    }
+
+    /// A slider stops at the end of its range, so the most likely cause, degrees with no unit, would go unseen.
+    fn keys_out_of_range(&self) -> impl Iterator<Item = String> {
+        let ranges: HashMap<_, _> = self.rigging.sliders.iter().map(|own| (own.name.as_str(), own.range)).collect();
+        let clips = self.rigging.clips.iter().enumerate();
+        let tracks = clips.flat_map(|(index, clip)| clip.keys.0.iter().map(move |track| (index, clip, track)));
+        tracks.filter_map(move |(index, clip, (name, keys))| {
+            let [low, high] = *ranges.get(name.as_str())?;
+            let allowed = low - SLACK * (high - low)..=high + SLACK * (high - low);
+            let value = keys.iter().flat_map(|key| &key.value).find(|value| !allowed.contains(*value))?;
+            let [value, low, high] = [*value, low, high].map(|number| digits(number, 4));
+            Some(format!(
+                "{}: a key of {name} is {value}, and that slider stops at {low} and {high}; widen its range, or give an angle its unit",
+                label("clips", index, Some(&clip.name))
+            ))
+        })
     }
 }
 

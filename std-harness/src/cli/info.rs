@@ -200,7 +200,11 @@ impl<'a> Summary<'a> {
         let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
         lines.push(format!("bodies    {}", self.bodies.len()));
         lines.extend(self.bodies.iter().map(|(name, body)| {
-            let weight = if body.kinematic { "kinematic".to_owned() } else { format!("{} kg", body.mass) };
+            let weight = if body.kinematic {
+                "kinematic".to_owned()
+            } else {
+                format!("{} kg", sinew_asset::tidy::digits(real_to_f64(body.mass), 6))
+            };
             format!("  {name:width$}  {weight}")
         }));
         lines.push(format!("joints    {}", self.joints.len()));

@@ -70,7 +70,7 @@ pub(super) fn simulate(args: &Args, loaded: Loaded, clip: Option<ClipId>) -> Res
         Some(clip) => loaded.starting_with(clip)?,
         None => loaded,
     };
-    let loaded = if args.sweep { loaded.without_muscles()? } else { loaded };
+    let loaded = if args.sweep { loaded.with_free_targets()? } else { loaded };
     super::convert::note_if_upgraded(revision, &loaded);
     super::convert::advise_upgrade(&loaded);
     let rig = loaded.image.rig();
@@ -236,7 +236,7 @@ fn report(file: &str, simulation: &Simulation<'_>, sweep: Option<&Sweep>, log: L
             let fix = if csv::seconds(rig, ticks.saturating_add(1)) < seconds_min {
                 format!("speed limits or damping slow the joints, so use --seconds {seconds_min}")
             } else {
-                "allow more time with --seconds, lift the caps with --set 'joints.*.drives.*.max_force=none', \
+                "allow more time with --seconds, lift the caps with --set 'joints.*.drives.*.max_force=none' or a stronger servo, \
                  or if parts collide, use --set self_collision=false"
                     .to_owned()
             };

@@ -182,3 +182,36 @@ fn each_robot_of_the_corpus_is_wired_and_fits_a_pico() {
         }
     }
 }
+
+#[test]
+fn a_linkages_pivot_gets_no_servo_and_is_named_when_it_jams() {
+    let page = include_str!("../../../docs/servos.md");
+    let folder = Folder::with(&[("wag.toml", page.split("# wag.toml").nth(1).unwrap().split("```").next().unwrap())]);
+    assert_has(&folder.sinew(0, "wire wag.toml --servos pwm -o wag.toml").out, &["1 servo,"]);
+    assert!(!folder.sinew(0, "run wag.toml --sweep").err.contains("of the range"));
+    let show = |keys: &str| {
+        folder.write("show.toml", format!("{}\n[[clips]]\nname = 'a'\nkeys.wag = {keys}", folder.text("wag.toml")))
+    };
+    assert_has(&show("[[0, '45 deg'], [1, '45 deg']]").sinew(0, "check show.toml").out, &["0 faults"]);
+    let jammed = show("[[0, 0], [2, '45 deg']]").sinew(1, "check show.toml --set joints.pivot.limit=0.2");
+    assert_has(&jammed.out, &["joint \"pivot\" is on its limit"]);
+    assert_has(&show("[[0, 0], [2, 15]]").sinew(0, "info show.toml").err, &["a key of wag is 15"]);
+}
+
+#[test]
+fn check_finds_a_show_that_topples_a_figure() {
+    let rig = r#"
+        ground_height = 0
+        bodies = [
+            { name = "tower", mass = 1, position = [0, 0.15, 0], shape.box.size = [0.04, 0.3, 0.1] },
+            { name = "arm", mass = 0.5, position = [0, 0.3, 0], shape.capsule = { radius = 0.01, to = [0, 0.3, 0] } },
+        ]
+        joints = [{ name = "lean", type = "hinge", parent = "tower", child = "arm", axis = "z", servo = "ds3218" }]
+        sliders = [{ name = "lean", range = [-2, 2] }]
+        nodes = [{ type = "wire", from = "lean", to = "lean.target_twist" }]
+        clips = [{ name = "nod", keys.lean = [[0, 0], [3, 0.05]] }, { name = "bow", keys.lean = [[0, 0], [3, 1]] }]
+    "#;
+    let printed = Folder::with(&[("a.toml", rig)]).sinew(1, "check a.toml").out;
+    assert_has(&printed, &["topples", "body \"tower\", clip \"bow\""]);
+    assert!(!printed.contains("body \"tower\", clip \"nod\""), "{printed}");
+}

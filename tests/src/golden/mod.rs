@@ -85,7 +85,7 @@ pub fn sources() -> Vec<(String, Vec<u8>)> {
 fn humanoid_sweep() -> Vec<u8> {
     const TICKS: u32 = 60;
     let loaded = sinew_harness::load("demo:humanoid", &LoadOptions::default());
-    let loaded = loaded.and_then(|loaded| loaded.without_muscles()).expect("the bundled rig loads");
+    let loaded = loaded.and_then(|loaded| loaded.with_free_targets()).expect("the bundled rig loads");
     let rig = loaded.image.rig();
     let sweep = Sweep::new(&Simulation::new(rig), 4 * TICKS);
     record(rig, TICKS, |tick| sweep.commands(tick), None)

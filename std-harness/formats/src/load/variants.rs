@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sinew_asset::rigging::{NodeKind, RigAction};
+use sinew_asset::rigging::{ControlNode, NodeKind, RigAction};
 use sinew_asset::{Action, Asset, Origin, Play};
 use sinew_core::{ClipId, Command, Fx, PlayDef, Simulation};
 use sinew_model::Error;
@@ -71,13 +71,16 @@ impl Loaded {
         self.rebuilt(asset)
     }
 
-    /// The same rig with its joints' targets left to commands, which muscles would overrule.
+    /// The same rig with its joints' targets left to commands, which muscles and nodes would overrule.
     #[doc(hidden)]
-    pub fn without_muscles(&self) -> Result<Self, Error> {
-        if self.image.rig().model().is_none_or(|model| model.muscles().next().is_none()) {
+    pub fn with_free_targets(&self) -> Result<Self, Error> {
+        let has_muscles = self.image.rig().model().is_some_and(|model| model.muscles().next().is_some());
+        let aims = |node: &ControlNode| matches!(&node.kind, NodeKind::Wire { to, .. } | NodeKind::Expression { to, .. } if to.contains(".target_"));
+        if !has_muscles && !self.sources().is_ok_and(|sources| sources.asset.rigging.nodes.iter().any(aims)) {
             return Ok(self.clone());
         }
         let mut asset = self.sources()?.asset.clone();
+        asset.rigging.nodes.retain(|node| !aims(node));
         asset.joints.iter_mut().for_each(|joint| joint.muscle = None);
         asset.events.retain(|event| !matches!(event.action, Action::Rig(RigAction::SetStrength { .. })));
         self.rebuilt(asset)

@@ -89,14 +89,22 @@ fn watch(
     let (mut servos, mut feet) = (Servos::new(rig, asset), clip.and_then(|_| Feet::new(loaded)));
     let mut turns = rig.model().map(Turns::new).unwrap_or_default();
     let mut relays = Relays::new(rig, asset);
+    // A board eases its servos into a show, so they are not to blame for the way to its first pose.
+    let mut settled = clip.filter(|_| asset.joints.iter().any(|joint| joint.servo.is_some())).map(|clip| {
+        let mut simulation = Simulation::new(rig);
+        loads::settle(&mut simulation, Some(clip));
+        simulation
+    });
     for tick in 0..watched {
         simulation.step_with(clip.filter(|_| tick == 0).map(|clip| Command::Play(0, PlayDef::new(clip))));
-        servos.observe(&simulation);
+        settled.iter_mut().for_each(|settled| settled.step_with((tick == 0).then_some(loads::RESUME)));
+        servos.observe(settled.as_ref().unwrap_or(&simulation), crate::csv::seconds(rig, tick + 1));
         relays.observe(&simulation);
         turns.observe(&simulation);
         soles.iter_mut().for_each(|soles| soles.observe(&simulation));
         feet.iter_mut().for_each(|feet| feet.observe(&simulation));
     }
+    super::balance::check(&name, settled.as_mut().unwrap_or(&mut simulation), asset, &mut findings);
     let clip_name = rig.model().zip(clip).map(|(model, clip)| model.clip_name(clip));
     servos.report(&name, clip_name.is_none_or(|clip| is_played(asset, clip)), &mut findings);
     let idle = rig.model().zip(asset.hardware.board.idle_show.as_ref()).and_then(|(model, show)| model.find_clip(show));

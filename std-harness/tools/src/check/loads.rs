@@ -93,6 +93,17 @@ struct Watch {
     effort: Meter,
 }
 
+/// Plays the clip that [`settle`] has held.
+pub(super) const RESUME: Command = Command::Speed(0, Fx::ONE);
+
+/// Lets the figure come to rest in the first pose of a clip, or else in its own.
+pub(super) fn settle(simulation: &mut Simulation<'_>, clip: Option<ClipId>) {
+    let mut held = PlayDef::new(clip.unwrap_or(ClipId::new(0)));
+    held.speed = Fx::ZERO;
+    simulation.step_with(clip.map(|_| Command::Play(0, held)));
+    (0..(SETTLING_SECONDS * simulation.rig().rate_hz().to_num::<f64>()) as u32).for_each(|_| simulation.step(&[]));
+}
+
 /// Plays `clip`, or else the rig's own run. `None` if no joint has a servo, or a drive that an output stands for.
 pub(super) fn measure(run: &str, rig: Rig<'_>, asset: &Asset, clip: Option<ClipId>, ticks: u32) -> Option<Loads> {
     let (mut simulation, rate) = (Simulation::new(rig), rig.rate_hz().to_num::<f64>());
@@ -102,17 +113,14 @@ pub(super) fn measure(run: &str, rig: Rig<'_>, asset: &Asset, clip: Option<ClipI
     }
     // The bodies start with no load on their drives, and would bounce.
     if clip.is_some() || asset.events.is_empty() {
-        let mut held = PlayDef::new(clip.unwrap_or(ClipId::new(0)));
-        held.speed = Fx::ZERO;
-        simulation.step_with(clip.map(|_| Command::Play(0, held)));
-        (0..(SETTLING_SECONDS * rate) as u32).for_each(|_| simulation.step(&[]));
+        settle(&mut simulation, clip);
     }
     for watch in &mut watches {
         watch.place = watch.axis.read(&simulation.joint(watch.joint)?).to_num();
     }
     let (window, mut current) = (((PEAK_SECONDS * rate).round() as u32).clamp(1, ticks) as usize, Meter::default());
     for tick in 0..ticks {
-        simulation.step_with(clip.filter(|_| tick == 0).map(|_| Command::Speed(0, Fx::ONE)));
+        simulation.step_with(clip.filter(|_| tick == 0).map(|_| RESUME));
         current.add(watches.iter_mut().filter_map(|watch| watch.observe(&simulation, window)).sum(), window);
     }
 

@@ -1,6 +1,7 @@
 //! Finding faults in an asset, stage by stage. `docs/checking.md` lists the checks.
 
 mod animation;
+mod balance;
 mod bodies;
 mod controls;
 mod deformation;

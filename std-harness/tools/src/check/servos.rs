@@ -33,6 +33,8 @@ impl Worst {
 struct JointWatch {
     past_limit: Worst,
     stall: Worst,
+    /// A pivot of a linkage that was on its limit in that stall.
+    jam: Option<JointId>,
     /// For each axis, the ticks for which it has been at its cap.
     capped_ticks: [u32; 6],
     slow: Worst,
@@ -53,26 +55,28 @@ pub(super) struct Servos<'a> {
     asset: &'a Asset,
     joints: Vec<JointWatch>,
     outputs: Vec<OutputWatch>,
+    pivots: Vec<JointId>,
 }
 
 impl<'a> Servos<'a> {
     pub fn new(rig: Rig<'a>, asset: &'a Asset) -> Self {
         let (joints, outputs) =
             (vec![JointWatch::default(); rig.joint_count()], vec![OutputWatch::default(); rig.outputs().len()]);
-        Self { rig, asset, joints, outputs }
+        let pivots = crate::wire::pivots(rig, asset).into_iter().filter_map(|name| rig.find_joint(name)).collect();
+        Self { rig, asset, joints, outputs, pivots }
     }
 
-    pub fn observe(&mut self, simulation: &Simulation<'_>) {
-        let (rate, time) = (self.rig.rate_hz().to_num::<f64>(), crate::csv::seconds(self.rig, simulation.tick()));
+    pub fn observe(&mut self, simulation: &Simulation<'_>, time: f64) {
+        let rate = self.rig.rate_hz().to_num::<f64>();
         self.rig.joints().for_each(|id| _ = self.observe_joint(simulation, id, time));
         for ((id, servo), watch) in self.rig.outputs().zip(&self.asset.hardware.outputs).zip(&mut self.outputs) {
             let position: f64 = simulation.output(id).unwrap_or_default().to_num();
             let (speed, most) =
                 (watch.last.replace(position).map_or(0.0, |last| (position - last).abs() * rate), servo.speed_max);
             if speed > SPEED_SLACK * f64::from(most) {
-                watch
-                    .speed
-                    .offer(speed, time, || format!("it must move {speed:.0} a second, and its max_speed is {most}"));
+                watch.speed.offer(speed, time, || {
+                    format!("it must move {speed:.0} µs or counts a second, and its max_speed is {most}")
+                });
             }
             if let Some([low, high]) = servo.end_stops.map(|stops| stops.map(f64::from)) {
                 let past = (low - position).max(position - high);
@@ -136,6 +140,7 @@ impl<'a> Servos<'a> {
             if crate::csv::seconds(self.rig, *ticks) >= STALL_SECONDS && error > least {
                 let ([effort, unit], cap, axis) = (units, digits(cap.unwrap_or_default(), 4), axis.name());
                 watch.stall.offer(error / least, time, || {
+                    watch.jam = self.pivots.iter().copied().find(|&id| is_on_limit(simulation, id) == Some(true));
                     format!("all of its {cap} {effort} leaves its {axis} {shown:.0} {unit} from the target")
                 });
             }
@@ -169,7 +174,12 @@ impl<'a> Servos<'a> {
             add(true, "past-limit", &part, watch.past_limit, "make the motion smaller, or widen the limit");
             add(false, "drive-speed", &part, watch.slow, "slow the motion, or raise the drive's max_speed");
             let stronger = if has_servo { "use a stronger servo" } else { "raise the drive's max_force" };
-            let fix = format!("{stronger}, slow the motion, or lighten what it carries");
+            let fix = match watch.jam.map(|id| rig.joint_name(id)) {
+                Some(pivot) => {
+                    format!("joint {pivot:?} is on its limit then, so make the motion smaller, or widen that")
+                }
+                None => format!("{stronger}, slow the motion, or lighten what it carries"),
+            };
             add(has_servo || is_held && !is_muscle, "servo-torque", &part, watch.stall, &fix);
         }
         for (id, watch) in rig.outputs().zip(self.outputs) {
@@ -178,4 +188,14 @@ impl<'a> Servos<'a> {
             add(true, "servo-travel", &part, watch.travel, "make the motion smaller, or move the end stops");
         }
     }
+}
+
+fn is_on_limit(simulation: &Simulation<'_>, id: JointId) -> Option<bool> {
+    let (motions, settings, reading) =
+        (simulation.rig().joint(id)?.motion, simulation.joint_settings(id)?, simulation.joint(id)?);
+    Some(Axis::ALL.into_iter().any(|axis| {
+        let (setup, near) =
+            (axis.setup(&motions, &settings), if axis.is_angular() { ANGLE_ERROR } else { LENGTH_ERROR } / 4.0);
+        setup.motion == Motion::Limited && setup.limit.iter().any(|bound| bound.dist(axis.read(&reading)) < near)
+    }))
 }

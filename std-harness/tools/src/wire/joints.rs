@@ -1,7 +1,7 @@
 //! The ways in which a robot's joints move.
 
 use sinew_asset::Asset;
-use sinew_core::{Command, Fx, Motion, Rig, Simulation};
+use sinew_core::{Command, Fx, JointId, Motion, Rig, Simulation};
 
 use super::Freedom;
 use crate::axis::Axis;
@@ -33,6 +33,17 @@ pub(super) fn freedoms(rig: Rig<'_>, asset: &Asset) -> Vec<Freedom> {
         }));
     }
     freedoms
+}
+
+/// In a rig with rods or loops in which some joints are driven, the others.
+pub(crate) fn pivots<'a>(rig: Rig<'a>, asset: &Asset) -> Vec<&'a str> {
+    let (start, moving) = (Simulation::new(rig), asset.bodies.iter().filter(|body| !body.kinematic).count());
+    let is_limp = |id: &JointId| {
+        start.joint_settings(*id).is_some_and(|own| Axis::ALL.iter().all(|axis| !axis.drive(&own).is_on()))
+    };
+    let is_linkage = !asset.rods.is_empty() || rig.joint_count() > moving;
+    let limp = Vec::from_iter(rig.joints().filter(is_limp).map(|id| rig.joint_name(id)));
+    if is_linkage && limp.len() < rig.joint_count() { limp } else { Vec::new() }
 }
 
 /// Whether each output gets to where it is aimed, a little way from its start. One whose simulated joint is limp or sags does

@@ -13,6 +13,7 @@ use sinew_formats::Loaded;
 use sinew_model::{Error, Notes, names, suggest};
 
 pub use joints::holds_its_pose;
+pub(crate) use joints::pivots;
 
 /// How a kind of servo takes an angle.
 #[derive(Clone, Copy)]
@@ -96,6 +97,14 @@ pub fn plan(
     }
     freedoms.retain(|freedom| picked.is_empty() || picked.iter().any(|name| freedom.is_named(name)));
     freedoms.retain(|freedom| !freedom.has_output(asset));
+    let pivots = joints::pivots(rig, asset);
+    for freedom in freedoms.extract_if(.., |freedom| picked.is_empty() && pivots.contains(&freedom.part.as_str())) {
+        notes.part(
+            "joint",
+            &freedom.part,
+            "it has no drive, so its linkage is taken to move it; or name it with --joint",
+        );
+    }
     for freedom in freedoms.extract_if(.., |freedom| !freedom.is_angular && freedom.range.is_none()) {
         notes.part("joint", &freedom.part, "it slides with no limits, so it is left out; give it some");
     }
