@@ -89,6 +89,7 @@ export class SinewError extends Error {
     /** @param {number} status One of `Status`. @param {string} message */
     constructor(status, message) {
         super(message);
+        this.name = 'SinewError';
         this.status = status;
     }
 }
@@ -125,6 +126,7 @@ class Library {
 
     /** @param {WebAssembly.Instance} instance */
     constructor({ exports }) {
+        if (!exports) throw new TypeError('the module is not compiled; pass its bytes through WebAssembly.compile');
         this.#exports = /** @type {never} */ (exports);
         this.#memory = /** @type {WebAssembly.Memory} */ (exports.memory);
         if (this.#exports.sinew_abi_version?.() !== ABI_VERSION || !this.#exports.sinew_math) {
@@ -144,9 +146,10 @@ class Library {
         return this.#buffer.address;
     }
 
-    /** Copies bytes in, and gives their address. @param {ArrayBufferView} data */
+    /** Copies bytes in, and gives their address. @param {ArrayBufferView | ArrayBuffer} data */
     put(data, address = this.#room(Math.max(data.byteLength, PAGE_BYTES / 2))) {
-        new Uint8Array(this.#memory.buffer).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), address);
+        const bytes = ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
+        new Uint8Array(this.#memory.buffer).set(bytes, address);
         return address;
     }
 
@@ -157,6 +160,9 @@ class Library {
 
     /** @param {string} name @param {Values} values */
     attempt(name, ...values) {
+        // WebAssembly would take a name, or a misspelt constant, for 0.
+        const wrong = values.findIndex((value) => typeof value !== 'bigint' && Number.isNaN(Number(value)));
+        if (wrong >= 0) throw new TypeError(`${name}: ${values[wrong]} is no number; give an index from \`find\`, or a constant such as List.Joints`);
         return this.#exports[`sinew_${name}`](...values);
     }
 
@@ -207,13 +213,15 @@ export class Simulation {
 
     /** What the next step is to do. */
     commands = new Commands((kind, numbers) => {
+        const plain = numbers.find((number) => typeof number === 'number');
+        if (plain !== undefined) throw new TypeError(`${plain} is no quantity; make one with \`fixed\` or \`vector\``);
         this.#call('command', kind, this.#library.put(BigInt64Array.from(numbers)), numbers.length);
     });
 
     /**
      * @param {WebAssembly.Module} module sinew_ffi.wasm, compiled. Any number of simulations can share it.
-     * @param {Uint8Array} rig From `sinew convert FILE -o OUT.rig`.
-     * @param {number} commandsMax The most commands in one step.
+     * @param {Uint8Array | ArrayBuffer} rig From `sinew convert FILE -o OUT.rig`.
+     * @param {number} commandsMax There is room for this many commands in one step, or more of the smaller ones.
      */
     static async create(module, rig, commandsMax = 256) {
         return new Simulation(await WebAssembly.instantiate(module), ['memory_size', 'create'], rig, commandsMax);
@@ -222,13 +230,13 @@ export class Simulation {
     /**
      * A simulation in the first state of a recording. It is read as any other, and only the `replay` methods move it. With
      * `salvages`, a recording that is cut or damaged is taken as far as it is sound.
-     * @param {WebAssembly.Module} module @param {Uint8Array} recording
+     * @param {WebAssembly.Module} module @param {Uint8Array | ArrayBuffer} recording
      */
     static async replay(module, recording, { salvages = false } = {}) {
         return new Simulation(await WebAssembly.instantiate(module), ['replay_memory_size', 'replay_create'], recording, Number(salvages));
     }
 
-    /** @private @param {WebAssembly.Instance} instance @param {string[]} functions @param {Uint8Array} bytes @param {number} option */
+    /** @private @param {WebAssembly.Instance} instance @param {string[]} functions @param {Uint8Array | ArrayBuffer} bytes @param {number} option */
     constructor(instance, [measure, create], bytes, option) {
         const library = new Library(instance);
         const given = [library.put(bytes), bytes.byteLength, option];
@@ -453,7 +461,7 @@ export class Simulation {
         return this.#structs(LAYOUTS.Instance, 'instances');
     }
 
-    /** The kind and the tag of one, such as one that a hit or an event names. @param {bigint} id */
+    /** The kind and the tag of one, such as one that a hit or an event names. It throws for one that is gone. @param {bigint} id */
     instance(id) {
         return this.#read(LAYOUTS.Instance, 'instance', id);
     }
@@ -513,7 +521,10 @@ export class Simulation {
         return this.#read(QUANTITY, 'output', instance, index);
     }
 
-    /** What happened in the last step. `what` is one of `EventType`; a contact's point is in m and its impulse in N·s. */
+    /**
+     * What happened in the last step. `what` is one of `EventType`; a contact's point is in m and its impulse in N·s.
+     * For `Spawned` and `Removed`, `subject.index` is the tag.
+     */
     events() {
         return this.#structs(LAYOUTS.Event, 'events');
     }
@@ -561,6 +572,7 @@ export class Simulation {
 
     /** One of `Floats`, for drawing a frame that is `share` of the way from the tick before to this one. @param {number} what */
     floats(what, { instance = WORLD, mesh = 0, share = 1, origin = vector(0, 0, 0) } = {}) {
+        if (typeof arguments[1] === 'bigint') throw new TypeError('floats takes its instance by name; give { instance }');
         return this.#floats('floats', instance, what, mesh, this.#library.putStruct([fixed(share), origin.x, origin.y, origin.z]));
     }
 

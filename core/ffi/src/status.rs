@@ -69,9 +69,9 @@ pub extern "C" fn sinew_status_text(status: u32) -> *const c_char {
         Ok(S::Short) => c"a buffer is too short; give one of the size that was reported",
         Ok(S::Misaligned) => c"a buffer is misaligned; align memory to 8 bytes, a rig to 4, and others to their type",
         Ok(S::Stale) => c"the handle is stale: the simulation was destroyed or moved, or the instance removed; drop it",
-        Ok(S::NotFound) => c"the rig has no such part; `sinew info` shows what it has",
+        Ok(S::NotFound) => c"the rig has no such part; `sinew info` shows what it has, and for a part of an instance, give its kind",
         Ok(S::BadArgument) => c"a constant is unknown, or the arguments do not fit the command; see sinew.h",
-        Ok(S::BadBytes) => c"the bytes are cut, damaged or of another sort; make a rig with `sinew convert -o OUT.rig`",
+        Ok(S::BadBytes) => c"the bytes are cut, damaged or of another sort; give a rig from `sinew convert -o OUT.rig`, or to a replay a recording",
         Ok(S::Version) => {
             c"the bytes are of another format version or revision; use the version of Sinew that made them"
         }
@@ -83,7 +83,7 @@ pub extern "C" fn sinew_status_text(status: u32) -> *const c_char {
         }
         Ok(S::Mismatch) => c"the replay differs from the recording; `sinew verify` on the file says where",
         Ok(S::Ended) => c"the recording has no more ticks; seek to go back",
-        Ok(S::NotKept) => c"the tick is not in the history; make it deeper, or wait for the input",
+        Ok(S::NotKept) => c"the tick is not in the history, which ends before the present one; make it deeper, or wait for the input",
         Ok(S::CorrectionWaits) => c"a correction is waiting; resimulate first",
         Ok(S::NoAppearance) => c"the rig has no UVs or materials; convert it with `--set appearance=true`",
         Err(_) => c"this is not a status of this library",

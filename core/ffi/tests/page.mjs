@@ -94,6 +94,14 @@ function play(world, expected) {
     refuses(Status.Stale, () => world.body(0, second));
     refuses(Status.Short, () => world.load(snapshot.subarray(0, 40)));
     refuses(Status.NotFound, () => world.output(0));
+    const untyped = /** @type {Record<string, (...values: unknown[]) => unknown>} */ (/** @type {unknown} */ (world));
+    for (const [method, ...values] of [['body', 'arm'], ['names', undefined], ['floats', Floats.BodyPoses, second]]) {
+        try {
+            same(untyped[String(method)](...values), `a TypeError from ${method}`);
+        } catch (error) {
+            if (!(error instanceof TypeError)) throw error;
+        }
+    }
 }
 
 /** The palette, the rest vertices and the influences must give the skinned vertices. @param {Simulation} world */

@@ -81,19 +81,19 @@ export class SinewError extends Error {
 export class Simulation {
     /**
      * @param {WebAssembly.Module} module sinew_ffi.wasm, compiled. Any number of simulations can share it.
-     * @param {Uint8Array} rig From `sinew convert FILE -o OUT.rig`.
-     * @param {number} commandsMax The most commands in one step.
+     * @param {Uint8Array | ArrayBuffer} rig From `sinew convert FILE -o OUT.rig`.
+     * @param {number} commandsMax There is room for this many commands in one step, or more of the smaller ones.
      */
-    static create(module: WebAssembly.Module, rig: Uint8Array, commandsMax?: number): Promise<Simulation>;
+    static create(module: WebAssembly.Module, rig: Uint8Array | ArrayBuffer, commandsMax?: number): Promise<Simulation>;
     /**
      * A simulation in the first state of a recording. It is read as any other, and only the `replay` methods move it. With
      * `salvages`, a recording that is cut or damaged is taken as far as it is sound.
-     * @param {WebAssembly.Module} module @param {Uint8Array} recording
+     * @param {WebAssembly.Module} module @param {Uint8Array | ArrayBuffer} recording
      */
-    static replay(module: WebAssembly.Module, recording: Uint8Array, { salvages }?: {
+    static replay(module: WebAssembly.Module, recording: Uint8Array | ArrayBuffer, { salvages }?: {
         salvages?: boolean | undefined;
     }): Promise<Simulation>;
-    /** @private @param {WebAssembly.Instance} instance @param {string[]} functions @param {Uint8Array} bytes @param {number} option */
+    /** @private @param {WebAssembly.Instance} instance @param {string[]} functions @param {Uint8Array | ArrayBuffer} bytes @param {number} option */
     private constructor();
     /** What the next step is to do. */
     commands: Commands;
@@ -168,7 +168,7 @@ export class Simulation {
     clipInfo(index: number, kind?: number): import("./generated.mjs").ClipInfo;
     /** Those that are there, kind by kind. */
     instances(): import("./generated.mjs").Instance[];
-    /** The kind and the tag of one, such as one that a hit or an event names. @param {bigint} id */
+    /** The kind and the tag of one, such as one that a hit or an event names. It throws for one that is gone. @param {bigint} id */
     instance(id: bigint): import("./generated.mjs").Instance;
     /** A body in world axes: m, m/s and rad/s. @param {number} index */
     body(index: number, instance?: bigint): import("./generated.mjs").Body;
@@ -192,7 +192,10 @@ export class Simulation {
     parameter(parameter: number, index: number, instance?: bigint): bigint;
     /** A pulse width in µs, or a bus position. @param {number} index */
     output(index: number, instance?: bigint): bigint;
-    /** What happened in the last step. `what` is one of `EventType`; a contact's point is in m and its impulse in N·s. */
+    /**
+     * What happened in the last step. `what` is one of `EventType`; a contact's point is in m and its impulse in N·s.
+     * For `Spawned` and `Removed`, `subject.index` is the tag.
+     */
     events(): import("./generated.mjs").Event[];
     /** The pairs of shapes that pushed on each other in the last step. */
     contacts(): import("./generated.mjs").Contact[];
@@ -266,7 +269,7 @@ export class Simulation {
             y: bigint;
             z: bigint;
         } | undefined;
-    }): Float32Array<ArrayBuffer>;
+    }, ...args: any[]): Float32Array<ArrayBuffer>;
     /** One of `Floats` of a kind's model, with no instance: at rest, or as a clip poses it at a time in s. @param {number} what */
     sample(what: number, { kind, mesh, clip, time }?: {
         kind?: number | undefined;
