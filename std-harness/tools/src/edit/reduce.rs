@@ -26,6 +26,8 @@ const TURN_MAX: f64 = 0.2;
 const ROUGH_DISTANCE: f64 = 8.0;
 /// A point with more faces than this is costed when its turn comes, and not each time that a neighbour goes.
 const FACES_USUAL: usize = 32;
+/// The bits of a cost that the queue leaves out. Steps within a sixteenth of each other then go in the order of their points, which suits the cache.
+const FINE_BITS: u32 = 48;
 /// So many vertices measure the result.
 const SAMPLES: usize = 5000;
 
@@ -246,7 +248,7 @@ impl<'a> Reduction<'a> {
         }
         steps.sort_unstable();
         let cheapest = steps.into_iter().find(|&step| !is_checked || self.plan(step).is_some());
-        self.queue.extend(cheapest.map(Reverse));
+        self.queue.extend(cheapest.map(|step| Reverse(Step { cost: step.cost >> FINE_BITS, ..step })));
     }
 
     /// Until no more than `most` faces are left, or no step can be made.
