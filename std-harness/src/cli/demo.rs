@@ -44,7 +44,7 @@ pub fn main(args: &Args) -> Result<Status, Error> {
     say(format_args!(
         "
 Open {page} in a browser to watch it.
-The motion is in {table}. Try next (in a checkout, `cargo run --release --` stands for `sinew`):
+The motion is in {table}. Try next (in a checkout, `cargo run --` stands for `sinew`):
   # Change one value, and find the first thing that it changes
   sinew run {RIG} --set 'gravity=[0,-1.62,0]' --record {moon}
   sinew diff {trace} {moon}
