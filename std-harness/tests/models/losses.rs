@@ -224,3 +224,11 @@ fn a_table_of_weights_is_refused_by_a_copy_that_is_split_at_its_seams() {
     folder.write("split.gltf", rod.gltf().to_string());
     folder.assert_refuses("weights import split.gltf --table rod.csv -o out.glb", &["seams split"]);
 }
+
+#[test]
+fn exported_levels_of_detail_count_only_their_finest_against_a_budget() {
+    let (folder, _) = Folder::with_facets(|x, z| (x * z).sin());
+    folder.sinew(0, "mesh reduce facets.glb --triangles 100,50 -o levels.toml");
+    folder.sinew(0, "convert levels.toml -o levels.fbx");
+    assert_has(&folder.sinew(1, "check levels.fbx --triangles 287").out, &["288 triangles"]);
+}
