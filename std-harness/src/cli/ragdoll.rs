@@ -65,9 +65,10 @@ pub fn main(args: Args) -> Result<Status, Error> {
     let (bodies, mass) = (count(masses.clone().count(), "body", "bodies"), masses.sum::<f64>());
     let mut lines = vec![format!("{out}: {bodies} of {mass:.3} kg in all, with {kind}")];
     if args.character {
-        let height = ragdoll.rig.sources()?.asset.rigging.character.as_ref().and_then(|own| own.mover.as_ref()?.height);
+        let sources = ragdoll.rig.sources()?;
+        let height = sources.asset.rigging.character.as_ref().and_then(|own| own.mover.as_ref()?.height);
         if let Some(height) = height.filter(|height| !(HEIGHTS[0]..=HEIGHTS[1]).contains(height)) {
-            let unit = ragdoll.rig.sources()?.model.space.unit * 1.8 / height;
+            let unit = sources.model.space.unit * 1.8 / height;
             console::warn(format_args!("{file}: it is {height} m tall; for a person's height, give --unit {unit:.2e}"));
         }
         lines.push(format!("it stands, walks and runs by the clips {}", ragdoll.gait.join(", ")));

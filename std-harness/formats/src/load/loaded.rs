@@ -41,6 +41,8 @@ pub struct Loaded {
 /// What came of looking for the files that a compiled rig was made from.
 pub(super) struct Sought {
     rig: Result<Loaded, Error>,
+    /// Whether they compile to the same bytes again.
+    is_same: bool,
     paths: Vec<PathBuf>,
 }
 
@@ -162,8 +164,7 @@ impl Loaded {
     /// Whether it is a compiled rig of an earlier revision, whose model's files now give other keys.
     #[doc(hidden)]
     pub fn is_now_read_otherwise(&self) -> bool {
-        let again = self.sought().and_then(|sought| sought.rig.as_ref().ok());
-        again.is_some_and(|again| again.image.as_bytes() != self.upgraded().as_bytes())
+        self.sought().is_some_and(|sought| sought.rig.is_ok() && !sought.is_same)
     }
 
     /// `None` unless it is a compiled rig that was made from the files of a model or of kinds.
@@ -177,8 +178,8 @@ impl Loaded {
     fn seek_sources(&self) -> Sought {
         let mut inputs = self.inputs.clone();
         let again = recompile(&self.file, &self.image, &LoadOptions::default(), None, &mut inputs, &mut Vec::new());
+        let is_same = again.as_ref().is_ok_and(|again| again.image.as_bytes() == self.upgraded().as_bytes());
         let rig = again.and_then(|again| {
-            let is_same = again.image.as_bytes() == self.upgraded().as_bytes();
             if !is_same && !super::revision_1::has_same_parts(self.image.rig(), again.image.rig()) {
                 return Err(self.error(
                     "the files of its model or its kinds have changed since it was compiled; convert those instead",
@@ -186,7 +187,7 @@ impl Loaded {
             }
             Ok(Self { inputs: inputs.clone(), ..again })
         });
-        Sought { rig, paths: inputs.paths().collect() }
+        Sought { rig, is_same, paths: inputs.paths().collect() }
     }
 
     /// The skeleton, meshes and clips, or an error that says how to give the rig some.

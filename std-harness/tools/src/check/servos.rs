@@ -62,8 +62,7 @@ impl<'a> Servos<'a> {
     pub fn new(rig: Rig<'a>, asset: &'a Asset) -> Self {
         let (joints, outputs) =
             (vec![JointWatch::default(); rig.joint_count()], vec![OutputWatch::default(); rig.outputs().len()]);
-        let pivots = crate::wire::pivots(rig, asset).into_iter().filter_map(|name| rig.find_joint(name)).collect();
-        Self { rig, asset, joints, outputs, pivots }
+        Self { rig, asset, joints, outputs, pivots: crate::wire::pivots(rig, asset) }
     }
 
     pub fn observe(&mut self, simulation: &Simulation<'_>, time: f64) {

@@ -217,6 +217,11 @@ fn within(what: &str, value: f64, range: RangeInclusive<f64>) -> Result<(), Stri
     }
 }
 
+/// The index of a sheet among `all`, which are in the model's order.
+fn place_among(all: &[Sheet], sheet: &Sheet) -> usize {
+    all.partition_point(|other| other.meshes.start < sheet.meshes.start)
+}
+
 /// A sheet's weights, with each bone's own index in place of its binding's.
 fn by_bone(sheet: &Sheet) -> Vec<Vec<Influence>> {
     let of_bone = |one: &Influence| Influence { binding: sheet.bindings[one.binding].bone, ..*one };

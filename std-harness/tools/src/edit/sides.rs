@@ -38,7 +38,7 @@ impl Editor {
 
         let (mut lopsided, mut twins) = (Vec::new(), 0);
         let lines = self.reweigh(targets, |_, sheet| {
-            let index = all.partition_point(|other| other.meshes.start < sheet.meshes.start);
+            let index = super::place_among(&all, sheet);
             let first: usize = all[..index].iter().map(|other| other.positions.len()).sum();
             let own_points = &points[first..][..sheet.positions.len()];
             let own_triangles = sheet.triangles.iter().map(|corners| corners.map(|at| at + first as u32));

@@ -155,7 +155,7 @@ impl Editor {
         self.check_kept(&before, None, true)?;
         let mut lines = Vec::from_iter(names.iter().map(|name| format!("bone {name:?}: removed")));
         if gone.iter().any(|bone| weighted.contains(bone)) {
-            lines.extend(self.hand_over(self.all_skinned(), heir)?);
+            lines.extend(self.reassign(self.all_skinned(), |_, bone| heir(bone))?);
             let moved = self.model.departure(&before, None, true);
             if moved.share > super::DEPARTURE_MAX {
                 self.notes.file(format!(

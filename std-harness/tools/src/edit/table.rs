@@ -1,7 +1,6 @@
 //! The weight table: a row for each vertex and a column for each bone, as CSV.
 
-use std::collections::HashSet;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
 use sinew_formats::sheet::{self, Row};
@@ -83,7 +82,7 @@ impl Editor {
             return Err(Error::new(path, "has no row for any mesh that is to change; add some under its header"));
         }
         let report = self.reweigh(sheets, |model, sheet| {
-            let placement = bound.placements[all.partition_point(|other| other.meshes.start < sheet.meshes.start)];
+            let placement = bound.placements[super::place_among(&all, sheet)];
             let pose = if sheet.is_skinned() { &bound.bones } else { &rest };
             sheet.influences.resize(sheet.positions.len(), Vec::new());
             let places = sheet

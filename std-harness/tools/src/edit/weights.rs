@@ -28,7 +28,7 @@ impl Editor {
             bones.sort_unstable();
             bones.dedup();
             if bare.len() as f64 > BARE_MAX * sums.len() as f64 && !bones.is_empty() {
-                let placement = bound.placements[all.partition_point(|other| other.meshes.start < sheet.meshes.start)];
+                let placement = bound.placements[super::place_among(&all, sheet)];
                 let mut automatic = automatic::weights(model, sheet, &bones, &bound.bones, placement);
                 // A vertex that lies on one with weights must stay on it.
                 let welds = sheet.welds();
@@ -110,20 +110,15 @@ impl Editor {
     /// Gives all the weight of one bone to another.
     pub fn give(&mut self, from: &str, to: &str) -> Report {
         let (from, to) = (self.find_bone(from)?, self.find_bone(to)?);
-        self.hand_over(self.skinned()?, |bone| Some(if bone == from { to } else { bone }))
+        self.reassign(self.skinned()?, |_, bone| Some(if bone == from { to } else { bone }))
     }
 
-    /// Gives the weight of each bone to its `heir`.
-    pub(super) fn hand_over(&mut self, sheets: Vec<Sheet>, heir: impl Fn(usize) -> Option<usize>) -> Report {
-        self.reassign(sheets, |_, bone| heir(bone))
-    }
-
-    /// `heir` is given where a vertex was bound, in model space, and one of its bones.
-    fn reassign(&mut self, sheets: Vec<Sheet>, heir: impl Fn(DVec3, usize) -> Option<usize>) -> Report {
+    /// Gives each weight to the `heir` of its bone, which is also told where the vertex was bound, in model space.
+    pub(super) fn reassign(&mut self, sheets: Vec<Sheet>, heir: impl Fn(DVec3, usize) -> Option<usize>) -> Report {
         let all = self.all_skinned();
         let bound = self.model.bound(&all);
         self.reweigh(sheets, |model, sheet| {
-            let placement = bound.placements[all.partition_point(|other| other.meshes.start < sheet.meshes.start)];
+            let placement = bound.placements[super::place_among(&all, sheet)];
             for (vertex, mut weights) in super::by_bone(sheet).into_iter().enumerate() {
                 for one in &mut weights {
                     let (name, place) =

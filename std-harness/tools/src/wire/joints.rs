@@ -36,13 +36,13 @@ pub(super) fn freedoms(rig: Rig<'_>, asset: &Asset) -> Vec<Freedom> {
 }
 
 /// In a rig with rods or loops in which some joints are driven, the others.
-pub(crate) fn pivots<'a>(rig: Rig<'a>, asset: &Asset) -> Vec<&'a str> {
+pub(crate) fn pivots(rig: Rig<'_>, asset: &Asset) -> Vec<JointId> {
     let (start, moving) = (Simulation::new(rig), asset.bodies.iter().filter(|body| !body.kinematic).count());
     let is_limp = |id: &JointId| {
         start.joint_settings(*id).is_some_and(|own| Axis::ALL.iter().all(|axis| !axis.drive(&own).is_on()))
     };
     let is_linkage = !asset.rods.is_empty() || rig.joint_count() > moving;
-    let limp = Vec::from_iter(rig.joints().filter(is_limp).map(|id| rig.joint_name(id)));
+    let limp = Vec::from_iter(rig.joints().filter(is_limp));
     if is_linkage && limp.len() < rig.joint_count() { limp } else { Vec::new() }
 }
 

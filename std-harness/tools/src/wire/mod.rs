@@ -97,7 +97,7 @@ pub fn plan(
     }
     freedoms.retain(|freedom| picked.is_empty() || picked.iter().any(|name| freedom.is_named(name)));
     freedoms.retain(|freedom| !freedom.has_output(asset));
-    let pivots = joints::pivots(rig, asset);
+    let pivots = Vec::from_iter(pivots(rig, asset).into_iter().map(|id| rig.joint_name(id)));
     for freedom in freedoms.extract_if(.., |freedom| picked.is_empty() && pivots.contains(&freedom.part.as_str())) {
         notes.part(
             "joint",
