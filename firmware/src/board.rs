@@ -121,7 +121,7 @@ impl Speaker {
     pub const RING_SAMPLES: usize = 2048;
 }
 
-/// How a speaker's amplifier is wired.
+/// How a speaker's amplifier is wired. There will be no others here: a later way would be a new field of [`Wiring`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SpeakerPins {
     /// I2S, with 16 bits and the same sample on both sides.

@@ -115,6 +115,9 @@ pub fn find_answer(kind: BusKind, id: u8, size: usize, heard: &[u8]) -> Option<A
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::BusKind::{Dynamixel, Feetech};
     use super::*;
 
@@ -167,5 +170,40 @@ mod tests {
         let mut stuffed = bytes("FF FF FD 00 01 0A 00 55 80 FF FF FD FD FD 07");
         stuffed.extend(DYNAMIXEL_CRC.checksum(&stuffed).to_le_bytes());
         assert_eq!(find_answer(Dynamixel, 1, 5, &stuffed), answer(0x80, &[0xFF, 0xFF, 0xFD, 0xFD, 7]));
+    }
+
+    /// Bytes among which headers and short lengths are common.
+    fn noise(length_max: usize) -> impl Strategy<Value = std::vec::Vec<u8>> {
+        let marks = prop::sample::select(&[0xFF, 0xFF, 0xFF, 0xFD, 0, DYNAMIXEL_STATUS][..]);
+        prop::collection::vec(prop_oneof![3 => marks, 1 => 0..16_u8, 1 => any::<u8>()], 0..=length_max)
+    }
+
+    fn seeded() -> ProptestConfig {
+        let seed = std::env::var("SINEW_FUZZ_SEED").map_or(0, |text| text.parse().unwrap());
+        ProptestConfig { cases: 2_000, rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Default::default() }
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn fuzz_an_answer_is_found_amid_noise_and_after_any_sealed_packet(
+            (before, after, body, data) in (noise(24), noise(24), noise(20), noise(12)),
+            is_dynamixel: bool,
+            size in 0..14_usize,
+        ) {
+            let kind = if is_dynamixel { Dynamixel } else { Feetech };
+            let (id, other) = (0x77, 1);
+            let sealed = |id, body: &[u8]| match kind {
+                Dynamixel => packet(kind, id, DYNAMIXEL_STATUS, &[], body.iter().copied()),
+                Feetech => packet(kind, id, body.first().copied().unwrap_or(0), &[], body.iter().skip(1).copied()),
+            };
+            prop_assume!(![&before, &body].iter().any(|bytes| bytes.contains(&id)));
+            let heard = [&before[..], &sealed(other, &body), &sealed(id, &[&[0x20], &data[..]].concat()), &after].concat();
+            if let Some(found) = find_answer(kind, other, size, &heard) {
+                prop_assert!(found.data[size..].iter().all(|&byte| byte == 0));
+            }
+            prop_assert_eq!(find_answer(kind, id, data.len(), &heard), answer(0x20, &data));
+        }
     }
 }

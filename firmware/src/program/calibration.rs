@@ -54,7 +54,7 @@ impl Calibration {
 
     /// The bytes to store.
     pub fn to_bytes<'a>(&self, buffer: &'a mut [u8; RECORD_BYTES_MAX]) -> &'a [u8] {
-        record::write(self, buffer)
+        record::write(self, Area::Calibration, buffer)
     }
 
     /// The curve of the servo at `port`.

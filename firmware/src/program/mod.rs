@@ -50,7 +50,7 @@ fn mask(pins: impl IntoIterator<Item = u8>) -> u32 {
 impl<'a> Program<'a> {
     /// Writes the bytes that go before the rig image.
     pub fn head<'b>(settings: &Settings, buffer: &'b mut [u8; RECORD_BYTES_MAX]) -> &'b [u8] {
-        record::write(settings, buffer)
+        record::write(settings, Area::Program, buffer)
     }
 
     /// The settings that `bytes` start with, and the offset of the rig image.

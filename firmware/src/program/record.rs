@@ -14,11 +14,15 @@ pub const RECORD_BYTES_MAX: usize = 3584;
 const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 8;
 
-pub fn write<'a>(value: &impl Serialize, buffer: &'a mut [u8; RECORD_BYTES_MAX]) -> &'a [u8] {
+/// A calibration has gained no field, so it is written as version 1, which every board reads. That keeps its last zeros.
+pub fn write<'a>(value: &impl Serialize, area: Area, buffer: &'a mut [u8; RECORD_BYTES_MAX]) -> &'a [u8] {
     buffer.fill(0);
     let written = postcard::to_slice(value, &mut buffer[HEADER_BYTES..]).unwrap_or_default();
-    let length = written.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    buffer[..HEADER_BYTES].copy_from_slice([VERSION, length as u32].map(u32::to_le_bytes).as_flattened());
+    let (version, length) = match area {
+        Area::Calibration => (1, written.len()),
+        Area::Program => (VERSION, written.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)),
+    };
+    buffer[..HEADER_BYTES].copy_from_slice([version, length as u32].map(u32::to_le_bytes).as_flattened());
     &buffer[..HEADER_BYTES + length.next_multiple_of(4)]
 }
 
@@ -49,7 +53,7 @@ mod tests {
     #[test]
     fn a_shorter_record_gets_defaults_and_a_longer_one_is_newer() {
         let mut buffer = [0; RECORD_BYTES_MAX];
-        let bytes = write(&(300_u32, true, 0_u8), &mut buffer);
+        let bytes = write(&(300_u32, true, 0_u8), Area::Program, &mut buffer);
         assert_eq!(read(bytes, Area::Program), Ok(((300_u32, true, None::<u16>, 0_u8), 12)));
         assert_eq!(read::<u32>(bytes, Area::Program), Err(Refusal::Newer(Area::Program)));
     }

@@ -133,6 +133,13 @@ impl<G: Game, A: Address> Follower<G, A> {
         }
     }
 
+    /// Takes a packet of another protocol. Its sender's player cannot be read.
+    pub fn take_protocol(&mut self, address: &A, theirs: u16) {
+        if self.contacts.find(address).is_some() && !self.contacts.has_heard_any() {
+            self.mismatch.get_or_insert(Mismatch::of_protocol(0, theirs));
+        }
+    }
+
     fn take_answer(&mut self, index: usize, header: Header, answer: Answer) {
         match header.terms.map(|theirs| self.terms.mismatch_under_way(&theirs)) {
             Some(Some(mismatch)) => return self.mismatch = (!self.contacts.has_heard_any()).then_some(mismatch),

@@ -18,7 +18,7 @@ use std::time::Duration;
 use crate::contacts::{ADDRESSES_MAX, Contacts};
 use crate::inputs::InputLog;
 use crate::link::{Link, Stage};
-use crate::packet::{Body, Call, Header, PROTOCOL, Received, Report, Standing, Status};
+use crate::packet::{Body, Call, Header, Received, Report, Standing, Status};
 use crate::roster::{Admission, Member, Roster, Turn};
 use crate::settings::{CATCH_UP, LAG_MAX};
 use crate::socket::{Address, Socket};
@@ -196,17 +196,20 @@ impl<G: Game, A: Address> Mesh<G, A> {
         }
     }
 
+    pub fn has_link_at(&self, address: &A) -> bool {
+        self.links.iter().any(|link| link.address.as_ref() == Some(address))
+    }
+
     /// Takes a packet, when we are about to play `frame`.
     pub fn take(&mut self, address: A, received: Received<G::Input>, frame: u32) {
         let (header, report) = match received {
             Received::Packet(header, None) => (header, None),
             Received::Packet(header, Some(Body::Report(report))) => (header, Some(report)),
             Received::Packet(..) => return,
-            Received::Protocol(theirs) => {
+            Received::Protocol { theirs, .. } => {
                 let is_it = |link: &&Link<A>| link.address.as_ref() == Some(&address) && link.stage != Stage::Joined;
                 if let Some(&Link { player, .. }) = self.links.iter().find(is_it) {
-                    let (ours, theirs) = (PROTOCOL.to_string(), theirs.to_string());
-                    self.mismatch.get_or_insert(Mismatch { player, what: "protocol", ours, theirs });
+                    self.mismatch.get_or_insert(Mismatch::of_protocol(player, theirs));
                 }
                 return;
             }

@@ -159,8 +159,11 @@ pub struct Chunk {
 /// What came through the socket.
 pub enum Received<I> {
     Packet(Header, Option<Body<I>>),
-    /// A peer of this other protocol wants to play.
-    Protocol(u16),
+    /// A peer of another protocol wants to play, or else gives a [`notice`] of it.
+    Protocol {
+        theirs: u16,
+        is_notice: bool,
+    },
 }
 
 /// A socket of GGRS carries only `Message`s, and the one way to make or read one is through Serde. This has the layout of
@@ -198,22 +201,30 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 }
 
 pub fn seal<I: Serialize>(header: &Header, body: Option<&Body<I>>) -> bincode::Result<Message> {
-    let bytes = compact().serialize(&(header, body))?;
-    let envelope = Envelope { magic: PROTOCOL, sort: SORT_INPUT, bytes: &bytes, ..Envelope::default() };
+    enclose(&compact().serialize(&(header, body))?)
+}
+
+/// An empty envelope, which tells a caller of another protocol why it gets nothing else. No protocol may answer one.
+pub fn notice() -> bincode::Result<Message> {
+    enclose(&[])
+}
+
+fn enclose(bytes: &[u8]) -> bincode::Result<Message> {
+    let envelope = Envelope { magic: PROTOCOL, sort: SORT_INPUT, bytes, ..Envelope::default() };
     bincode::deserialize(&bincode::serialize(&envelope)?)
 }
 
 pub fn open<I: DeserializeOwned>(message: &Message) -> Option<Received<I>> {
     let bytes = bincode::serialize(message).ok()?;
     if let (_, SORT_SYNC_REQUEST) = bincode::deserialize::<(u16, u32)>(&bytes).ok()? {
-        return Some(Received::Protocol(1));
+        return Some(Received::Protocol { theirs: 1, is_notice: false });
     }
     let envelope: Envelope<'_> = bincode::deserialize(&bytes).ok()?;
     if envelope.sort != SORT_INPUT || envelope.connections != 0 {
         return None;
     }
     if envelope.magic != PROTOCOL {
-        return Some(Received::Protocol(envelope.magic));
+        return Some(Received::Protocol { theirs: envelope.magic, is_notice: envelope.bytes.is_empty() });
     }
     // Another game's inputs may not read as ours, and its terms must still be heard.
     let (header, body) = decode(envelope.bytes).or_else(|| Some((decode(envelope.bytes)?, None)))?;

@@ -94,8 +94,10 @@ impl<G: Game, A: Address> Session<G, A> {
             Side::Follower(follower) => {
                 follower.begin(gap, follower.roster.is_some() && prediction.is_over());
                 for (address, received) in self.socket.receive() {
-                    if let Received::Packet(header, Some(body)) = received {
-                        follower.take(address, header, body);
+                    match received {
+                        Received::Packet(header, Some(body)) => follower.take(address, header, body),
+                        Received::Packet(_, None) => {}
+                        Received::Protocol { theirs, .. } => follower.take_protocol(&address, theirs),
                     }
                 }
                 return Ok(follower.take_start(&prediction.timeline));
@@ -110,6 +112,9 @@ impl<G: Game, A: Address> Session<G, A> {
                         (Received::Packet(header, Some(Body::Call(call))), Some(host)) => {
                             mesh.take_call(&address, &header, &call);
                             host.take(address, header, call);
+                        }
+                        (Received::Protocol { is_notice: false, .. }, Some(_)) if !mesh.has_link_at(&address) => {
+                            self.socket.send_notice(&address);
                         }
                         (received, _) => mesh.take(address, received, prediction.frame()),
                     }

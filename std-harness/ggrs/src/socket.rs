@@ -36,6 +36,10 @@ impl<A: Address> Socket<A> {
         Ok(())
     }
 
+    pub fn send_notice(&mut self, address: &A) {
+        _ = packet::notice().map(|message| self.0.get().send_to(&message, address));
+    }
+
     pub fn receive<I: DeserializeOwned>(&mut self) -> impl Iterator<Item = (A, Received<I>)> + use<A, I> {
         let messages = self.0.get().receive_all_messages();
         messages.into_iter().filter_map(|(address, message)| Some((address, packet::open(&message)?)))

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::packet::PROTOCOL;
 use crate::{Error, Mode};
 
 /// What a peer takes the match to be.
@@ -56,6 +57,12 @@ pub struct Mismatch {
     pub what: &'static str,
     pub ours: String,
     pub theirs: String,
+}
+
+impl Mismatch {
+    pub fn of_protocol(player: usize, theirs: u16) -> Self {
+        Self { player, what: "protocol", ours: PROTOCOL.to_string(), theirs: theirs.to_string() }
+    }
 }
 
 impl From<Mismatch> for Error {

@@ -106,7 +106,7 @@ fn what_a_later_release_stores_is_refused_as_newer() {
         [(Area::Calibration, &slot[PAGE..], 0), (Area::Program, &program, 0), (Area::Program, &program, rig_version)]
     {
         let mut newer = sound.to_vec();
-        newer[at] += 1;
+        newer[at] = 3;
         assert_eq!(unit.store(area, &newer), Err(Refusal::Newer(area)));
     }
     slot[4] = 2;

@@ -1,7 +1,7 @@
 //! Who is let into a match, and when it starts.
 
 use sinew_core::{RigImage, Simulation};
-use sinew_ggrs::ggrs::{self, PlayerType, SessionBuilder};
+use sinew_ggrs::ggrs::{self, NonBlockingSocket, PlayerType, SessionBuilder};
 use sinew_ggrs::{Error, Mode, Peer, Settings};
 
 use crate::network::{Route, Socket};
@@ -112,8 +112,8 @@ fn peers_of_different_revisions_are_told() {
     assert_eq!(mismatches(&mut table), [0, 1].map(|player| (player, "simulation revision")));
 }
 
-#[test]
-fn a_peer_that_runs_a_session_of_ggrs_as_the_first_release_did_is_refused() {
+/// Asks `to` for a match as the first release did, with a session of GGRS.
+fn call_as_the_first_release(table: &Table, from: usize, to: usize) {
     struct Plain;
 
     impl ggrs::Config for Plain {
@@ -123,12 +123,32 @@ fn a_peer_that_runs_a_session_of_ggrs_as_the_first_release_did_is_refused() {
         type Address = usize;
     }
 
+    let builder = SessionBuilder::<Plain>::new().add_player(PlayerType::Remote(to), 0).unwrap();
+    let builder = builder.add_player(PlayerType::Local, 1).unwrap();
+    builder.start_p2p_session(Socket(table.network.clone(), from)).unwrap().poll_remote_clients();
+}
+
+#[test]
+fn a_peer_of_another_protocol_is_refused() {
     let mut table = table(Mode::Rollback, 2);
     table.seats[1].is_running = false;
-    let builder = SessionBuilder::<Plain>::new().add_player(PlayerType::Remote(0), 0).unwrap();
-    let builder = builder.add_player(PlayerType::Local, 1).unwrap();
-    builder.start_p2p_session(Socket(table.network.clone(), 1)).unwrap().poll_remote_clients();
+    call_as_the_first_release(&table, 1, 0);
     assert_eq!(mismatches(&mut table), [(0, "protocol")]);
+}
+
+#[test]
+fn a_caller_of_another_protocol_is_answered_and_a_caller_of_ours_understands_such_an_answer() {
+    let mut table = Table::new(Mode::Rollback, 2, Route::sound(2), 0, |_| ());
+    table.run_until_all_play();
+    let stranger = table.add(Route::sound(2), Settings::watch(Mode::Rollback, vec![0]));
+    table.seats[stranger].is_running = false;
+    call_as_the_first_release(&table, stranger, 0);
+    table.run(10);
+    assert_eq!(Socket(table.network.clone(), stranger).receive_all_messages().len(), 1);
+
+    let caller = table.add(Route::sound(2), Settings::watch(Mode::Rollback, vec![stranger]));
+    call_as_the_first_release(&table, stranger, caller);
+    assert!(matches!(table.run_until_error(caller), Error::Incompatible { what: "protocol", .. }));
 }
 
 #[test]
