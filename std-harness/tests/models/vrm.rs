@@ -357,3 +357,44 @@ fn an_avatar_with_wrong_entries_opens_with_the_rest() {
         assert_has(&printed.out, &["morph_group happy", "sway"]);
     }
 }
+
+#[test]
+fn extensions_that_are_not_read_are_named() {
+    for name in ["VRMC_node_constraint", "VRMC_springBone_limit"] {
+        let folder = Folder::with(&[("a.vrm", &super::gltf_with(&[("/extensionsUsed", json!([name]))]))]);
+        assert_has(&folder.sinew(0, "info a.vrm").err, &[&format!("{name} is not read")]);
+    }
+}
+
+/// As VRoid and UniVRM write them. The sleeve's indices are two triangles at each end, and it has one morph.
+#[test]
+fn primitives_that_share_their_vertices_each_take_their_own() {
+    let mut document: Value = serde_json::from_str(GLTF).unwrap();
+    let (whole, accessors) =
+        (document["meshes"][0]["primitives"][0].clone(), document["accessors"].as_array_mut().unwrap());
+    let halves = [0, 6].map(|first| {
+        accessors
+            .push(json!({ "bufferView": 5, "byteOffset": first, "componentType": 5121, "count": 6, "type": "SCALAR" }));
+        let mut half = whole.clone();
+        half["indices"] = (accessors.len() - 1).into();
+        half
+    });
+    document["meshes"][0]["primitives"] = json!(halves);
+    let folder = Folder::with(&[("whole.gltf", GLTF), ("halves.gltf", &document.to_string())]);
+    let corners = |name| {
+        let meshes = folder.model(name).meshes.into_iter().filter(|mesh| mesh.name.starts_with("sleeve"));
+        let corner = |mesh: &sinew_model::Mesh, at: u32| {
+            let offsets = mesh.shapes[0].targets[0].offsets.iter().filter(|offset| offset.vertex == at);
+            let (at, skin) = (at as usize, mesh.skin.as_ref().unwrap());
+            let lift: DVec3 = offsets.map(|offset| offset.position).sum();
+            format!("{} {} {:?} {lift}", mesh.positions[at], mesh.normals[at], skin.influences[at])
+        };
+        let each = meshes.map(|mesh| {
+            (mesh.positions.len(), Vec::from_iter(mesh.triangles.as_flattened().iter().map(|&at| corner(&mesh, at))))
+        });
+        each.unzip::<_, _, Vec<_>, Vec<_>>()
+    };
+    let (whole, halves) = (corners("whole.gltf"), corners("halves.gltf"));
+    assert_eq!((whole.0, halves.0), (vec![6], vec![4, 4]));
+    assert_eq!(whole.1.concat(), halves.1.concat());
+}

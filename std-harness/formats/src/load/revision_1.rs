@@ -15,6 +15,7 @@ const BOUNCE_THRESHOLD: f64 = 2.0;
 impl Loaded {
     /// The compiled rig at the present revision, with every number as it was compiled, and with text that means the
     /// same. It needs no other file.
+    #[doc(hidden)]
     pub fn upgraded(&self) -> Cow<'_, RigImage> {
         upgraded(&self.image)
     }
@@ -51,14 +52,18 @@ fn present_text(rig: Rig<'_>) -> Option<String> {
     Some(asset.to_toml(asset.model.clone()))
 }
 
-/// Whether `old` is of revision 1, and `new` has the same bones, vertices and clips, and so has each of its kinds. The keys of those clips
+/// Whether `old` is of revision 1, and `new` has the same bones, faces and clips, and so has each of its kinds. The keys of those clips
 /// may differ, since importing and retargeting have been mended.
 pub(super) fn has_same_parts(old: Rig<'_>, new: Rig<'_>) -> bool {
     fn parts(rig: Rig<'_>) -> Option<impl PartialEq> {
         let model = rig.model()?;
         let bones = Vec::from_iter(model.bones().map(|id| model.bone_name(id)));
-        let meshes =
-            Vec::from_iter(model.meshes().filter_map(|id| model.mesh(id)).map(|mesh| Vec::from_iter(mesh.vertices())));
+        let meshes = Vec::from_iter(model.meshes().filter_map(|id| model.mesh(id)).map(|mesh| {
+            // A vertex that is in no face may since have been left out.
+            let vertices = Vec::from_iter(mesh.vertices());
+            let corners = mesh.triangles().flatten().map(|corner| vertices.get(corner as usize).cloned());
+            (Vec::from_iter(corners), vertices.len() * usize::from(mesh.triangles().next().is_none()))
+        }));
         let clips =
             Vec::from_iter(model.clips().filter_map(|id| model.clip(id)).map(|clip| (clip.name(), clip.duration())));
         Some((bones, meshes, clips))

@@ -7,6 +7,8 @@ use glam::DVec3;
 /// Lengths of a leg in a second. A point that is slower is still, unless it creeps by the second share of a leg.
 const SPEED_MAX: f64 = 0.25;
 const CREEP_MAX: f64 = 0.06;
+/// No slower contact is looked for. A jump of one sample has no speed at all, by the samples on its two sides.
+const SPEED_MIN: f64 = 1e-4;
 /// s: the least time over which a speed is taken, so that a capture's noise does not count; and the shortest contact.
 const SPAN_MIN: f64 = 0.03;
 const CONTACT_MIN: f64 = 0.06;
@@ -41,7 +43,7 @@ pub(super) fn stillness(times: &[f64], path: &[DVec3], leg: f64) -> Vec<bool> {
             let (first, last) = (steps.start + run.start, steps.start + run.end);
             // A slow slide is no contact, though it may have some in it.
             if path[first..=last].iter().any(|point| point.distance(path[first]) > CREEP_MAX * leg) {
-                pending.push((first..last, 0.7 * speed_max));
+                pending.extend((speed_max > SPEED_MIN).then_some((first..last, 0.7 * speed_max)));
             } else if times[last] - times[first] >= CONTACT_MIN {
                 is_still[first..=last].fill(true);
             }
@@ -75,4 +77,19 @@ pub(super) fn blurred(times: &[f64], values: &[f64], reach: f64) -> Vec<f64> {
 pub(super) fn envelope(times: &[f64], values: &[f64], reach: f64) -> Vec<f64> {
     let most = |at: usize| values[around(times, at, reach)].iter().copied().fold(0.0, f64::max);
     blurred(times, &Vec::from_iter((0..times.len()).map(most)), reach)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_that_jumps_for_one_sample_is_still_well_before_and_after() {
+        for rate in [30, 120, 1200] {
+            let times = Vec::from_iter((0..=2 * rate).map(|sample| sample as f64 / rate as f64));
+            let path = Vec::from_iter((0..=2 * rate).map(|sample| DVec3::X * f64::from(sample == rate)));
+            let is_still = stillness(&times, &path, 1.0);
+            assert_eq!([rate / 2, rate, 3 * rate / 2].map(|sample| is_still[sample]), [true, false, true], "{rate} Hz");
+        }
+    }
 }

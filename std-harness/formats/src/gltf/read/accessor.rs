@@ -50,6 +50,9 @@ impl Numbers {
     }
 }
 
+/// The elements of an accessor that are read, in rising order and each within its count. `None` is all of them.
+pub(super) type Only<'a> = Option<&'a [u32]>;
+
 #[derive(Clone, Copy)]
 struct Component {
     size: usize,
@@ -116,18 +119,21 @@ impl<'a> Data<'a> {
 
     /// An accessor whose elements have one of these `widths`.
     pub fn read(&self, index: usize, widths: &[usize]) -> Read<Numbers> {
-        let accessor = item(&self.document.accessors, "accessors", index)?;
-        self.decode(accessor, widths).and_then(Numbers::finite).within(|| format!("accessors[{index}]"))
+        self.read_exactly(index, widths, self.count(index)?, None)
+    }
+
+    pub fn count(&self, index: usize) -> Read<usize> {
+        Ok(item(&self.document.accessors, "accessors", index)?.count)
     }
 
     /// An accessor that must have `count` elements.
-    pub fn read_exactly(&self, index: usize, widths: &[usize], count: usize) -> Read<Numbers> {
-        self.counted(index, count).and_then(|_| self.read(index, widths))
+    pub fn read_exactly(&self, index: usize, widths: &[usize], count: usize, only: Only<'_>) -> Read<Numbers> {
+        self.read_any(index, widths, count, only)?.finite().within(|| format!("accessors[{index}]"))
     }
 
     /// The same for numbers that may be infinite or NaN.
-    pub fn read_any(&self, index: usize, widths: &[usize], count: usize) -> Read<Numbers> {
-        self.decode(self.counted(index, count)?, widths).within(|| format!("accessors[{index}]"))
+    pub fn read_any(&self, index: usize, widths: &[usize], count: usize, only: Only<'_>) -> Read<Numbers> {
+        self.decode(self.counted(index, count)?, widths, only).within(|| format!("accessors[{index}]"))
     }
 
     /// An accessor whose elements are not in a buffer view. `elements` gives them, from their width and, if they are normalised,
@@ -140,7 +146,7 @@ impl<'a> Data<'a> {
     ) -> Read<Numbers> {
         let accessor = item(&self.document.accessors, "accessors", index)?;
         let given = |component: Component, width| elements(width, component.unit.filter(|_| accessor.normalized));
-        self.decode_with(accessor, widths, given).within(|| format!("accessors[{index}]"))
+        self.decode_with(accessor, widths, None, given).within(|| format!("accessors[{index}]"))
     }
 
     fn counted(&self, index: usize, count: usize) -> Read<&Accessor> {
@@ -151,11 +157,12 @@ impl<'a> Data<'a> {
         }
     }
 
-    fn decode(&self, accessor: &Accessor, widths: &[usize]) -> Read<Numbers> {
+    fn decode(&self, accessor: &Accessor, widths: &[usize], only: Only<'_>) -> Read<Numbers> {
         let count = accessor.count;
-        self.decode_with(accessor, widths, |component, width| match accessor.buffer_view {
-            Some(view) => self.elements(view, accessor.byte_offset, component, width, count),
+        self.decode_with(accessor, widths, only, |component, width| match accessor.buffer_view {
+            Some(view) => self.elements(view, accessor.byte_offset, component, width, count, only),
             None if count <= self.buffer_bytes.max(ZEROS_ALLOWED).max(self.unpacked_max.get()) => {
+                let count = only.map_or(count, <[u32]>::len);
                 // Sparse blend shapes are mostly zeros, which are dropped at once, so they cost little.
                 self.budget.spend(if accessor.sparse.is_some() { count / 16 } else { count * width })?;
                 Ok(vec![0.0; count * width])
@@ -169,6 +176,7 @@ impl<'a> Data<'a> {
         &self,
         accessor: &Accessor,
         widths: &[usize],
+        only: Only<'_>,
         elements: impl FnOnce(Component, usize) -> Read<Vec<f64>>,
     ) -> Read<Numbers> {
         const SHAPES: [(&str, usize); 5] = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
@@ -179,15 +187,23 @@ impl<'a> Data<'a> {
         })?;
         let component = Component::new(accessor.component_type)?;
         let mut values = elements(component, width)?;
-        let count = values.len() / width;
+        let count = if only.is_some() { accessor.count } else { values.len() / width };
         if let Some(sparse) = &accessor.sparse {
             let (at, with) = (&sparse.indices, &sparse.values);
-            let indices =
-                self.elements(at.buffer_view, at.byte_offset, Component::new(at.component_type)?, 1, sparse.count)?;
-            let changes = self.elements(with.buffer_view, with.byte_offset, component, width, sparse.count)?;
+            let indices = self.elements(
+                at.buffer_view,
+                at.byte_offset,
+                Component::new(at.component_type)?,
+                1,
+                sparse.count,
+                None,
+            )?;
+            let changes = self.elements(with.buffer_view, with.byte_offset, component, width, sparse.count, None)?;
             for (&index, change) in indices.iter().zip(changes.chunks_exact(width)) {
                 let index = index_below(index, count, "elements").within(|| "sparse.indices".into())?;
-                values[index * width..][..width].copy_from_slice(change);
+                if let Some(place) = only.map_or(Some(index), |only| only.binary_search(&(index as u32)).ok()) {
+                    values[place * width..][..width].copy_from_slice(change);
+                }
             }
         }
         if let Some(unit) = component.unit.filter(|_| accessor.normalized) {
@@ -196,7 +212,15 @@ impl<'a> Data<'a> {
         Ok(Numbers { width, values })
     }
 
-    fn elements(&self, view: usize, offset: usize, component: Component, width: usize, count: usize) -> Read<Vec<f64>> {
+    fn elements(
+        &self,
+        view: usize,
+        offset: usize,
+        component: Component,
+        width: usize,
+        count: usize,
+        only: Only<'_>,
+    ) -> Read<Vec<f64>> {
         let (bytes, size) = (self.view(view)?, component.size * width);
         let stride = self.document.buffer_views[view].byte_stride.filter(|&stride| stride != 0).unwrap_or(size);
         if stride < size {
@@ -207,8 +231,9 @@ impl<'a> Data<'a> {
         if count > room {
             return Err(format!("it claims {count} elements, and bufferViews[{view}] holds {room}; check its count"));
         }
+        let count = only.map_or(count, <[u32]>::len);
         self.budget.spend(count * width)?;
-        let elements = bytes.chunks(stride).take(count);
+        let elements = (0..count).map(|place| &bytes[only.map_or(place, |only| only[place] as usize) * stride..]);
         Ok(elements.flat_map(|element| element[..size].chunks_exact(component.size).map(component.read)).collect())
     }
 }

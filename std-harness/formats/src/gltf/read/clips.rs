@@ -55,7 +55,7 @@ fn tracks(
     let interpolation = sampler.interpolation;
     let count = (times.len() * interpolation.values_per_key()).saturating_mul(channels.len());
     data.budget.spend(count.saturating_mul(2))?;
-    let output = data.read_exactly(sampler.output, &[width], count).within(|| "output".into())?.values;
+    let output = data.read_exactly(sampler.output, &[width], count, None).within(|| "output".into())?.values;
     let track = |(column, &channel): (usize, &Channel)| {
         let elements = output.chunks_exact(width).skip(column).step_by(channels.len());
         let padded = |element: &[f64]| DVec4::from(std::array::from_fn(|k| element.get(k).copied().unwrap_or(0.0)));

@@ -1,5 +1,6 @@
 //! Primitives, with their skins and morph targets.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{DAffine3, DMat4, DVec3};
@@ -18,28 +19,57 @@ struct Vertices<'a> {
     data: &'a Data<'a>,
     primitive: &'a Primitive,
     unpacked: Option<Unpacked<'a>>,
+    /// How many are read, of the so many that each accessor has.
     count: usize,
+    stored: usize,
+    /// Those that its faces use, if its accessors hold the vertices of other primitives too.
+    only: Option<Vec<u32>>,
 }
 
 impl<'a> Vertices<'a> {
     /// With their positions, which have this accessor.
-    fn new(data: &'a Data<'a>, primitive: &'a Primitive, accessor: usize) -> Read<(Self, Vec<DVec3>)> {
-        let unpacked = Unpacked::new(data, primitive, accessor)?;
-        let positions = unpacked.as_ref().and_then(|own| own.attribute(data, "POSITION", accessor, &[3]));
-        let positions = positions.map_or_else(|| data.read(accessor, &[3]), |numbers| numbers?.finite());
+    fn new(data: &'a Data<'a>, primitive: &'a Primitive, accessor: usize, is_shared: bool) -> Read<(Self, Vec<DVec3>)> {
+        let (unpacked, mut only) = (Unpacked::new(data, primitive, accessor)?, None);
+        let has_faces = primitive.mode.is_none_or(|mode| mode >= Surface::TRIANGLES);
+        if let Some(own) = given(primitive.indices).filter(|_| is_shared && has_faces && unpacked.is_none()) {
+            let used = only.insert(indices(data, own, data.count(accessor)?).within(|| "indices".into())?);
+            used.sort_unstable();
+            used.dedup();
+        }
+        let positions = match unpacked.as_ref().and_then(|own| own.attribute(data, "POSITION", accessor, &[3])) {
+            Some(numbers) => numbers.and_then(Numbers::finite),
+            None => data.count(accessor).and_then(|count| data.read_exactly(accessor, &[3], count, only.as_deref())),
+        };
         let positions = positions.within(|| "POSITION".into())?.vectors();
-        Ok((Self { data, primitive, unpacked, count: positions.len() }, positions))
+        let stored = if only.is_some() { data.count(accessor)? } else { positions.len() };
+        Ok((Self { data, primitive, unpacked, count: positions.len(), stored, only }, positions))
+    }
+
+    /// Of the vertices that are read.
+    fn indices(&self, accessor: usize) -> Read<Vec<u32>> {
+        let mut indices = indices(self.data, accessor, self.stored)?;
+        if let Some(only) = &self.only {
+            indices.iter_mut().for_each(|index| *index = only.partition_point(|used| used < index) as u32);
+        }
+        Ok(indices)
     }
 
     /// They may be infinite or NaN, as an exporter leaves the weights of a vertex with none.
     fn read_any(&self, name: &str, accessor: usize, widths: &[usize]) -> Read<Numbers> {
         let unpacked = self.unpacked.as_ref().and_then(|own| own.attribute(self.data, name, accessor, widths));
-        unpacked.unwrap_or_else(|| self.data.read_any(accessor, widths, self.count)).within(|| name.into())
+        unpacked
+            .unwrap_or_else(|| self.data.read_any(accessor, widths, self.stored, self.only.as_deref()))
+            .within(|| name.into())
     }
 
     fn read(&self, name: &str, accessor: usize, widths: &[usize]) -> Read<Numbers> {
         self.read_any(name, accessor, widths)?.finite().within(|| format!("{name}: accessors[{accessor}]"))
     }
+}
+
+fn indices(data: &Data<'_>, accessor: usize, vertices: usize) -> Read<Vec<u32>> {
+    let indices = data.read(accessor, &[1])?.values.into_iter();
+    indices.map(|index| index_below(index, vertices, "vertices").map(|index| index as u32)).collect()
 }
 
 /// Adds the primitives of a node to `model`, and returns the range of its morphs. `earlier` has that of each node before it.
@@ -73,10 +103,14 @@ pub(super) fn add(
     if let Some(bindings) = bindings.as_mut().filter(|_| !mesh.primitives.iter().all(has_joints)) {
         bindings.push(Binding { bone, inverse_bind: DAffine3::IDENTITY });
     }
+    let mut users = HashMap::<usize, usize>::new();
+    for &accessor in mesh.primitives.iter().filter_map(|primitive| primitive.attributes.get("POSITION")) {
+        *users.entry(accessor).or_default() += 1;
+    }
     for (number, primitive) in mesh.primitives.iter().enumerate() {
         let mut read = || -> Read<Option<Mesh>> {
             let Some(&accessor) = primitive.attributes.get("POSITION") else { return Ok(None) };
-            let (vertices, positions) = Vertices::new(data, primitive, accessor)?;
+            let (vertices, positions) = Vertices::new(data, primitive, accessor, users[&accessor] > 1)?;
             let count = positions.len();
             data.budget.spend(3 * count)?;
             let surface = surface(&vertices)?;
@@ -98,7 +132,7 @@ pub(super) fn add(
                 normals: normals.collect(),
                 triangles: triangles(&surface),
                 skin: skin.transpose()?,
-                shapes: shapes(data, primitive, count, morphs.clone())?,
+                shapes: shapes(&vertices, morphs.clone())?,
                 surface,
             }))
         };
@@ -185,12 +219,13 @@ fn shares(vertices: &Vertices<'_>) -> Read<Vec<f64>> {
     Ok(shares.values.into_iter().map(|share| share.clamp(0.0, 1.0)).collect())
 }
 
-fn shapes(data: &Data<'_>, primitive: &Primitive, count: usize, morphs: Range<usize>) -> Read<Vec<BlendShape>> {
+fn shapes(vertices: &Vertices<'_>, morphs: Range<usize>) -> Read<Vec<BlendShape>> {
+    let (&Vertices { data, primitive, stored, .. }, only) = (vertices, vertices.only.as_deref());
     data.budget.spend(16 * morphs.len())?;
     let shape = |(number, morph): (usize, usize)| {
         let target = primitive.targets.get(number);
         let read = |accessor: Option<isize>| {
-            let numbers = given(accessor).map(|accessor| data.read_exactly(accessor, &[3], count)).transpose();
+            let numbers = given(accessor).map(|accessor| data.read_exactly(accessor, &[3], stored, only)).transpose();
             Ok::<_, String>(numbers.within(|| format!("targets[{number}]"))?.map_or_else(Vec::new, |n| n.vectors()))
         };
         let positions = read(target.and_then(|target| target.position))?;
@@ -220,10 +255,7 @@ fn surface(source: &Vertices<'_>) -> Read<Surface> {
         attributes.push(Attribute { name: name.clone(), width: numbers.width, values });
     }
     let vertices: Vec<u32> = (0..count as u32).collect();
-    let plain = |accessor| {
-        let indices = data.read(accessor, &[1])?.values.into_iter();
-        indices.map(|index| index_below(index, count, "vertices").map(|index| index as u32)).collect::<Read<_>>()
-    };
+    let plain = |accessor| source.indices(accessor);
     let indices = source.unpacked.as_ref().map(Unpacked::indices).or_else(|| given(primitive.indices).map(plain));
     let indices = indices.transpose().within(|| "indices".into())?.unwrap_or_else(|| vertices.clone());
     // Draco gives a list of triangles even for a strip.

@@ -143,6 +143,11 @@ fn check_support(header: &Header, notes: &mut Notes) -> Read<()> {
     if header.extensions_used.iter().any(|extension| extension == "VRMC_node_constraint") {
         notes.file("VRMC_node_constraint is not read, so such bones follow only their parents; add a `constraint` node for each");
     }
+    if header.extensions_used.iter().any(|extension| extension == "VRMC_springBone_limit") {
+        notes.file(
+            "VRMC_springBone_limit is not read, so spring bones may swing past their limits; give them colliders",
+        );
+    }
     Ok(())
 }
 
