@@ -49,6 +49,19 @@ fn a_concave_mesh_that_moves_keeps_its_hollow_and_a_hull_does_not() {
 }
 
 #[test]
+fn hulls_that_fill_a_comb_are_warned_of() {
+    let tooth = |x: f64| block([x, 0.1, 0.0], [x + 0.01, 0.2, 0.2]);
+    let (back, teeth) = (block([0.0; 3], [1.0, 0.1, 0.2]), (0..50).flat_map(|k| tooth(f64::from(k) / 50.0)));
+    let overlapping = [back.clone(), block([0.5, 0.0, 0.0], [1.5, 0.1, 0.2])].concat();
+    for (faces, is_warned) in
+        [(back.clone(), false), (overlapping, false), (back.into_iter().chain(teeth).collect(), true)]
+    {
+        let folder = Folder::with(&[("a.stl", &stl(&faces)), ("a.toml", &thing("mesh.file = 'a.stl'", ""))]);
+        assert_eq!(folder.sinew(0, "info a.toml").err.contains("became hulls that cover"), is_warned);
+    }
+}
+
+#[test]
 fn faces_that_repeat_and_shells_that_overlap_hide_no_hollow() {
     let shifted = |by: f64| {
         Vec::from_iter(trough().into_iter().map(|face| face.into_iter().map(|[x, y, z]| [x, y, z + by]).collect()))

@@ -13,6 +13,9 @@ use sinew_model::{Error, Space};
 use crate::inputs::Inputs;
 use crate::meshes::{self, Soup, Split, Splitter, Unfit, WHOLE_CORNERS};
 
+/// The share of a mesh's surface that its hulls may cover over with no warning.
+const BURIED_MAX: f64 = 0.05;
+
 /// A file's triangles, with its vertices in metres.
 struct Triangles {
     vertices: Shared<Vector>,
@@ -90,9 +93,19 @@ pub(super) fn read(
             match &shape.geometry {
                 Geometry::Mesh(mesh) if is_dynamic && is_whole(mesh) => {
                     let fix = "check its `unit`, or make the body kinematic";
+                    let is_new = reader.split.iter().all(|known| known.0 != *mesh);
                     let (hulls, at) = reader
                         .split(mesh, from_file.as_deref())
                         .map_err(|problem| refuse("", format!("{problem}; {fix}")))?;
+                    let buried =
+                        if is_new { meshes::share_buried(&mesh.vertices, &mesh.triangles, hulls, *at) } else { 0.0 };
+                    if buried > BURIED_MAX {
+                        let problem = format!(
+                            "became hulls that cover over {:.0}% of its surface; if teeth, slots or holes must touch, give each a shape of its own",
+                            100.0 * buried
+                        );
+                        warnings.push(refuse("", problem).to_string());
+                    }
                     let moved =
                         shape.placement.transform() * Transform { position: *at, rotation: Quaternion::IDENTITY };
                     let placement = if *at == ZERO { shape.placement } else { placement(moved) };

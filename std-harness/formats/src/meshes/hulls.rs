@@ -118,17 +118,52 @@ fn stands_for(hull: &Hull, triangles: impl Iterator<Item = [DVec3; 3]> + Clone, 
         return false;
     }
     // Shells that overlap are in that sum twice, so it can hide a hollow. The room over their triangles shows it.
+    let depth = depth_in(hull);
+    let room = |[a, b, c]: [DVec3; 3]| depth((a + b + c) / 3.0) * (b - a).cross(c - a).length() / 2.0;
+    triangles.map(room).sum::<f64>() <= CONCAVITY * volume
+}
+
+/// How far a point is inside it, or 0.
+fn depth_in(hull: &Hull) -> impl Fn(DVec3) -> f64 + use<> {
     let plane = |corners: [Vector; 3]| {
         let [a, b, c] = corners.map(DVec3::from);
         (b - a).cross(c - a).try_normalize().map(|normal| (normal, normal.dot(a)))
     };
     let planes = Vec::from_iter(hull.triangles().into_iter().filter_map(plane));
-    let room = |[a, b, c]: [DVec3; 3]| {
-        let middle = (a + b + c) / 3.0;
-        let depth = planes.iter().map(|(normal, offset)| offset - normal.dot(middle)).fold(f64::INFINITY, f64::min);
-        depth.max(0.0) * (b - a).cross(c - a).length() / 2.0
+    move |point| planes.iter().map(|(normal, offset)| offset - normal.dot(point)).fold(f64::INFINITY, f64::min).max(0.0)
+}
+
+/// The share of a mesh's surface that its hulls cover over, so that nothing can touch it. They have their origin `at` this point.
+pub(crate) fn share_buried(vertices: &[Vector], triangles: &[[u32; 3]], hulls: &[Hull], at: Vector) -> f64 {
+    const SAMPLES_MAX: usize = 1024;
+    let faces = Vec::from_iter(
+        distinct(vertices, triangles).into_iter().map(|face| face.map(|corner| corner - DVec3::from(at))),
+    );
+    let ([low, high], depths) =
+        (bounds(faces.as_flattened().iter().copied()), Vec::from_iter(hulls.iter().map(depth_in)));
+    let clearance = (high - low).max_element() / f64::from(RESOLUTION);
+    let (mut buried, mut all) = (0.0, 0.0);
+    for &[a, b, c] in faces.iter().step_by(faces.len().div_ceil(SAMPLES_MAX).max(1)) {
+        let across = (b - a).cross(c - a);
+        // Both sides, since a file's winding may be either way.
+        let sides = |reach: f64| [reach, -reach].map(|side| (a + b + c) / 3.0 + across.normalize_or_zero() * side);
+        let is_covered = sides(clearance).iter().all(|&point| depths.iter().any(|depth| depth(point) > 0.0));
+        let is_inner = || sides(clearance / 256.0).iter().all(|&point| is_within(&faces, point));
+        all += across.length();
+        buried += if is_covered && !is_inner() { across.length() } else { 0.0 };
+    }
+    buried / all
+}
+
+/// Whether a ray from the point leaves more shells than it enters, or fewer.
+fn is_within(faces: &[[DVec3; 3]], point: DVec3) -> bool {
+    const ASKEW: DVec3 = DVec3::new(0.53, 0.61, 0.59);
+    let crossing = |face: &[DVec3; 3]| {
+        let [a, b, c] = face.map(|corner| corner - point);
+        let signs = [a.cross(b).dot(ASKEW), b.cross(c).dot(ASKEW), c.cross(a).dot(ASKEW), a.cross(b).dot(c)];
+        i32::from(signs.iter().all(|&sign| sign > 0.0)) - i32::from(signs.iter().all(|&sign| sign < 0.0))
     };
-    triangles.map(room).sum::<f64>() <= CONCAVITY * volume
+    faces.iter().map(crossing).sum::<i32>() != 0
 }
 
 /// The corners of each convex part. Parry gets the mesh at a size of 1, whatever its unit.

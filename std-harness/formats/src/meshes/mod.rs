@@ -14,7 +14,7 @@ use sinew_model::{Error, Model, Space, limits};
 
 use crate::inputs::Inputs;
 use crate::{Format, ModelFormat, file, gltf};
-pub(crate) use hulls::{Split, Splitter, Unfit, WHOLE_CORNERS, size_text};
+pub(crate) use hulls::{Split, Splitter, Unfit, WHOLE_CORNERS, share_buried, size_text};
 pub(crate) use scenes::{Part, model, parts};
 
 #[derive(Clone, Default)]

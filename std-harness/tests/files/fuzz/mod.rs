@@ -143,9 +143,62 @@ fn stl_in_binary() {
 
 #[test]
 fn obj_as_a_model() {
-    let sample = format!("{OBJ}vt 0 0\nvt 1 0.5\nvn 0 1 0\ng flap\nf 1/1/1 2/2/1 7/1/1\n");
-    fuzz(50, &[&sample], |folder, text| {
-        folder.write("a.obj", text).load("a.toml", "model = 'a.obj'").map(|loaded| exercise(folder, &loaded))
+    // The one text is both the model and its materials, since each reader passes over the other's lines.
+    let flap = "vt 0 0\nvt 1 0.5\nvn 0 1 0\ng flap\nf 1/1/1 2/2/1 7/1/1\n";
+    let materials = "newmtl ice\nKd 0.5 0.25 1\nd 0.5\nNs 200\nnewmtl wood\nKe 1 0 0\nmap_Kd -s 2 2 1 wood.png\n";
+    fuzz(50, &[&format!("mtllib a.obj\n{OBJ}{flap}{materials}")], |folder, text| {
+        let rig = "model = 'a.obj'\nappearance = true";
+        folder.write("a.obj", text).load("a.toml", rig).map(|loaded| exercise(folder, &loaded))
+    });
+}
+
+#[test]
+fn vrm_extensions() {
+    let versions = [
+        r#"{
+            "VRMC_vrm": { "expressions": {
+                "preset": { "blink": { "morphTargetBinds": [{ "node": 2, "index": 0, "weight": 0.75 }], "isBinary": true } },
+                "custom": { "sly": { "morphTargetBinds": [], "overrideBlink": "blend" } }
+            } },
+            "VRMC_springBone": {
+                "colliders": [
+                    { "node": 1, "shape": { "capsule": { "offset": [0, 0.4, 0], "tail": [0, 0.9, 0], "radius": 0.12 } } },
+                    { "node": 1, "extensions": { "VRMC_springBone_extended_collider": { "shape": { "plane": { "normal": [0, 0, 1] } } } } }
+                ],
+                "colliderGroups": [{ "name": "arm", "colliders": [0, 1] }],
+                "springs": [{ "name": "hair", "colliderGroups": [0], "center": 3, "joints": [
+                    { "node": 1, "stiffness": 0.5, "dragForce": 0.25, "hitRadius": 0.02, "gravityPower": 0.5, "gravityDir": [0, -1, 0] },
+                    { "node": 0 }
+                ] }]
+            }
+        }"#,
+        r#"{ "VRM": {
+            "blendShapeMaster": { "blendShapeGroups": [{ "name": "Joy", "presetName": "joy", "binds": [{ "mesh": 0, "index": 0, "weight": 80 }] }] },
+            "secondaryAnimation": {
+                "boneGroups": [{
+                    "comment": "hair", "bones": [1], "center": -1, "colliderGroups": [0], "stiffiness": 0.5, "dragForce": 0.25,
+                    "hitRadius": 0.02, "gravityPower": 0.5, "gravityDir": { "x": 0, "y": -1, "z": 0 }
+                }],
+                "colliderGroups": [{ "node": 3, "colliders": [{ "offset": { "x": 0.05, "y": 0.65, "z": -0.1 }, "radius": 0.17 }] }]
+            }
+        } }"#,
+    ];
+    let rest = GLTF.strip_prefix('{').unwrap();
+    fuzz(60, &versions, |folder, text| {
+        folder.load("a.vrm", format!("{{\"extensions\": {text},{rest}")).map(|loaded| exercise(folder, &loaded))
+    });
+}
+
+#[test]
+fn standards() {
+    let sample = "triangles = 640\ninfluences = 4\nhumanoid = false\nstrict = true\nallow = [\"tearing\"]\n";
+    fuzz(20, &[sample], |folder, text| {
+        let run = folder.write("a.toml", text).command("check arm.bvh --standards a.toml").output().unwrap();
+        match run.status.code() {
+            Some(0 | 1) => Ok(()),
+            Some(2) => Err(String::from_utf8_lossy(&run.stderr).rsplit("error: ").next().unwrap().into()),
+            _ => panic!("{run:?}"),
+        }
     });
 }
 
