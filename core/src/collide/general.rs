@@ -40,7 +40,7 @@ pub fn collide(a: &Convex, b: &Convex, sweep: Point, reach: Reach) -> Patch {
         None => around(a, b, near, reach),
         // They meet edge to edge, and only graze.
         Some(flush) if flush.normal.along(near.normal) < STEEP => Patch::along(near.normal, near.separation),
-        Some(flush) => between(&a.face(flush.normal), &b.face(-flush.normal), flush, false, reach),
+        Some(flush) => between([a, b], &a.face(flush.normal), &b.face(-flush.normal), flush, false, reach),
     }
 }
 
@@ -90,11 +90,11 @@ pub fn around(a: &Convex, b: &Convex, mut near: Near, reach: Reach) -> Patch {
             return patch;
         }
     }
-    between(&on_a, &on_b, near, true, reach)
+    between([a, b], &on_a, &on_b, near, true, reach)
 }
 
 /// With `is_nearest`, the nearest point is added if the faces miss it.
-fn between(on_a: &Face, on_b: &Face, near: Near, is_nearest: bool, reach: Reach) -> Patch {
+fn between([a, b]: [&Convex; 2], on_a: &Face, on_b: &Face, near: Near, is_nearest: bool, reach: Reach) -> Patch {
     let (mut patch, mut found) = (Patch::along(near.normal, near.separation), Gathering::default());
     let squareness =
         |face: &Face| if face.polygon.corners().len() > 2 { face.normal.along(near.normal).abs() } else { Q::ZERO };
@@ -102,8 +102,14 @@ fn between(on_a: &Face, on_b: &Face, near: Near, is_nearest: bool, reach: Reach)
     let (reference, incident, normal) = if is_on_b { (on_b, on_a, -near.normal) } else { (on_a, on_b, near.normal) };
     if squareness(reference) > EDGE_ON && (incident.polygon.corners().len() > 1 || !is_nearest) {
         let mut left = incident.polygon;
+        let ends_there = |outward: V3| {
+            let of_a = if is_on_b { -outward } else { outward };
+            has_edge(a, on_a, of_a, reach.slop) && has_edge(b, on_b, -of_a, reach.slop)
+        };
         // A deep overlap must be undone, even if it is narrow.
-        if cut_to(&mut left, &reference.polygon, normal, reach.slop) && near.separation >= -reach.slop.twice() {
+        if cut_to(&mut left, &reference.polygon, normal, reach.slop).is_some_and(ends_there)
+            && near.separation >= -reach.slop.twice()
+        {
             return patch;
         }
         let (origin, slant) = (reference.polygon.corners()[0], squareness(reference).to_real().recip_positive());
@@ -125,8 +131,17 @@ fn between(on_a: &Face, on_b: &Face, near: Near, is_nearest: bool, reach: Reach)
     patch
 }
 
-/// Keeps what lies over `reference`, seen along `normal`. Returns whether two faces only graze, as a box does the next tile of a floor.
-fn cut_to(incident: &mut Polygon, reference: &Polygon, normal: V3, slop: Length) -> bool {
+/// Whether a shape turns away by 45° or more at this side of its face. The flank of a gear's tooth goes on, in facets.
+fn has_edge(shape: &Convex, face: &Face, side: V3, slop: Length) -> bool {
+    let (corners, slant) = (face.polygon.corners(), (face.normal.scale(STEEP) + side.scale(STEEP)).unit());
+    let is_partial = shape.is_round() || corners.len() >= Polygon::FACE_MAX;
+    is_partial
+        || corners.iter().any(|corner| corner.along(slant) >= shape.extent(slant).saturating_add(-slop.over::<4>()))
+}
+
+/// Keeps what lies over `reference`, seen along `normal`. If two faces only graze, as a box does the next tile of a floor, it gives
+/// the way out of `reference` there.
+fn cut_to(incident: &mut Polygon, reference: &Polygon, normal: V3, slop: Length) -> Option<V3> {
     let (corners, is_face) = (reference.corners(), incident.corners().len() > 2);
     let (mut cuts, mut count) = ([(V3::ZERO, Q::ZERO); Polygon::FACE_MAX], 0);
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)).take(Polygon::FACE_MAX) {
@@ -140,5 +155,10 @@ fn cut_to(incident: &mut Polygon, reference: &Polygon, normal: V3, slop: Length)
     };
     let is_sliver =
         |&side: &(V3, Length)| is_narrow(incident, side, slop) && !is_narrow(reference, side, slop.twice().twice());
-    is_face && !incident.corners().is_empty() && cuts[..count].iter().any(is_sliver)
+    cuts[..count]
+        .iter()
+        .copied()
+        .find(is_sliver)
+        .filter(|_| is_face && !incident.corners().is_empty())
+        .map(|side| side.0)
 }

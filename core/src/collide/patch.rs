@@ -32,6 +32,8 @@ pub struct Reach {
     pub margin: Length,
     /// Shapes that overlap a box by less than this, sideways, only graze it.
     pub slop: Length,
+    /// A joint may bend their path, so that they do not go as they are swept.
+    pub may_swerve: bool,
 }
 
 impl Patch {
@@ -93,7 +95,7 @@ impl Patch {
             let is_over = sweep.peak() < reach.slop.over::<4>() || advances == ADVANCES_MAX || room < ARRIVED;
             let approach = if is_over { Q::ZERO } else { -left.along(patch.normal) };
             if approach <= patch.separation.max(Q::ZERO) {
-                patch.take_back(advanced);
+                patch.take_back(advanced, reach);
                 return patch;
             }
             let step = if approach > room { left.times(room.to_real() / approach.to_real()) } else { left };
@@ -114,9 +116,13 @@ impl Patch {
 
     /// For points that were found with B moved so far.
     #[inline(always)]
-    pub(super) fn take_back(&mut self, advanced: Point) {
+    pub(super) fn take_back(&mut self, advanced: Point, reach: Reach) {
         if !advanced.is_zero() {
             let closed = advanced.along(self.normal);
+            // B has gone past, and is now on the wrong side of this plane. It would be forced on against its joint.
+            if reach.may_swerve && closed > self.separation.max(Q::ZERO).saturating_add(reach.slop) {
+                self.count = 0;
+            }
             for k in 0..self.count.min(4) {
                 self.gaps[k] -= closed;
                 self.points[k] -= advanced;

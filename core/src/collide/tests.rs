@@ -76,7 +76,7 @@ fn at_rest(a: &Solid, b: &Solid, margin: f64) -> Patch {
         &Convex::new(*a, None),
         &Convex::new(*b, None),
         V3::ZERO,
-        Reach { margin: words([margin; 3])[0], slop: SLOP },
+        Reach { margin: words([margin; 3])[0], slop: SLOP, may_swerve: false },
     )
 }
 
@@ -137,7 +137,7 @@ fn a_fast_near_miss_is_a_miss_and_a_fast_hit_has_the_normal_of_the_impact() {
             &Convex::new(ball([0.0; 3]), None),
             &Convex::new(ball([-0.5, offset, 0.0]), None),
             sweep,
-            Reach { margin: Q(2 << 24), slop: SLOP },
+            Reach { margin: Q(2 << 24), slop: SLOP, may_swerve: false },
         );
         (value(patch.gaps[0]) + value(patch.normal[0]) < 0.0).then(|| value(patch.normal[1]))
     };

@@ -184,7 +184,7 @@ pub struct Visitor<'a> {
 impl Visitor<'_> {
     /// Gives `found` each patch, whose A is the triangle.
     pub fn meet(&self, triangle: &Triangle, record: &TriangleRecord, found: &mut impl FnMut(&Patch)) {
-        let (normal, Reach { margin, slop }) = (triangle.normal, self.reach);
+        let (normal, Reach { margin, slop, .. }) = (triangle.normal, self.reach);
         // What does not rise above the floor that the shape is on cannot stop it from the side, as the walls of a floor's tiles would.
         let is_under = |&(up, bottom): &(V3, Wide), normal: V3| {
             normal.along(up) < general::STEEP
@@ -301,7 +301,7 @@ impl Visitor<'_> {
             patch.count *= usize::from(all.normal.along(face.normal) >= general::STEEP);
             patch.lean_to(face.normal, &self.shape);
         }
-        patch.take_back(advanced);
+        patch.take_back(advanced, self.reach);
         found(&patch);
     }
 }

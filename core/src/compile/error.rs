@@ -208,7 +208,10 @@ impl fmt::Display for CompileError {
             Problem::NotTheWorlds => f.write_str("differs from the world's; give the kind's rig the same"),
             Problem::Scenery => f.write_str("holds a plane or has kinds of its own; move those to the world"),
             Problem::Unchangeable => {
-                write!(f, "cannot change this body, which is kinematic from the start or hangs from a joint")
+                write!(
+                    f,
+                    "cannot change this body, which is kinematic from the start or hangs from a joint; make it a loose dynamic body, or leave the change out"
+                )
             }
             Problem::NoResistance => {
                 f.write_str("is for a joint with no friction, damping or speed limit; give it a friction of 0")

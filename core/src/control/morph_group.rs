@@ -33,6 +33,7 @@ impl Graph<'_> {
         let faded = self.sum_of_dials(record.faded_by).min(Fx::ONE);
         let left = if record.dial.is_binary != 0 { Fx::from(faded == 0) } else { Fx::ONE - faded };
         self.add_terms(record.terms, product(product(own, left), weight.to_fx()));
+        self.keep_in_range(record.terms);
         Some(())
     }
 }

@@ -54,15 +54,23 @@ impl Graph<'_> {
             let share = quotient(influence(heap, &pose, point), sum);
             self.add_terms(pose.terms, product(share, weight.to_fx()));
         }
+        poses.iter().for_each(|pose| self.keep_in_range(pose.terms));
         Some(())
     }
 
-    /// Adds this share of each term to its scalar.
+    /// Adds this share of each term to its scalar, whatever its range: another term may yet take it back.
     pub(super) fn add_terms(&mut self, terms: Span, share: Fx) {
+        for term in self.model.heap.table::<Term>(terms).iter() {
+            if let Some(scalar) = self.skeleton.locals.scalars.get_mut(term.scalar as usize) {
+                *scalar = scalar.fx().saturating_add(product(term.factor.fx(), share)).into();
+            }
+        }
+    }
+
+    pub(super) fn keep_in_range(&mut self, terms: Span) {
         let locals = &mut self.skeleton.locals;
         for term in self.model.heap.table::<Term>(terms).iter() {
-            let value = locals.scalar(term.scalar).saturating_add(product(term.factor.fx(), share));
-            locals.set_scalar(self.model, term.scalar, value);
+            locals.set_scalar(self.model, term.scalar, locals.scalar(term.scalar));
         }
     }
 }

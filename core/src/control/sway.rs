@@ -28,9 +28,21 @@ type Ends = [Position; 2];
 #[repr(C)]
 struct FarEnd {
     /// 0 until it has a place, and again after the model is put elsewhere.
-    is_placed: u32,
+    placed: u32,
     point: Position,
     last_move: Position,
+}
+
+impl FarEnd {
+    /// It is in its chain's space.
+    const KEPT: u32 = 1;
+    /// It is in the world until the chain's next step, since its centre is about to jump.
+    const HELD: u32 = 2;
+
+    fn moved(&self, placed: u32, by: Affine) -> Self {
+        let (point, last_move) = (by.transform(self.point.into()), by.transform_vector(self.last_move.into()));
+        Self { placed, point: point.into(), last_move: last_move.into() }
+    }
 }
 
 /// The words that so many records take.
@@ -42,6 +54,13 @@ impl SwayRecord {
     /// The colliders' ends, and then the joints' far ends.
     pub fn memory_words(&self) -> usize {
         words::<Ends>(self.colliders.count).saturating_add(words::<FarEnd>(self.joints))
+    }
+
+    /// Those two lists, from word `start` of the nodes' memory.
+    fn split<'m>(&self, memory: &'m mut [u32], start: u32) -> Option<(&'m mut [Ends], &'m mut [FarEnd])> {
+        let memory = memory.get_mut(start as usize..)?.get_mut(..self.memory_words())?;
+        let (ends, far_ends) = memory.split_at_mut_checked(words::<Ends>(self.colliders.count))?;
+        Some((cast_slice_mut(ends), cast_slice_mut(far_ends)))
     }
 }
 
@@ -160,9 +179,12 @@ impl Sway<'_, '_> {
         let (parent, local) = (self.skeleton.matrix(self.skeleton.parent(joint.bone)), self.skeleton.local(joint.bone));
         let (origin, arm_in_parent) = (parent.transform(local.translation), self.arm(joint));
         let arm = parent.transform_vector(arm_in_parent);
-        if far.is_placed == 0 || self.weight == Q::ZERO {
+        if far.placed == FarEnd::HELD {
+            *far = far.moved(FarEnd::HELD, self.placement.inverse().into()).moved(FarEnd::KEPT, space.from_model);
+        }
+        if far.placed == 0 || self.weight == Q::ZERO {
             let point = space.from_model.transform(origin + arm) + space.offset;
-            *far = FarEnd { is_placed: 1, point: point.into(), last_move: Position::default() };
+            *far = FarEnd { placed: FarEnd::KEPT, point: point.into(), last_move: Position::default() };
             return;
         }
         let before = Vec3::from(far.point);
@@ -196,20 +218,47 @@ impl Sway<'_, '_> {
 }
 
 impl Graph<'_> {
+    /// Call this with the last tick's pose, before the model is placed anew under bodies that only `travel` on. A centre that is no
+    /// body's would otherwise take its chains along.
+    #[inline(never)]
+    pub fn hold_chains(&mut self, travel: Vec3) {
+        self.placement.position += travel;
+        self.skeleton.forget();
+        for node in self.model.heap.table::<NodeRecord>(self.model.record.graph.nodes).iter() {
+            if node.kind == NodeRecord::SWAY {
+                self.hold_chains_of(&node);
+            }
+        }
+    }
+
+    fn hold_chains_of(&mut self, node: &NodeRecord) -> Option<()> {
+        let heap = self.model.heap;
+        let record: SwayRecord = heap.record(node.detail)?;
+        let mut far_ends = record.split(self.memory, node.memory)?.1.iter_mut();
+        for chain in heap.table::<SwayChain>(record.chains).iter() {
+            let center = self.skeleton.has(chain.center).then(|| self.skeleton.matrix(chain.center));
+            for far in far_ends.by_ref().take(chain.joints.count as usize).filter(|far| far.placed == FarEnd::KEPT) {
+                center.inspect(|&center| {
+                    *far = far.moved(FarEnd::HELD, center).moved(FarEnd::HELD, self.placement.into())
+                });
+            }
+        }
+        Some(())
+    }
+
     #[inline(never)]
     pub(super) fn sway(&mut self, node: &NodeRecord, weight: Q) -> Option<()> {
         let (heap, placement) = (self.model.heap, self.placement);
         let record: SwayRecord = heap.record(node.detail)?;
-        let memory = self.memory.get_mut(node.memory as usize..)?.get_mut(..record.memory_words())?;
-        let (ends, far_ends) = memory.split_at_mut_checked(words::<Ends>(record.colliders.count))?;
+        let (ends, far_ends) = record.split(self.memory, node.memory)?;
         let ground = self.joints.ground().map(|height| {
             let up = placement.rotation.inverse().rotate(Vec3::Y);
             [up.scaled(height.saturating_sub(placement.position.y)), up]
         });
-        let (colliders, ends) = (heap.checked(record.colliders)?, cast_slice_mut(ends));
+        let colliders = heap.checked(record.colliders)?;
         let mut sway = Sway { heap, skeleton: &mut self.skeleton, colliders, ends, placement, ground, weight };
         (0..record.colliders.count).try_for_each(|index| sway.place_collider(index))?;
-        let far_ends = &mut cast_slice_mut::<u32, FarEnd>(far_ends).iter_mut();
+        let far_ends = &mut far_ends.iter_mut();
         heap.table::<SwayChain>(record.chains).iter().try_for_each(|chain| sway.step_chain(&chain, far_ends))
     }
 }

@@ -18,11 +18,18 @@ const COMPLIANCE: Real = Real::power_of_two(-18);
 const COMPLIANCE_IN_A_LOOP: Real = Real::power_of_two(-11);
 /// m/s or rad/s: a joint that outruns a pinned row by less than this keeps pace with it. It is 16 steps of a speed.
 const PACE: Wide<FINE> = Wide::power_of_two(-18);
+/// The same where the island has both ties and contacts, whose solve leaves errors of nearly this. With less, a friction that
+/// shares a load with a contact is pinned and let go by turns, until the solves run out and the grip is lost.
+const ROUGH_PACE: Wide<FINE> = Wide::power_of_two(-8);
 /// m/s or rad/s: the most that a pinned row may throw its links by before their load is taken into account, which must fit a
 /// word. A stronger one is a damper that gives just its cap at the last solve's speed, and nothing this much faster.
 const THROW: Wide<FINE> = Wide::ratio(128, 1);
 /// m/s or rad/s: a rigid row holds its speed to this, and to a thousandth of it.
 const SLIP_MAX: Wide<SPEED> = Wide::power_of_two(-12);
+
+fn pace(row: &Row) -> Wide<FINE> {
+    if row.sign_needed == Row::IN_ROUGH_SET { ROUGH_PACE } else { PACE }
+}
 
 /// The error of a product with a packed number, with room to spare.
 fn packing_error(value: Wide<FINE>) -> Wide<FINE> {
@@ -32,6 +39,7 @@ fn packing_error(value: Wide<FINE>) -> Wide<FINE> {
 /// A row in its own scale, in which `scale` is a speed of 1.
 pub struct Candidate {
     pub coupled: Coupled,
+    pub is_rough: bool,
     pub scale: Real,
     /// Its inverse mass, and its spring's compliance.
     pub response: Real,
@@ -51,13 +59,13 @@ impl Candidate {
             Coupled::ByLoops => COMPLIANCE_IN_A_LOOP,
             _ => COMPLIANCE,
         };
-        let (last, pace) = (self.last.abs(), PACE.times(self.scale));
+        row.sign_needed = if self.is_rough { Row::IN_ROUGH_SET } else { Row::IN_ACTIVE_SET };
+        let (last, pace) = (self.last.abs(), pace(row).times(self.scale));
         let lag = signed(sign, self.lag) - cap.times(self.softness);
         let passed_cap = last > cap + cap_rounding(cap);
         let stays_at_cap = last >= cap - cap_rounding(cap) && lag >= -pace;
         let falls_behind = last > cap.half() && lag > pace + cap.times(compliance);
         let is_pinned = passed_cap || stays_at_cap || falls_behind;
-        row.sign_needed = Row::IN_ACTIVE_SET;
         row.sign = if is_pinned { sign } else { 0 };
         let gain = (self.response + self.softness + compliance).larger(COMPLIANCE).recip_positive();
         let throw = THROW.times(self.scale);
@@ -79,7 +87,7 @@ pub fn judge(row: &Row, impulse: Wide<FINE>, shortfall: Wide<FINE>, scale: Real)
     let (cap, impulse) = (row.threshold.get(), signed(row.sign, impulse));
     let is_outrun = if row.gain.is_zero() {
         let needed = cap.times(row.reference.get().recip_positive());
-        needed - signed(row.sign, shortfall) > PACE.twice().times(scale) + packing_error(needed)
+        needed - signed(row.sign, shortfall) > pace(row).twice().times(scale) + packing_error(needed)
     } else {
         impulse < cap.times(row.reference.get()).max(cap - cap.over::<128>())
     };
@@ -93,7 +101,7 @@ pub fn judge(row: &Row, impulse: Wide<FINE>, shortfall: Wide<FINE>, scale: Real)
 /// Whether each rigid row that was left free has held its speed, given what the solve added.
 #[inline(never)]
 pub fn judge_slip(rows: &[Row], change: &V6) -> Verdict {
-    let is_free = |row: &&Row| row.sign_needed == Row::IN_ACTIVE_SET && row.sign == 0 && row.spring.is_rigid();
+    let is_free = |row: &&Row| row.is_in_active_set() && row.sign == 0 && row.spring.is_rigid();
     let has_slipped = |row: &Row| {
         let Spring { speed, target, .. } = row.spring;
         let slip = row.direction.dot(change.part(row.slot.is_linear())).coarsen() + speed.wide() - target.wide();

@@ -59,7 +59,7 @@ impl Dynamics<'_> {
             let uses_active_set = HAS_CONTACTS
                 && guessing.coupled != Coupled::Not
                 && guessing.caps == Caps::Pinned
-                && (guessing.coupled != Coupled::ByContacts && link.emitted.axis_count == 1 || resists());
+                && (guessing.is_machine && link.emitted.axis_count == 1 || resists());
             let coupled = memory.map(|memory| (memory, record.reflected));
             let rows = Rows::of(&self.rig.settings.counts, &link.emitted, self.scratch.rows, self.scratch.coefficients);
             restrict(link, axes, rows, &LastSolve { parent_change: &parent_change, coupled, uses_active_set, guessing })
@@ -104,7 +104,7 @@ fn release_axis(link: &Link, axes: &mut [Axis], rows: &[Row], linear: bool, gues
         let gain = spring.gain.nonzero().shift(-link.units.inertia(linear));
         let gain = if gain.magnitude() >= DRIVE_GAIN_MAX.magnitude() { DRIVE_GAIN_MAX } else { gain };
         let diagonal = gain.to_wide_within::<FINE>();
-        let (rho, tau) = spring::resolve_between(spring, diagonal, pivot);
+        let (rho, tau) = spring::resolve_between(spring, diagonal, pivot, guessing.has_meek_springs);
         axis.inverse_pivot = (pivot + diagonal.scale(rho)).to_real().rsqrt();
         driven = tau.times((gain * axis.inverse_pivot).shift(link.units.arm(linear)));
     } else {

@@ -54,7 +54,7 @@ pub fn choose(
         let softness = if yielding == Q::ZERO { Real::ZERO } else { (yielding.to_real() - response).max(Real::ZERO) };
         ((spring.speed.widen::<FINE>() - spring.target.widen()).times(scale), softness)
     } else {
-        let (rho, tau) = spring::resolve(spring, mass());
+        let (rho, tau) = spring::resolve(spring, mass(), guessing.has_meek_springs);
         let compliance = spring.gain.get().scale(rho).recip_positive();
         (tau.times(spring.gain.get() * compliance * scale), mass() * compliance)
     };
@@ -86,7 +86,16 @@ pub fn choose(
         row.sign = sign_of(last);
         Real::ZERO
     } else if let Some((memory, _)) = coupled.filter(|_| HAS_CONTACTS && uses_active_set && has_cap) {
-        Candidate { coupled: guessing.coupled, scale, response, softness, last, lag: lag(row, memory) }.choose_gain(row)
+        Candidate {
+            coupled: guessing.coupled,
+            is_rough: guessing.is_rough,
+            scale,
+            response,
+            softness,
+            last,
+            lag: lag(row, memory),
+        }
+        .choose_gain(row)
     } else if guessing.caps == Caps::Pinned && saturates && was_at_cap {
         row.sign = sign_of(last);
         Real::ZERO
@@ -132,7 +141,7 @@ pub fn judge(
     overrun_speed: Wide<FINE>,
 ) -> Verdict {
     let (threshold, scale) = (row.threshold.get(), scale_of(row, units));
-    if HAS_CONTACTS && row.sign_needed == Row::IN_ACTIVE_SET && row.sign != 0 {
+    if HAS_CONTACTS && row.is_in_active_set() && row.sign != 0 {
         return active_set::judge(row, impulse, shortfall, scale);
     } else if !row.slot.is_limit() {
         return judge_cap(row, impulse, shortfall);

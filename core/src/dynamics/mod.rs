@@ -243,11 +243,12 @@ impl Dynamics<'_> {
             island.has_turning_loads = self.turns_faster(island, false, self.clock.turn_rate_of_a_tick);
             halvings = self.halvings_needed(island, false);
         }
-        if halvings == 0 {
+        if halvings == 0 || self.halvings_for_a_whip(island).is_some() {
             self.solve_island(island);
-            if !self.is_slow(island, true) {
+            if halvings == 0 && !self.is_slow(island, true) {
                 halvings = self.halvings_needed(island, true);
             }
+            halvings = halvings.max(self.halvings_for_a_whip(island).unwrap_or(0));
         }
         (island, halvings)
     }

@@ -9,7 +9,7 @@ use crate::num::{Packed, Real};
 use crate::rig::features::HAS_CONTACTS;
 use crate::rig::records::NONE;
 use crate::state::records::BodyState;
-use crate::state::scratch::{Emitted, Link};
+use crate::state::scratch::{Emitted, Link, Row};
 use core::ops::{BitOr, BitOrAssign};
 
 /// The most solves for the sake of limits, and for the sake of caps. Two more may follow, which leave no cap in doubt.
@@ -86,6 +86,11 @@ pub struct Guessing {
     /// afresh from one another's last impulses can go round in a circle. A rope's limit also spares its whirling.
     pub refines: bool,
     pub coupled: Coupled,
+    /// It has ties, or contacts while it is held to the world. Either can load a light link without bound.
+    pub is_machine: bool,
+    /// It has both, and two solves have not settled its caps.
+    pub is_rough: bool,
+    pub has_meek_springs: bool,
     /// Drives with no cap report their impulses too.
     pub keeps_efforts: bool,
     /// y as the last solve left it, for a body and its link among all the links.
@@ -94,9 +99,13 @@ pub struct Guessing {
 
 impl Link {
     #[inline(always)]
-    pub(super) fn judge(&mut self, is_wrong: bool) {
+    pub(super) fn judge(&mut self, verdict: Verdict) {
         if HAS_CONTACTS {
-            self.standing = if is_wrong { Self::WRONG } else { Self::RIGHT };
+            self.standing = match verdict {
+                Verdict::RIGHT => Self::RIGHT,
+                _ if verdict.has(Verdict::OVER_CAP) => Self::OVER_CAP,
+                _ => Self::WRONG,
+            };
         }
     }
 }
@@ -129,14 +138,29 @@ impl Dynamics<'_> {
         let mut caps = Caps::Pinned;
         let parent_change = |_: &BodyState, link: &Link, links: &[Link]| link.parent_change(links);
         let coupled = island.coupled().map_or(Coupled::Not, |island| self.how_coupled(island));
+        let is_tied = HAS_CONTACTS && matches!(coupled, Coupled::ByGears | Coupled::ByLoops);
+        let is_machine =
+            is_tied || coupled == Coupled::ByContacts && self.has_manifolds() && self.is_bound(self.member(0));
+        let has_both = is_tied && island.coupled().is_some_and(|island| self.has_contacts(island));
         for solve in 1.. {
-            let guessing = Guessing { caps, refines: true, coupled, keeps_efforts: true, parent_change };
+            let guessing = Guessing {
+                caps,
+                refines: true,
+                coupled,
+                is_machine,
+                is_rough: has_both && solve > 2,
+                has_meek_springs: false,
+                keeps_efforts: true,
+                parent_change,
+            };
             let mut verdict = self.solve(island, &guessing);
             if solve == 1 && island.foresees_spin && self.correct_spins_ahead(island) {
                 verdict |= Verdict::WRONG;
             }
             let is_in_doubt = verdict.has(Verdict::OVER_CAP) || verdict.has(Verdict::OVERSHOT);
-            let is_settled = verdict == Verdict::RIGHT || solve > 1 && verdict == Verdict::WRONG || solve >= SOLVES_MAX;
+            let is_gross = verdict.has(Verdict::OVERRUN) || verdict.has(Verdict::MISSED);
+            let solves_max = if is_machine && is_gross { SOLVES_FOR_CAPS_MAX } else { SOLVES_MAX };
+            let is_settled = verdict == Verdict::RIGHT || solve > 1 && verdict == Verdict::WRONG || solve >= solves_max;
             caps = match solve {
                 _ if is_settled && !is_in_doubt || matches!(caps, Caps::Scaled(_)) => break,
                 ..SOLVES_FOR_CAPS_MAX => Caps::Pinned,
@@ -144,7 +168,7 @@ impl Dynamics<'_> {
                 _ => Caps::Scaled(self.share_within_caps(island)),
             };
             let is_hard = self.has_manifolds() && coupled != Coupled::Not && self.is_direct(self.member(0));
-            if verdict.has(Verdict::OVER_CAP) && (is_hard || matches!(coupled, Coupled::ByGears | Coupled::ByLoops)) {
+            if verdict.has(Verdict::OVER_CAP) && (is_hard || is_tied) {
                 // Rigid rows may have fought through a tie or a contact, with loads that will never be.
                 for &body in &self.scratch.members[..island.members] {
                     self.scratch.links[body as usize].stiffening_needed = Real::ZERO;
@@ -153,14 +177,17 @@ impl Dynamics<'_> {
             if !is_hard && self.has_manifolds() && coupled == Coupled::ByContacts && caps == Caps::Pinned {
                 self.keep_right_trees(island.members);
             }
-            self.revise_guesses(island, matches!(caps, Caps::Scaled(_)));
+            if is_machine && solve < SOLVES_FOR_CAPS_MAX - 2 && verdict.has(Verdict::OVER_CAP) {
+                self.keep_limits_off(island);
+            }
+            self.revise_guesses(island, matches!(caps, Caps::Scaled(_)), is_machine);
         }
     }
 
     pub(super) fn emit_island(&mut self, island: Island) {
         self.begin(Phase::Joints);
         for member in 0..island.members {
-            self.scratch.links[self.scratch.members[member] as usize].judge(false);
+            self.scratch.links[self.scratch.members[member] as usize].judge(Verdict::RIGHT);
             self.emit_link(self.member(member), None);
         }
         if let Some(island) = island.coupled() {
@@ -169,7 +196,7 @@ impl Dynamics<'_> {
     }
 
     /// Prepares for another solve. With `caps_are_rows`, no drive that has a cap goes into a pivot.
-    pub(super) fn revise_guesses(&mut self, island: Island, caps_are_rows: bool) {
+    pub(super) fn revise_guesses(&mut self, island: Island, caps_are_rows: bool, is_machine: bool) {
         for member in 0..island.members {
             let body = self.member(member);
             if self.is_kept_link(body) {
@@ -177,9 +204,31 @@ impl Dynamics<'_> {
             }
             self.raise_stiffening(body);
             if caps_are_rows || self.scratch.links[body].emitted.clearance == Emitted::STALE {
+                let lets_go = is_machine && self.limit_of_one_axis(body).is_some_and(|row| row.sign_needed == 0);
                 self.emit_link(body, Some(caps_are_rows));
+                // Predicted afresh from the loads of a wrong solve, it would go from one of its sides to the other and back.
+                if lets_go && let Some(row) = self.limit_of_one_axis(body) {
+                    row.sign_needed = 0;
+                }
             }
         }
+    }
+
+    /// A solve that passed a cap or a top speed shows limits to be reached that will not be.
+    #[inline(never)]
+    fn keep_limits_off(&mut self, island: Island) {
+        for member in 0..island.members {
+            if let Some(row) = self.limit_of_one_axis(self.member(member)).filter(|row| row.sign == 0) {
+                row.sign_needed = 0;
+            }
+        }
+    }
+
+    /// The row of a hinge's or a slider's limit.
+    fn limit_of_one_axis(&mut self, body: usize) -> Option<&mut Row> {
+        let emitted = &self.scratch.links[body].emitted;
+        let rows = self.scratch.rows.get_mut(emitted.first_row as usize..)?.get_mut(..emitted.row_count as usize)?;
+        rows.iter_mut().find(|row| emitted.axis_count == 1 && row.slot.is_limit())
     }
 
     /// Finds each link's change of velocity and its load.
@@ -215,7 +264,7 @@ impl Dynamics<'_> {
             let body = self.member(member);
             let (held, parent_change) = self.substitute(body, true);
             let own = held | self.find_load(body, &parent_change, guessing.keeps_efforts);
-            self.scratch.links[body].judge(own != Verdict::RIGHT);
+            self.scratch.links[body].judge(own);
             verdict |= own;
         }
         verdict | self.weigh_stiffening(island)

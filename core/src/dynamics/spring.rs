@@ -6,7 +6,7 @@
 //!
 //! ```text
 //! μ = D₀/(D₀ + M);   z = μ²;   ρ = κ(1 + 3z)/4 + (1 − κ)(1 + z)/2
-//! τ = ρ(v − v₀) + clamp(κx/h, ±32ρ/μ) + zκ·v₀ + (1 − κ)(v₀ − v_target)
+//! τ = ρ(v − v₀) + clamp(κx/h, ±32(ρ + M/D₀)) + zκ·v₀ + (1 − κ)(v₀ − v_target)
 //! impulse = −D₀(τ + ρ·Δ), where Δ is what the solve adds to the speed v
 //!
 //! k, c   its stiffness and damping     D₀ = h²k + hc   its gain          κ = h²k/D₀   the spring's share of that
@@ -14,6 +14,7 @@
 //! ```
 
 use crate::num::{FINE, Long, Packed, Q, Real, SPEED, UNIT, Wide, rarely};
+use crate::rig::features::HAS_REVISION_1;
 use crate::rig::records::Clock;
 use crate::state::scratch::Spring;
 
@@ -64,18 +65,18 @@ impl Gains {
     }
 }
 
-/// ρ and τ of a spring that moves `mass`.
-pub fn resolve(spring: &Spring, mass: Real) -> (Q, Wide<FINE>) {
+/// ρ and τ of a spring that moves `mass`. It adds at most [`BIAS_MAX`] to a speed, or down to a quarter of that if it `is_meek`.
+pub fn resolve(spring: &Spring, mass: Real, is_meek: bool) -> (Q, Wide<FINE>) {
     /// The magnitude that the larger is brought to.
     const LARGER: i32 = 18;
     let gain = spring.gain.get();
     let unit = gain.magnitude().max(mass.magnitude()) - LARGER;
-    resolve_between(spring, gain.to_wide_in(unit), mass.to_wide_in(unit))
+    resolve_between(spring, gain.to_wide_in(unit), mass.to_wide_in(unit), is_meek)
 }
 
 /// The same, given D₀ and M in any one unit. They are not negative, and their sum is from 2^−26 to 2^22.
 #[cfg_attr(not(built_for_size), inline(always))]
-pub fn resolve_between(spring: &Spring, gain: Wide<FINE>, mass: Wide<FINE>) -> (Q, Wide<FINE>) {
+pub fn resolve_between(spring: &Spring, gain: Wide<FINE>, mass: Wide<FINE>, is_meek: bool) -> (Q, Wide<FINE>) {
     let (elastic, viscous) = (spring.share, Q::ONE - spring.share);
     let mu = gain.rough_share(gain + mass);
     // μ is so short that its square needs no wide product.
@@ -86,13 +87,17 @@ pub fn resolve_between(spring: &Spring, gain: Wide<FINE>, mass: Wide<FINE>) -> (
     let (mut bias, bound) = (spring.bias.get(), rho.widen::<FINE>() * BIAS_MAX);
     if !bias.is_within(bound) && bias.abs().scale((mu + Q(2)).widen().word()) > bound {
         rarely();
-        bias = limited(bias, bound, gain, mass);
+        bias = limited(bias, bound, gain, mass, HAS_REVISION_1 && is_meek);
     }
     let moving = rho * spring.speed + (z.scale(elastic) + viscous - rho) * spring.before - viscous * spring.target;
     (rho, bias + moving.coarsen())
 }
 
 #[inline(never)]
-fn limited(bias: Wide<FINE>, bound: Wide<FINE>, gain: Wide<FINE>, mass: Wide<FINE>) -> Wide<FINE> {
-    bias.within(bound.times((gain + mass).to_real() * gain.to_real().recip_positive()))
+fn limited(bias: Wide<FINE>, bound: Wide<FINE>, gain: Wide<FINE>, mass: Wide<FINE>, is_meek: bool) -> Wide<FINE> {
+    let over_gain = gain.to_real().recip_positive();
+    if is_meek {
+        return bias.within(bound.times((gain + mass).to_real() * over_gain));
+    }
+    bias.within(bound + Wide::ratio(BIAS_MAX.into(), 1).times(mass.to_real() * over_gain))
 }

@@ -9,12 +9,20 @@ use super::solve::Verdict;
 use super::{Dynamics, Island};
 use crate::num::{Packed, Q, Real, SPEED};
 use crate::rig::records::NONE;
+use crate::state::scratch::Link;
 
 /// The share that outlives its cause by a substep: 7/8. That halves it in about five, to bridge the dips of a load that
 /// shakes. It is not derived. `tests/physics/chains.rs` checks that loaded chains stay closed and gain no energy with it.
 const DECAY: Real = Real::from_parts(7, -3);
 /// rad/s: just inside the range of spins.
 const WHIPPED: Q<SPEED> = Q::ratio(245, 1);
+
+/// They take away a need of 64 times a link's own inertia. A larger one is that of a heavy chain, which would never do without.
+const WHIP_HALVINGS_MAX: i32 = 3;
+/// A trebuchet has an arm, a weight, a sling and a shot.
+const WHIP_LINKS_MAX: usize = 4;
+/// A link nears that need at a 32nd of it, since it may have been measured in a part of a substep.
+const WHIP_OCTAVES_MIN: i32 = -5;
 
 impl Dynamics<'_> {
     /// Takes what the loads call for to an inertia. The solve was wrong if that is over 5/4 of what a body had.
@@ -32,7 +40,8 @@ impl Dynamics<'_> {
             let own = self.rig.bodies.at(body as usize).moments[1];
             let present = self.state.bodies[body as usize].stiffening.larger(own).nonzero();
             if needed.exceeds(present) && needed.exceeds(present.scale(Q::ratio(5, 4))) {
-                self.scratch.links[body as usize].judge(true);
+                let link = &mut self.scratch.links[body as usize];
+                link.judge(if link.standing == Link::OVER_CAP { Verdict::OVER_CAP } else { Verdict::WRONG });
                 verdict |= if is_whipped { Verdict::OVERRUN } else { Verdict::WRONG };
             }
         }
@@ -70,6 +79,35 @@ impl Dynamics<'_> {
         };
         let over_inertia = (needed * self.clock.step * inverse_root * inverse_root).shift(-root.units.inertia(false));
         Real::power_of_two(-1).exceeds(over_inertia)
+    }
+
+    /// Added inertia arrives at rest, so it would take much of the energy of a link that turns fast, such as a trebuchet's arm.
+    /// This is how often to halve the substep so that such a link, which had none in the last kick, needs none. It is 0 if one
+    /// nears that need, and `None` if none does.
+    ///
+    /// It is only for a short tree on a free hinge to the world, which touches nothing. In a longer chain, kicks of changing
+    /// length would add energy.
+    #[cfg_attr(not(built_for_size), inline(always))]
+    pub(super) fn halvings_for_a_whip(&self, island: Island) -> Option<u32> {
+        let members = &self.scratch.members[..island.members];
+        if island.coupled.is_some() || !(2..=WHIP_LINKS_MAX).contains(&members.len()) {
+            return None;
+        }
+        self.rig
+            .joints
+            .get(self.rig.bodies.at(members[0] as usize).joint)
+            .filter(|joint| joint.is_hinge() && !joint.is_bounded())?;
+        let mut most = i32::MIN;
+        for body in members.iter().map(|&body| body as usize) {
+            let (state, own) = (&self.state.bodies[body], self.rig.bodies.at(body).moments[1]);
+            if !state.stiffening_before.exceeds(own)
+                && !self.spin(body, false).is_within(self.clock.turn_rate_max.over::<4>())
+            {
+                most = most.max(state.stiffening.octaves_over(own));
+            }
+        }
+        // A need goes as the square of the substep.
+        (most >= WHIP_OCTAVES_MIN).then(|| (most.div_euclid(2) + 1).clamp(0, WHIP_HALVINGS_MAX) as u32)
     }
 
     pub(super) fn raise_stiffening(&mut self, body: usize) {

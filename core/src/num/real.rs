@@ -365,6 +365,12 @@ impl Packed {
         ((self.0 ^ self.0 >> 31) as u32) >> 8 | (self.0 as u32) << 24
     }
 
+    /// About log₂ of its magnitude over the other's, rounded down. It is negative just if that is the larger.
+    #[inline]
+    pub fn octaves_over(self, other: Self) -> i32 {
+        ((self.size() >> 1) as i32 - (other.size() >> 1) as i32) >> 23
+    }
+
     /// The exponent as it is stored.
     #[inline]
     pub fn stored_exponent(self) -> u32 {

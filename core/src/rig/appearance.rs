@@ -28,6 +28,7 @@ pub enum Attribute {
 
 impl Attribute {
     /// All of them, in their stored order.
+    #[doc(hidden)]
     pub const ALL: [Self; 5] = [Self::Normal, Self::Tangent, Self::Uv, Self::SecondUv, Self::Color];
 
     /// How many numbers a vertex has of it.

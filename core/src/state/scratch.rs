@@ -83,7 +83,7 @@ pub struct Link {
     pub before: V6,
     /// The spin that it is expected to have after the kick.
     pub spin_ahead: V3<SPEED>,
-    /// What the last solve made of its guesses: [`RIGHT`](Self::RIGHT), [`WRONG`](Self::WRONG) or [`KEPT`](Self::KEPT).
+    /// What the last solve made of its guesses: [`RIGHT`](Self::RIGHT), or one of the constants that follow it.
     pub standing: u32,
     /// δ, what the solve adds to the velocity. Until the first solve of a kick it is that of the last kick.
     pub change: V6,
@@ -100,6 +100,8 @@ impl Link {
     pub const WRONG: u32 = 1;
     /// All of its tree was right, so the next solve of its island keeps that tree's factors.
     pub const KEPT: u32 = 2;
+    /// Wrong, and one of its rows gave more than its cap.
+    pub const OVER_CAP: u32 = 3;
 }
 
 /// What three drives have given so far in this tick.
@@ -278,7 +280,7 @@ pub struct Row {
     /// sign, whatever the joint does.
     pub sign: i8,
     /// The sign that the last solve showed a limit to need, or [`UNSOLVED`](Self::UNSOLVED). A capped row with a tie or a
-    /// contact behind it has [`IN_ACTIVE_SET`](Self::IN_ACTIVE_SET).
+    /// contact behind it has [`IN_ACTIVE_SET`](Self::IN_ACTIVE_SET), and with both [`IN_ROUGH_SET`](Self::IN_ROUGH_SET).
     pub sign_needed: i8,
     /// The largest impulse. For a limit, how much faster than its near side a far side lets it go: m/s or rad/s.
     pub bound: Packed,
@@ -289,6 +291,12 @@ pub struct Row {
 impl Row {
     pub const UNSOLVED: i8 = 2;
     pub const IN_ACTIVE_SET: i8 = 3;
+    pub const IN_ROUGH_SET: i8 = 4;
+
+    #[inline(always)]
+    pub fn is_in_active_set(&self) -> bool {
+        self.sign_needed >= Self::IN_ACTIVE_SET
+    }
 
     #[inline(always)]
     pub fn cap(&self) -> Packed {

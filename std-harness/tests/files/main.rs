@@ -5,6 +5,7 @@ mod corpus;
 mod fuzz;
 mod levels;
 mod limits;
+mod machines;
 mod names;
 mod overrides;
 mod real_levels;

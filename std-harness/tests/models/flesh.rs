@@ -62,6 +62,21 @@ fn a_driver_compares_only_what_it_measures() {
     assert_eq!(run.value("t.value", 2), 0.5);
 }
 
+#[test]
+fn poses_that_add_to_one_slider_are_summed_before_its_range_holds() {
+    let poses =
+        "{ to = { a = 0.8, b = -0.8, c = 0.8 }, swing = [1, 0, 0] }, { to = { a = -0.8, b = 0.8 }, swing = [2, 0, 0] }";
+    let rig = format!(
+        "bones = [{{ name = 'arm' }}]\ncontrols = ['arm']\nevents = [{{ time = 0, set.arm.rx = 1.5 }}]\n\
+         sliders = [{{ name = 'a', value = 0.9 }}, {{ name = 'b', value = 0.9 }}, {{ name = 'c', value = 0.9 }}]\n\
+         nodes = [{{ type = 'pose_driver', bone = 'arm', axis = 'y', poses = [{poses}] }}]"
+    );
+    let run = Folder::with(&[("a.toml", &rig)]).run("a.toml --seconds 0.1");
+    for (slider, wanted) in [("a", 0.9), ("b", 0.9), ("c", 1.0)] {
+        assert_near(run.value(&format!("{slider}.value"), 2), wanted, 1e-6);
+    }
+}
+
 /// The bone is turned at rest and has a slanted axis. A clip takes it through each pose in turn, a second apart.
 #[test]
 fn scattered_poses_have_all_at_their_own_and_none_at_the_others_and_change_smoothly() {

@@ -18,6 +18,7 @@ use crate::dynamics::Dynamics;
 use crate::num::{COLUMN, FINE, Q, Real, SPEED, WHOLE, Wide};
 use crate::rig::records::NONE;
 use crate::state::contacts::{Column, Contacts, LINES_MAX, Line, Method, Mover, NORMAL, ROWS, Response, Rows, TWIST};
+use crate::state::coupling::{CouplingRow, Entry};
 
 /// The bits of the largest s.
 const ERROR_BITS: i32 = 26;
@@ -50,20 +51,39 @@ impl Effort {
     }
 }
 
+/// The rows of a machine's ties that always hold. They are in the matrix, with no error, so that a step respects them.
+#[derive(Clone, Copy)]
+struct Ties<'a>(&'a [CouplingRow], &'a [Entry]);
+
+impl<'a> Ties<'a> {
+    fn rows(self) -> impl Iterator<Item = &'a [Entry]> {
+        self.0.iter().map(move |row| &self.1[row.first as usize..][..row.len as usize])
+    }
+}
+
 impl Dynamics<'_> {
-    /// Returns whether it took a whole step.
+    /// With the first so many of the coupling's rows as `ties`. Returns whether it took a whole step.
     #[inline(never)]
-    pub(super) fn solve_directly(&mut self, head: usize, members: usize, manifolds: Manifolds, effort: Effort) -> bool {
+    pub(super) fn solve_directly(
+        &mut self,
+        head: usize,
+        members: usize,
+        manifolds: Manifolds,
+        ties: usize,
+        effort: Effort,
+    ) -> bool {
         if self.scratch.contacts.used.arranged != head as u32 {
-            self.arrange(members, manifolds);
+            self.arrange(members, manifolds, ties);
             self.scratch.contacts.used.arranged = head as u32;
         }
-        self.scratch.contacts.used.lines != 0
-            && self.scratch.contacts.correct(manifolds, self.scratch.coupling.u, effort)
+        let (contacts, coupling) = (&mut self.scratch.contacts, &mut self.scratch.coupling);
+        contacts.used.lines != 0
+            && contacts.correct(manifolds, Ties(&coupling.rows[..ties], coupling.entries), coupling.u, effort)
     }
 
     /// Gives a line to each free axis that a row has an entry for. There are none if they do not fit.
-    fn arrange(&mut self, members: usize, manifolds: Manifolds) {
+    fn arrange(&mut self, members: usize, manifolds: Manifolds, ties: usize) {
+        let ties = Ties(&self.scratch.coupling.rows[..ties], self.scratch.coupling.entries);
         let (contacts, members) = (&mut self.scratch.contacts, &self.scratch.members[..members]);
         let axes_of = |mover: &Mover| {
             let (body, is_loose) = (mover.body as usize, mover.method != Method::TREES);
@@ -79,6 +99,7 @@ impl Dynamics<'_> {
             axes_of(mover).for_each(|axis| contacts.lines_of_axes[axis] = NONE);
         }
         contacts.list_neighbours(manifolds);
+        ties.rows().flatten().for_each(|entry| contacts.lines_of_axes[entry.axis as usize] = 0);
         let trees = contacts.visit_trees(members);
         let mut lines = 0;
         for &root in contacts.visits[..trees].iter().rev() {
@@ -92,7 +113,7 @@ impl Dynamics<'_> {
                 }
             }
         }
-        contacts.lay_out(manifolds, lines as usize);
+        contacts.lay_out(manifolds, ties, lines as usize);
     }
 }
 
@@ -243,7 +264,7 @@ impl Contacts<'_> {
     }
 
     /// Finds the envelope: each line starts at the first that shares a row with it.
-    fn lay_out(&mut self, mut manifolds: Manifolds, count: usize) {
+    fn lay_out(&mut self, mut manifolds: Manifolds, ties: Ties, count: usize) {
         let Some(lines) = self.lines.get_mut(..count) else { return };
         (0..).zip(&mut *lines).for_each(|(first, line)| line.first = first);
         while let Some(slot) = manifolds.next_with(self.rows, Rows::SWEPT) {
@@ -253,6 +274,13 @@ impl Contacts<'_> {
             for (line, column) in own().zip(columns) {
                 let line = &mut lines[line as usize];
                 (line.first, line.axis) = (line.first.min(first), column.axis);
+            }
+        }
+        for entries in ties.rows() {
+            let first = entries.iter().map(|entry| self.lines_of_axes[entry.axis as usize]).min().unwrap_or(0);
+            for entry in entries {
+                let line = &mut lines[self.lines_of_axes[entry.axis as usize] as usize];
+                (line.first, line.axis) = (line.first.min(first), entry.axis);
             }
         }
         let mut cells = 0;
@@ -266,7 +294,7 @@ impl Contacts<'_> {
 
     /// Sums the matrix of the active rows, and replaces each cell by a word of its factor.
     #[inline(never)]
-    fn factor(&mut self, mut manifolds: Manifolds) {
+    fn factor(&mut self, mut manifolds: Manifolds, ties: Ties) {
         let (cells, lines) = (&mut self.cells[..self.used.cells], &mut self.lines[..self.used.lines]);
         cells.fill(Wide::ZERO);
         while let Some(slot) = manifolds.next_with(self.rows, Rows::SWEPT) {
@@ -279,6 +307,15 @@ impl Contacts<'_> {
                     lines,
                     cells
                 ));
+            }
+        }
+        for entries in ties.rows() {
+            for (entry, other) in entries.iter().flat_map(|entry| entries.iter().map(move |other| (entry, other))) {
+                let [own, theirs] = [entry, other].map(|entry| self.lines_of_axes[entry.axis as usize]);
+                if theirs <= own {
+                    let Line { first, start, .. } = lines[own as usize];
+                    cells[(start + theirs - first) as usize] += (entry.y * other.y).floor();
+                }
             }
         }
         for index in 0..lines.len() {
@@ -369,7 +406,7 @@ impl Contacts<'_> {
     }
 
     /// Solves the rows that push or stick. A row that leaves its bound is pinned to it, and the rest are solved again.
-    fn correct(&mut self, manifolds: Manifolds, u: &mut [Wide<FINE>], effort: Effort) -> bool {
+    fn correct(&mut self, manifolds: Manifolds, ties: Ties, u: &mut [Wide<FINE>], effort: Effort) -> bool {
         let (mut walk, mut is_factored, mut worst) = (manifolds, true, 0);
         while let Some(slot) = walk.next_with(self.rows, Rows::SWEPT) {
             let (rows, response) = (&self.rows[slot], &mut self.responses[self.rows[slot].response as usize]);
@@ -404,7 +441,7 @@ impl Contacts<'_> {
         }
         for attempt in 0..effort.tries {
             if !is_factored {
-                self.factor(manifolds);
+                self.factor(manifolds, ties);
             }
             self.step(manifolds);
             let (mut walk, mut has_pinned) = (manifolds, false);
@@ -418,12 +455,13 @@ impl Contacts<'_> {
                 break;
             }
         }
-        self.take_step(manifolds, u)
+        self.take_step(manifolds, u, !ties.0.is_empty())
     }
 
     /// Holds the step within its bounds. Then takes all of it, unless that would add energy, or else the share that leaves
-    /// the least. So a solve that has run out of tries still makes what way it can.
-    fn take_step(&mut self, manifolds: Manifolds, u: &mut [Wide<FINE>]) -> bool {
+    /// the least. So a solve that has run out of tries still makes what way it can. A step that `is_tied` is taken whole, and
+    /// judged once the ties hold again.
+    fn take_step(&mut self, manifolds: Manifolds, u: &mut [Wide<FINE>], is_tied: bool) -> bool {
         let motions: &mut [Wide<FINE>] = bytemuck::cast_slice_mut(&mut self.unknowns[..self.used.lines]);
         motions.fill(Wide::ZERO);
         let (mut slope, mut curvature, mut walk) = (Real::ZERO, Real::ZERO, manifolds);
@@ -444,7 +482,8 @@ impl Contacts<'_> {
             .map(|&motion| (word(motion) * word(motion)).over::<{ LINES_MAX.next_power_of_two() }>())
             .sum();
         curvature += squares.to_real_from(2 * exponent) * Real::from(LINES_MAX.next_power_of_two() as i32);
-        let share = if slope < curvature.half() { (slope.max(Real::ZERO) / curvature).to_word() } else { Q::ONE };
+        let share =
+            if !is_tied && slope < curvature.half() { (slope.max(Real::ZERO) / curvature).to_word() } else { Q::ONE };
         for (line, motion) in self.lines.iter().zip(motions) {
             u[line.axis as usize] += motion.scale(share);
         }

@@ -79,7 +79,8 @@ impl Census {
         let load = (self.mass / self.lightest).magnitude();
         // An impact sinks in by as much more as it is faster than 1 m/s.
         let impact = self.fastest.wide().magnitude().max(0);
-        if self.loops() >= 2 {
+        // A machine's own parts bear its drives, whatever they weigh.
+        if self.loops() >= 2 && !(is_bound && self.trees - self.figures < FEW_TREES) {
             return (load + 1 + i32::from(is_tall)).clamp(LOOPED_HARDNESS_MIN, HARDNESS_MAX);
         }
         let needed = load + 2 + i32::from(self.trees > 2) + impact;

@@ -10,8 +10,8 @@ use crate::collide::convex::Convex;
 use crate::collide::patch::{Patch, Reach};
 use crate::dynamics::Dynamics;
 use crate::geom::{M3, Position, Rotation, V3, W3};
-use crate::num::{FX, LEVER, LOCAL, Q, UNIT, WHOLE, Wide};
-use crate::rig::records::Form;
+use crate::num::{FX, LEVER, LOCAL, Q, SPEED, UNIT, WHOLE, Wide};
+use crate::rig::records::{Form, ShapeRecord};
 use crate::state::contacts::{Mover, NORMAL, Rows, TWIST};
 use crate::state::coupling::Placed;
 use crate::state::records::ManifoldState;
@@ -99,12 +99,42 @@ impl Dynamics<'_> {
                     Placed::new(shape, self.state.bodies.get(shape.body as usize));
             }
         }
-        let movers = &self.scratch.contacts.movers;
-        let closing = movers[pair.ends[1]].planned.linear.saturating_add(-movers[pair.ends[0]].planned.linear);
+        let closing =
+            self.planned_velocity(pair.shapes[1], &b).saturating_add(-self.planned_velocity(pair.shapes[0], &a));
         let sweep =
             (closing * self.clock.step_word).coarsen::<FX>().map(|x| x * pair.horizon as i32).within(TRAVEL_MAX);
-        let reach = Reach { margin: pair.margin, slop: pair.skins[0].min(pair.skins[1]).half() };
+        let may_swerve = pair.ends.iter().any(|&end| self.scratch.contacts.movers[end].has(Mover::JOINTED));
+        let reach = Reach { margin: pair.margin, slop: pair.skins[0].min(pair.skins[1]).half(), may_swerve };
         (sweep.round(), reach)
+    }
+
+    /// That of a placed shape's own centre. A wheel's tooth moves though the wheel goes nowhere.
+    #[inline(always)]
+    pub(super) fn planned_velocity(&self, index: u32, shape: &ShapeRecord) -> V3<SPEED> {
+        let place = self.scratch.contacts.place_of(shape.body);
+        let mover = &self.scratch.contacts.movers[place];
+        let is_plain = shape.center.get() == W3::ZERO && !mover.has(Mover::JOINTED);
+        if is_plain || place == 0 || [Form::PLANE, Form::MESH].contains(&shape.form) {
+            return mover.planned.linear;
+        }
+        mover.planned.linear.saturating_add(self.added_by_spin(&mover.planned.angular, index, shape.body))
+    }
+
+    /// A shape that whirls round its joint, or round its body's centre, goes along a chord and not along the tangent.
+    #[inline(never)]
+    fn added_by_spin(&self, spin: &V3<SPEED>, shape: u32, body: u32) -> V3<SPEED> {
+        let (center, rotation) = self.pose_of(body);
+        let lever: V3<LEVER> = (self.scratch.coupling.placed[shape as usize].center.get() - center).narrow();
+        let tangent = spin.cross(lever).narrow();
+        if spin.is_within(self.clock.turn_rate_max) {
+            return tangent;
+        }
+        let joint = self.rig.joints.get(self.rig.bodies.at(body as usize).joint);
+        let anchor =
+            joint.map_or(V3::ZERO, |joint| rotation.axes().combine(joint.parent_first(joint.anchors)[1]).narrow());
+        let (whirling, turn): (V3<SPEED>, V3) =
+            (spin.cross(lever.saturating_add(-anchor)).narrow(), (*spin * self.clock.step_word).narrow());
+        tangent.saturating_add(turn.cross(whirling).narrow())
     }
 
     #[inline(never)]

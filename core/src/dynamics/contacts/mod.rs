@@ -24,6 +24,7 @@ mod islands;
 mod kernel;
 mod lanes;
 mod launch;
+mod linkages;
 mod manifolds;
 mod movers;
 mod parts;

@@ -159,6 +159,11 @@ impl Dynamics<'_> {
         self.mover_of(body).has(Mover::DIRECT)
     }
 
+    /// Whether it has a tie, or is held to the world.
+    pub(in crate::dynamics) fn is_bound(&self, body: usize) -> bool {
+        self.mover_of(body).has(Mover::BOUND)
+    }
+
     pub(super) fn list_movers(&mut self) {
         let contacts = &mut self.scratch.contacts;
         contacts.movers[0] = Mover { flags: Mover::FRAMED, ..Mover::new(NONE) };
@@ -336,7 +341,10 @@ impl Dynamics<'_> {
         let (substeps, speed, spin) =
             (self.rig.settings.substeps, planned.linear.length_bound(), planned.angular.length_bound());
         let turning = turning(spin, mover.reach);
-        let turns = mover.reach.is_positive() && self.travel_in(spin, substeps) > TURN_MAX;
+        // A tooth slides along the next one by much of its thickness, long before its wheel has turned far.
+        let has_teeth = mover.has(Mover::JOINTED) && mover.reach.half() > mover.size;
+        let turns = mover.reach.is_positive() && self.travel_in(spin, substeps) > TURN_MAX
+            || has_teeth && self.travel_in(turning, substeps) > mover.thinness.over::<4>().widen();
         let is_fast = turns
             || self.travel_in(speed, substeps) > mover.size.widen::<FX>().half()
             || (speed + turning) * substeps as i32 > CLOSING_MAX;

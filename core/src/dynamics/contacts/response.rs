@@ -133,6 +133,21 @@ impl Response {
         Wide::<{ 2 * SPEED }>(largest).narrow()
     }
 
+    /// u += y·λ.
+    pub(super) fn add_motion(
+        &self,
+        rows: &Rows,
+        impulses: &[Wide<SPEED>; ROWS],
+        pool: &[Column],
+        u: &mut [Wide<FINE>],
+    ) {
+        let (words, exponent) = words_of(impulses);
+        for column in self.columns(pool) {
+            let sum: Wide<COLUMN> = (0..ROWS).map(|row| column.y[row] * words[row]).sum();
+            u[column.axis as usize] += sum.shift_as(rows.unit + exponent);
+        }
+    }
+
     /// Fills Y·Yᵀ.
     #[inline(always)]
     fn sum_mobility<const N: usize>(&mut self, pool: &[Column]) {
@@ -235,11 +250,16 @@ impl Contacts<'_> {
     pub(super) fn sweep(&mut self, mut manifolds: Manifolds, u: &mut [Wide<FINE>]) -> Q<SPEED> {
         let mut largest = Q::ZERO;
         while let Some(slot) = manifolds.next_with(self.rows, Rows::SWEPT) {
-            let rows = &mut self.rows[slot];
-            let response = &self.responses[rows.response as usize];
-            largest.0 |= with_len!(rows, |N| response.sweep::<N>(rows, self.columns, u)).0;
+            largest.0 |= self.sweep_one(slot, u).0;
         }
         largest
+    }
+
+    #[cfg_attr(not(built_for_size), inline(always))]
+    pub(super) fn sweep_one(&mut self, slot: usize, u: &mut [Wide<FINE>]) -> Q<SPEED> {
+        let rows = &mut self.rows[slot];
+        let response = &self.responses[rows.response as usize];
+        with_len!(rows, |N| response.sweep::<N>(rows, self.columns, u))
     }
 }
 

@@ -50,6 +50,7 @@ impl Dynamics<'_> {
 
     /// With the ties of `tied`, if it is given.
     pub(super) fn sweep_island(&mut self, head: usize, members: usize, manifolds: Manifolds, tied: Option<usize>) {
+        let machine = tied.filter(|&island| self.is_tied_machine(island, members));
         let Plan { rounds, mut tolerance, settled, mut direct } = match &self.scratch.contacts.movers[head] {
             mover if !mover.has(Mover::DIRECT) => SOFT,
             mover if mover.has(Mover::THOROUGH) => THOROUGH,
@@ -57,11 +58,17 @@ impl Dynamics<'_> {
         };
         for round in 0..rounds {
             if let Some(effort) = direct.as_mut().filter(|_| round >= PLAIN_ROUNDS) {
-                effort.is_damped |= !self.solve_directly(head, members, manifolds, *effort);
+                let ties = machine.map_or(0, |island| self.count_equalities(island));
+                let is_whole = self.solve_directly(head, members, manifolds, ties, *effort);
                 tied.inspect(|&island| self.solve_equalities(island));
+                let is_shortened = is_whole && machine.is_some_and(|island| self.shorten_step(island, manifolds));
+                effort.is_damped |= !is_whole || is_shortened;
             }
             let ties_changed = tied.is_some_and(|island| self.relax_ties(island));
-            let largest = self.scratch.contacts.sweep(manifolds, self.scratch.coupling.u);
+            let largest = match machine {
+                Some(island) => self.sweep_with_ties(island, manifolds),
+                None => self.scratch.contacts.sweep(manifolds, self.scratch.coupling.u),
+            };
             tied.inspect(|&island| self.solve_equalities(island));
             if round == 0 {
                 tolerance += largest.lower(settled);

@@ -1,11 +1,12 @@
 //! What applies where two surfaces meet.
 
 use crate::dynamics::Dynamics;
-use crate::geom::V3;
-use crate::num::{FRICTION, LEVER, Q, SPEED};
+use crate::geom::{V3, V6};
+use crate::num::{FRICTION, FX, LEVER, Q, SPEED};
 use crate::rig::def::Combine;
 use crate::rig::records::{Form, ShapeRecord};
 use crate::rig::solids::Finish;
+use crate::state::contacts::Mover;
 use crate::state::records::{ChangeState, ManifoldState};
 
 const FRICTION_MAX: Q<FRICTION> = Q::ratio(16, 1);
@@ -30,14 +31,47 @@ fn combined<const F: i32>(ways: [u32; 2], [a, b]: [Q<F>; 2]) -> Q<F> {
 impl Dynamics<'_> {
     #[inline(always)]
     pub(super) fn mix(&self, manifold: &ManifoldState, [a, b]: [&ShapeRecord; 2]) -> Mix {
-        if self.rig.settings.counts.details.count != 0 {
-            return self.mix_in_detail(manifold, [a, b]);
+        let mut mix = if self.rig.settings.counts.details.count != 0 {
+            self.mix_in_detail(manifold, [a, b])
+        } else {
+            Mix {
+                friction: combined([0; 2], [a.friction, b.friction]),
+                restitution: combined([0; 2], [a.restitution, b.restitution]),
+                rolling: Q::ZERO,
+                slips: [Q::ZERO; 2],
+            }
+        };
+        let is_flat = [Form::PLANE, Form::MESH].contains(&a.form);
+        if is_flat || a.radius.half() > b.radius || b.radius.half() > a.radius {
+            let carrier = usize::from(!is_flat && b.radius > a.radius);
+            let place = self.scratch.contacts.place_of([a, b][carrier].body);
+            let mover = &self.scratch.contacts.movers[place];
+            if place != 0 && (mover.root == 0 || mover.has(Mover::JOINTED)) {
+                self.allow_for_turning(&mut mix.slips, manifold, [a, b], carrier);
+            }
         }
-        Mix {
-            friction: combined([0; 2], [a.friction, b.friction]),
-            restitution: combined([0; 2], [a.restitution, b.restitution]),
-            rolling: Q::ZERO,
-            slips: [Q::ZERO; 2],
+        mix
+    }
+
+    /// Rows keep their arms until they are built again, so what rides on a turntable would follow its tangent and spiral out.
+    /// Under a rider that moves at v, the carrier's surface has by then gained ω × (v − v_carrier)·t. This adds the mean of that.
+    #[inline(never)]
+    fn allow_for_turning(
+        &self,
+        slips: &mut [Q<SPEED>; 2],
+        manifold: &ManifoldState,
+        shapes: [&ShapeRecord; 2],
+        carrier: usize,
+    ) {
+        let contacts = &self.scratch.contacts;
+        let (movers, rider) = (shapes.map(|shape| &contacts.movers[contacts.place_of(shape.body)]), 1 - carrier);
+        let V6 { linear, angular } = movers[carrier].planned;
+        let across = self.planned_velocity(manifold.shapes[rider], shapes[rider]).saturating_add(-linear);
+        let kicks = self.horizon(movers[0].flags | movers[1].flags);
+        let turn: V3 = (angular * self.clock.step_word).coarsen::<FX>().map(|x| (x * kicks as i32).half()).narrow();
+        let gained: V3<SPEED> = turn.cross(if carrier == 0 { -across } else { across }).narrow();
+        for (slip, direction) in slips.iter_mut().zip(manifold.frame().0) {
+            *slip = slip.saturating_add(gained.along(direction));
         }
     }
 

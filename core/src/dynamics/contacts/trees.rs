@@ -11,6 +11,7 @@ use crate::dynamics::Dynamics;
 use crate::geom::V6;
 use crate::num::{ARM, DRIFT, FINE, Q, Real, SPEED, Wide};
 use crate::state::contacts::{Mover, NORMAL, ROWS, Rows};
+use crate::state::scratch::Link;
 use core::ops::Range;
 
 /// The rows' y are out of date if the square of the true u's distance from theirs is over this share of their |u|².
@@ -21,8 +22,8 @@ const MISLEADING: Real = Real::power_of_two(-2);
 /// Rows that reach the root and rows that end at cuts can between them overshoot by half. More shows that they are out of date.
 const EXCESS_MAX: Q = Q::ratio(5, 8);
 
-/// m/s: with a larger error the speeds may have saturated, and the last impulses are dropped. That happens when they held a
-/// rigid row, such as a drive's speed limit, which has since been found to be at its cap.
+/// m/s or rad/s: with a larger error or change of spin the speeds may have saturated, and the last impulses are dropped. That happens
+/// when they held a rigid row, such as a drive's speed limit, which has since been found to be at its cap.
 const RUNAWAY: Q<SPEED> = Q::ratio(200, 1);
 
 /// Which manifolds give their impulses.
@@ -48,11 +49,18 @@ impl Dynamics<'_> {
         self.scratch.contacts.used.may_cut = has_cuts && tied.is_none();
 
         self.begin_coupling(members);
-        self.push_trees(manifolds, Push::WarmStart, |rows, _| rows.impulses);
+        let machine = tied.filter(|&island| self.is_tied_machine(island, members));
+        if machine.is_none() {
+            self.push_trees(manifolds, Push::WarmStart, |rows, _| rows.impulses);
+        }
         self.carry(members, false);
         let mut worst = self.measure_trees(members, manifolds, tied);
+        let links = || (0..members).map(|member| &self.scratch.links[self.member(member)]);
+        // Without its ties a link may seem flung by a load that it has long borne, so it must just have passed a cap.
+        let is_flung = |link: &Link| link.standing == Link::OVER_CAP && link.change.angular.peak() > RUNAWAY;
         let share = match worst {
-            _ if worst > RUNAWAY => Some(Q::ZERO),
+            _ if machine.is_some() => None,
+            _ if worst > RUNAWAY || links().any(is_flung) => Some(Q::ZERO),
             // The errors so far are those of the trees without their ties, against which the last impulses could seem too large.
             _ if worst <= GUARDED_FROM || has_kept || tied.is_some() => None,
             _ => self.scratch.contacts.guard(manifolds, self.energy_of_u(members)),
@@ -86,6 +94,7 @@ impl Dynamics<'_> {
                 self.measure_cuts(members, manifolds, worst);
             }
             let has_old = self.enter_manifolds(manifolds, worst, Self::trace_trees);
+            machine.inspect(|&island| self.engage_ties(island, manifolds));
             self.sweep_island(head, members, manifolds, tied);
             self.push_trees(manifolds, Push::Swept, |rows, given| {
                 core::array::from_fn(|row| rows.impulses[row] - given[row])

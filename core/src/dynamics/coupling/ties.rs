@@ -37,6 +37,16 @@ impl Dynamics<'_> {
         })
     }
 
+    /// Those are the first of the rows that have been built.
+    pub(in crate::dynamics) fn count_equalities(&self, island: usize) -> usize {
+        self.next_tie(island, None).map_or(0, |tie| self.scratch.coupling.ties[tie].swept[0] as usize)
+    }
+
+    pub(in crate::dynamics) fn has_net(&self, island: usize) -> bool {
+        let mut ties = core::iter::successors(self.next_tie(island, None), |&tie| self.next_tie(island, Some(tie)));
+        ties.any(|tie| self.scratch.coupling.ties[tie].net != NONE)
+    }
+
     fn for_each_tie(&mut self, island: usize, mut visit: impl FnMut(&mut Self, usize, &TieRecord)) {
         let mut next = self.next_tie(island, None);
         while let Some(tie) = next {
@@ -164,7 +174,7 @@ impl Dynamics<'_> {
                 // A stop has no cap, so it must stay soft where the linkage leaves it nothing to move.
                 row.set_compliance(if slot.is_limit() { of_trees } else { row.inverse_mass() }.over::<1024>());
             } else {
-                let (rho, tau) = spring::resolve(&spring, of_trees.recip_positive());
+                let (rho, tau) = spring::resolve(&spring, of_trees.recip_positive(), self.rig.is_revision_1());
                 row.set_excess(speed - spring.speed.widen() + tau.times(rho.to_real().recip_positive()));
                 row.set_compliance(spring.gain.get().scale(rho).recip_positive());
             }

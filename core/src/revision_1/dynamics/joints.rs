@@ -19,6 +19,9 @@ impl Dynamics<'_> {
     pub(super) fn kick_island_of_revision_1(&mut self, island: Island) {
         self.emit_island(island);
         let guessing = Guessing {
+            is_machine: false,
+            is_rough: false,
+            has_meek_springs: true,
             caps: Caps::Softened,
             refines: false,
             coupled: Coupled::Not,
@@ -35,7 +38,7 @@ impl Dynamics<'_> {
             if solve == SOLVES_MAX || !verdict.has(if solve == 1 { Verdict::WRONG } else { Verdict::OVERRUN }) {
                 break;
             }
-            self.revise_guesses(island, false);
+            self.revise_guesses(island, false, false);
         }
         self.apply_solution(island);
     }

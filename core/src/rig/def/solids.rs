@@ -69,6 +69,7 @@ pub enum Triangles<'a> {
         triangles: &'a [[u32; 3]],
     },
     /// Over a grid that is centred on the shape's origin. Each cell has two triangles, and the cells are counted row by row.
+    #[non_exhaustive]
     HeightField {
         /// m along Y, row by row. A row runs along +X, and the rows follow one another along +Z.
         heights: &'a [Fx],

@@ -245,10 +245,12 @@ impl Character<'_, '_, '_, '_> {
 
     /// Puts the hips of its clip's first pose where its body's are. With `turns`, it first picks that clip and turns to suit.
     fn follow_hips(&mut self, record: &RecoveryRecord, turns: bool) -> bool {
-        let Some((hips, _)) = self.hips() else { return false };
+        let Some((hips, body)) = self.hips() else { return false };
         let axes = |pose: Pose| record.axes.map(|axis| pose.rotation.rotate(Vec3::from_words(axis)));
         if turns {
             self.state.recovery.side = u32::from(axes(hips)[0].y > 0);
+            let travel = self.velocity_at(body, hips.position).by(self.time);
+            self.animation.graph(self.site).hold_chains(travel);
         }
         self.mix();
         // Towards its head, or where that would be if it lay down.

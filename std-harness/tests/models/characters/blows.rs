@@ -159,3 +159,31 @@ fn under_a_low_roof_it_stays_down_and_crawls_out() {
         assert!(play.at("hips").x > 3.0);
     }
 }
+
+#[test]
+fn hair_stays_where_it_is_as_it_falls_and_rises_whatever_its_centre() {
+    let bones = skeleton([1.0; 3]).replace("{ name = 'hips',", "{ name = 'root' },\n{ name = 'hips', parent = 'root',");
+    let lock = "{ name = 'lock', parent = 'head', position = [0, 0.1, -0.15] }, { name = 'tip', parent = 'lock', position = [0, -0.3, 0] }]";
+    let figure = Figure::fit(Folder::with(&[("a.toml", &bones.replace("\n]", &format!("\n{lock}")))]), "a.toml");
+    for (center, speed) in [("root", 0), ("hips", 0), ("root", 5), ("head", 5)] {
+        let sway = format!(
+            "[[nodes]]\ntype = 'sway'\nchains = [{{ name = 'a', bones = ['lock', 'tip'], center = '{center}' }}]\n"
+        );
+        let folder = figure.folder();
+        folder.write("hair.toml", format!("{}\n{sway}", figure.text));
+        let run = folder.run(&format!(
+            "hair.toml --seconds 6 --set sliders.move_z.value={speed} --set events=[{{time=1,trigger='fall'}}]"
+        ));
+        let swing = |tick| run.position("tip", tick) - run.position("lock", tick);
+        let turns = Vec::from_iter(
+            (1..360).filter(|&tick| run.value("fallen.value", tick) != run.value("fallen.value", tick - 1)),
+        );
+        let fastest = (1..360).map(|tick| swing(tick).distance(swing(tick - 1))).fold(0.0, f64::max);
+        assert!(
+            turns.len() == 2 && swing(turns[0]).distance(swing(turns[0] - 1)) < 0.02,
+            "{center} at {speed} m/s: {turns:?}"
+        );
+        // Taken along by a centre that jumps, it would go by more than its 0.3 m.
+        assert!(fastest < 0.2, "about the {center}, it swings by {fastest} m in a tick");
+    }
+}

@@ -104,6 +104,9 @@ fn watch(
         soles.iter_mut().for_each(|soles| soles.observe(&simulation));
         feet.iter_mut().for_each(|feet| feet.observe(&simulation));
     }
+    if clip.is_none() && !simulation.flags().is_empty() {
+        findings.warn("flagged", name.clone(), simulation.flags().to_string(), "`sinew run` gives the tick");
+    }
     super::balance::check(&name, settled.as_mut().unwrap_or(&mut simulation), asset, &mut findings);
     let clip_name = rig.model().zip(clip).map(|(model, clip)| model.clip_name(clip));
     servos.report(&name, clip_name.is_none_or(|clip| is_played(asset, clip)), &mut findings);
