@@ -35,7 +35,7 @@ keys! {
         /// `"shapes"` spreads the mass evenly through them. Or one moment, three, or a table of principal moments or of
         /// a tensor.
         inertia: Inertia, INERTIA => inertia;
-        /// Its velocity at the start, in world axes.
+        /// That of its centre of mass at the start, in world axes. A body that starts by swinging on a joint needs this and its spin.
         linear_velocity: Vector, Kind::Speed => linear_velocity;
         /// Its spin at the start, in world axes.
         angular_velocity: Vector, Kind::AngularSpeed => angular_velocity;

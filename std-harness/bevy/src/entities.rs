@@ -23,6 +23,7 @@ use crate::{RigAsset, convert};
 /// the instance goes, as one may in a rollback.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[require(Transform, Visibility)]
+#[non_exhaustive]
 pub struct Instance {
     /// [`InstanceId::WORLD`] for the rig's own parts.
     pub id: InstanceId,
@@ -49,6 +50,7 @@ pub struct Figure(pub InstanceId);
 /// A bone, under its own name. What is made its child goes with it.
 #[derive(Component, Clone, Copy, Debug)]
 #[require(Transform, Visibility)]
+#[non_exhaustive]
 pub struct Bone {
     /// Whose it is.
     pub instance: InstanceId,
@@ -58,6 +60,7 @@ pub struct Bone {
 
 /// A skinned mesh, under its own name. It starts with the rig's material, which all instances of the kind share.
 #[derive(Component, Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Skin {
     /// Whose it is.
     pub instance: InstanceId,

@@ -35,6 +35,7 @@ pub struct SinewPlugin;
 
 /// When things happen.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum SinewSystems {
     /// In `FixedPostUpdate`: one tick. So send commands and set inputs in `FixedUpdate`.
     Step,

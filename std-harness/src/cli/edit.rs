@@ -166,7 +166,7 @@ pub enum MeshTool {
         #[command(flatten)]
         meshes: Meshes,
         /// How many times
-        #[arg(long, value_name = "N", default_value_t = 1, alias = "levels")]
+        #[arg(long, value_name = "N", default_value_t = 1)]
         steps: u32,
         /// A hard edge stays sharp if it bends by more than this
         #[arg(long, value_name = "DEGREES", default_value_t = 65.0)]
